@@ -1,0 +1,1 @@
+"""Compile maths flashcards from YAML to Anki packages."""

@@ -1,0 +1,1 @@
+"""Is it true? The only user of sympy."""

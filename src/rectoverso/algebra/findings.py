@@ -1,0 +1,40 @@
+"""What the algebra is asked, and what it answers. Plain values, so that answers can be cached."""
+
+from typing import Literal, NamedTuple
+
+Role = Literal["recto", "verso", "cloze", "step", "hint", "bonus"]
+Outcome = Literal["proved", "consistent", "refuted", "unchecked"]
+
+
+class Passage(NamedTuple):
+    """One text of a card, with its macros expanded and its clozes filled in."""
+
+    role: Role
+    formulas: tuple[str, ...]
+    prose: tuple[str, ...]
+    """The words before each formula, then those after the last."""
+
+
+class Finding(NamedTuple):
+    """The verdict on one relation."""
+
+    passage: int
+    formula: int
+    offset: int
+    """Where the relation's sign stands in that formula."""
+    outcome: Outcome
+    detail: str
+    """The assumptions of a proof, the values of a counterexample, or why nothing was checked."""
+
+
+class BadGiven(NamedTuple):
+    """A statement of `given:` that could not be understood."""
+
+    statement: int
+    offset: int
+    reason: str
+
+
+class Examination(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    bad_givens: tuple[BadGiven, ...] = ()
