@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 Role = Literal["recto", "verso", "cloze", "step", "hint", "bonus"]
 Outcome = Literal["proved", "consistent", "refuted", "unchecked"]
 
+TIMED_OUT = "time ran out"
+"""Starts the detail of a finding that another run might decide, and that is not to be cached."""
+
 
 class Passage(NamedTuple):
     """One text of a card, with its macros expanded and its clozes filled in."""

@@ -1,0 +1,100 @@
+"""Sums, integrals and limits in closed form, with short cuts for what sympy finds hard or slow."""
+
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from rectoverso.algebra.tree import Declined
+
+Expr = Any
+_INDEX = sympy.Dummy("index", integer=True)
+"""One index for all open sums, so that equal ones look equal."""
+
+
+def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
+    if body.has(sympy.Sum, sympy.Product, sympy.Integral, AppliedUndef):
+        raise Declined("the limit has no closed form")
+    if variable.is_integer and body.has(sympy.S.NegativeOne**variable):
+        found = sympy.limit_seq(body, variable)
+    elif point.is_infinite or side:
+        found = sympy.limit(body, variable, point, "-" if side < 0 else "+")
+    else:
+        found, from_below = (sympy.limit(body, variable, point, sign) for sign in "+-")
+        is_one_sided = body.subs(variable, point - sympy.Rational(1, 997)).is_real is False
+        if found != from_below and not is_one_sided:
+            raise Declined("the limits from the two sides differ")
+    if found is None or found.has(sympy.Limit, sympy.AccumBounds):
+        raise Declined("the limit has no closed form")
+    return found
+
+
+def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+    if body.has(AppliedUndef):
+        return _by_linearity(sympy.Integral, body, variable, low, high)
+    whole = sympy.Integral(body, (variable, low, high))
+    if euler := _euler_integral(body, variable, low, high):
+        value, converges = euler
+        return sympy.Piecewise((value, converges), (whole, True))
+    return whole.doit()
+
+
+def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr] | None:
+    """The integrals that define B and Γ, with the condition of their convergence."""
+    if low != 0 or high not in (1, sympy.oo):
+        return None
+    constant, varying = body.as_independent(t, as_Add=False)
+    a = b = sympy.S.One
+    rate = sympy.S.Zero
+    for factor in sympy.Mul.make_args(varying):
+        base, exponent = factor.as_base_exp()
+        if base == t and not exponent.has(t):
+            a += exponent
+        elif base == 1 - t and high == 1 and not exponent.has(t):
+            b += exponent
+        elif base == sympy.E and high != 1 and not (exponent / t).has(t):
+            rate -= exponent / t
+        else:
+            return None
+    if high == 1:
+        return constant * sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b), (a > 0) & (b > 0)
+    if not rate.is_real or rate.is_zero:
+        return None
+    return constant * sympy.gamma(a) / rate**a, (a > 0) & (rate > 0)
+
+
+def summation(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
+    if body.has(AppliedUndef) and not (high - low).is_Integer:
+        return _by_linearity(sympy.Sum, body, index, low, high)
+    return sympy.Sum(body, (index, low, high)).doit()
+
+
+def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
+    if not body.has(AppliedUndef) or (high - low).is_Integer:
+        return sympy.Product(body, (index, low, high)).doit()
+    factors = []
+    for factor in sympy.Mul.make_args(body):
+        base, exponent = factor.as_base_exp()
+        if base.has(index):
+            factors.append(
+                sympy.Product(base.subs(index, _INDEX), (_INDEX, low, high)) ** exponent
+                if not exponent.has(index) and exponent.is_integer
+                else sympy.Product(factor.subs(index, _INDEX), (_INDEX, low, high))
+            )
+        else:
+            factors.append(base ** summation(exponent, index, low, high))
+    return sympy.Mul(*factors)
+
+
+def _by_linearity(kind: Any, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+    """Split a sum or an integral of unknown functions into its simplest open ones."""
+    terms = []
+    for term in sympy.Add.make_args(sympy.expand(body)):
+        constant, varying = term.as_independent(variable, as_Add=False)
+        if not varying.has(AppliedUndef):
+            terms.append(constant * kind(varying, (variable, low, high)).doit())
+        elif kind is sympy.Sum and not varying.has(_INDEX):
+            terms.append(constant * kind(varying.subs(variable, _INDEX), (_INDEX, low, high)))
+        else:
+            terms.append(constant * kind(varying, (variable, low, high)).as_dummy())
+    return sympy.Add(*terms)

@@ -1,0 +1,183 @@
+"""Which of a card's own statements are assumed rather than claimed, and where they apply."""
+
+from functools import cached_property
+
+from rectoverso.algebra.context import Context
+from rectoverso.algebra.lexemes import is_letter
+from rectoverso.algebra.outline import Outline, Place, Relation
+from rectoverso.algebra.problems import pose
+from rectoverso.algebra.read_names import CONSTANTS, spelled
+from rectoverso.algebra.spot_check import seems_false
+from rectoverso.algebra.statements import ORDERS, SIGNS, Statement, is_call, is_name
+from rectoverso.algebra.tree import Declined
+from rectoverso.algebra.wording import speaks_of
+
+_MAX_HYPOTHESES = 40
+
+
+def _letters(*sides: list[str]) -> set[str]:
+    return {text for side in sides for text in side if is_letter(text) and text not in CONSTANTS}
+
+
+def _is_bound(statement: Statement) -> bool:
+    """Whether it is shaped like x > 0, |x| < 1, 0 ≤ k ≤ n or n ∈ ℕ."""
+    signs = {sign.text for sign in statement.signs}
+    if "∈" in signs:
+        return True
+    sides = [[t for t in side if t not in ("|", r"\lvert", r"\rvert")] for side in statement.sides]
+    letters = [_letters(side) for side in sides]
+    is_apart = sum(map(len, letters)) == len(_letters(*sides))
+    is_simple = all(
+        is_name(side) or len(found) < 1 + (len(side) < 4)
+        for side, found in zip(sides, letters, strict=True)
+    )
+    has_name = any(is_name(side) and found for side, found in zip(sides, letters, strict=True))
+    return signs <= ORDERS | {"≠"} and is_apart and is_simple and has_name and all(sides)
+
+
+def _is_definition(statement: Statement) -> bool:
+    first, sign = statement.sides[0], statement.signs[0].text
+    is_named = (is_name(first) or is_call(first)) and first[0] not in (*CONSTANTS, "Γ", "ζ")
+    return sign in "≔↦∼⊥" or (sign == "=" and is_named)
+
+
+class Hypotheses:
+    def __init__(self, outline: Outline, given: Context) -> None:
+        self.outline = outline
+        self.given = given
+        self._assumed: dict[int, list[Place]] = {}
+
+    @cached_property
+    def given_names(self) -> set[str]:
+        defined = {node.name for node in self.given.values} | set(self.given.formulas)
+        return defined | set(self.given.laws)
+
+    def why_assumed(self, place: Place) -> str | None:
+        """Why a statement is a hypothesis by its position or its wording, if it is one."""
+        outline = self.outline
+        statement, words = outline.at(place), outline.words_before(place)
+        if not statement.signs or not statement.sides[0]:
+            return None
+        if outline.passages[place.passage].role == "recto" and not speaks_of("to prove", words):
+            return "it is a hypothesis of the question"
+        siblings = outline.statements(place.passage, place.formula)
+        following = siblings[place.statement + 1 : place.statement + 2]
+        if any("∃" in other.lead for other in siblings) or any(
+            arrow in other.lead for other in following for arrow in "⇒⇔"
+        ):
+            return "it is a condition"
+        if _is_bound(statement) or speaks_of("condition", words[-80:]):
+            return "it is a condition"
+        if speaks_of("alternative", words) or any(
+            speaks_of("alternative", s.lead) for s in following
+        ):
+            return "it is one of several alternatives"
+        return None
+
+    def context_for(self, relation: Relation) -> Context:
+        """`given:`, then the question, then the conditions beside the relation, then the rest."""
+        context, place = self.given.copy(), relation.place
+        own = self._attached(place)
+        assumed = [p for p in self._assumptions(0) if p != place and self._is_recto(0)] + own
+        settled = _letters(*(side for p in own for side in self.outline.at(p).sides))
+        for passage in range(place.passage, -1, -1):
+            for other in reversed(self._assumptions(passage)):
+                letters = _letters(*self.outline.at(other).sides)
+                if other != place and other not in assumed and not letters & settled:
+                    assumed.append(other)
+                    settled |= letters if passage != place.passage else set()
+        for other in assumed:
+            is_near = other in own or self._is_recto(other.passage)
+            self._adopt(other, context, is_near and len(assumed) < _MAX_HYPOTHESES)
+        self._tie_later_definitions(relation, context)
+        return context
+
+    def _is_recto(self, passage: int) -> bool:
+        return self.outline.passages[passage].role == "recto"
+
+    def _assumptions(self, passage: int) -> list[Place]:
+        if passage not in self._assumed:
+            places = self.outline.places(passage)
+            self._assumed[passage] = [place for place in places if self._is_assumption(place)]
+        return self._assumed[passage]
+
+    def _is_assumption(self, place: Place) -> bool:
+        statement = self.outline.at(place)
+        if not statement.signs:  # a system of equations, in a cases environment
+            side = statement.sides[0]
+            return side[0] == r"\begin" and bool(SIGNS.intersection(side))
+        if not all(statement.sides) or statement.sides[-1] in (["?"], ["…"]):
+            return False
+        if _is_definition(statement) or _is_bound(statement):
+            return True
+        return self.why_assumed(place) is not None and not self._is_identity(place)
+
+    def _is_identity(self, place: Place) -> bool:
+        """A true identity that the question quotes constrains nothing."""
+        relations = [r for r in self.outline.relations(*place[:2]) if r.place == place]
+        try:
+            problems = [pose(relation, Context())[0] for relation in relations]
+            return bool(problems) and all(
+                problem.sign == "=" and "expect" not in problem.ops and not seems_false(problem)
+                for problem in problems
+            )
+        except Declined:
+            return False
+
+    def _attached(self, place: Place) -> list[Place]:
+        """The conditions next to a claim: “A if x > 0, B if x < 0”, or “if x > 0, A; if …”."""
+        if self._is_recto(place.passage):
+            return []
+        assumptions = self._assumptions(place.passage)
+        places = [
+            p for p in self.outline.places(place.passage) if self.outline.at(p).signs or p == place
+        ]
+        index = places.index(place)
+        runs: list[list[Place]] = []
+        for neighbours in (places[:index][::-1], places[index + 1 :]):
+            count = next(
+                (i for i, p in enumerate(neighbours) if p not in assumptions), len(neighbours)
+            )
+            runs.append(neighbours[:count])
+        before, after = runs
+        if len(before) + len(after) + 1 == len(places):
+            return [*reversed(before), *after]
+        return before[::-1] if places[0] in assumptions else after
+
+    def _adopt(self, place: Place, context: Context, is_near: bool) -> None:
+        statement = self.outline.at(place)
+        if not statement.signs:
+            context.tie(statement)
+            return
+        first, sign = statement.sides[0], statement.signs[0].text
+        if sign in "=≔∼" and (
+            spelled(first) in self.given_names or (is_call(first) and first[0] in self.given_names)
+        ):
+            return
+        if sign == "→":
+            return
+        # An equation from elsewhere in the card may belong to an example or to another case.
+        is_usable = _is_bound(statement) or is_near or (is_call(first) and first[-2].isalpha())
+        if is_usable and self.why_assumed(place) != "it is one of several alternatives":
+            try:
+                context.assume(statement)
+            except Declined:
+                pass
+            else:
+                return
+        context.tie(statement, only_first=_is_definition(statement))
+
+    def _tie_later_definitions(self, relation: Relation, context: Context) -> None:
+        """A step may use a name that only the next one explains."""
+        one_sided = _letters(relation.left) ^ _letters(relation.right)
+        for passage in range(
+            relation.place.passage + 1, len(self.outline.passages) if one_sided else 0
+        ):
+            for place in self._assumptions(passage):
+                statement = self.outline.at(place)
+                if (
+                    statement.signs
+                    and _is_definition(statement)
+                    and statement.sides[0][0] in one_sided
+                ):
+                    context.tie(statement, only_first=True)

@@ -1,0 +1,114 @@
+"""Show that an expression is zero. The rewritings go from the cheapest to the dearest."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import sympy
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction, InverseHyperbolicFunction
+from sympy.functions.elementary.trigonometric import (
+    InverseTrigonometricFunction,
+    TrigonometricFunction,
+)
+
+Expr = Any
+_CIRCULAR = (TrigonometricFunction, HyperbolicFunction)
+_FACTORIALS = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.RisingFactorial)
+
+
+def _numerator(expr: Expr) -> Expr:
+    return sympy.expand(sympy.together(expr).as_numer_denom()[0])
+
+
+def vanishes_plainly(expr: Expr) -> bool:
+    return bool(expr == 0 or sympy.expand(expr) == 0 or _numerator(expr) == 0)
+
+
+def vanishes(expr: Expr) -> bool:
+    if expr.has(sympy.nan, sympy.zoo):
+        return False
+    return vanishes_plainly(expr) or any(map(vanishes_plainly, _rewritings(expr)))
+
+
+def _inside(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """Change the arguments of roots, powers, logarithms and absolute values."""
+    expr = expr.replace(
+        lambda part: part.is_Pow and not part.exp.is_Integer,
+        lambda part: change(part.base) ** sympy.expand(part.exp),
+    )
+    return expr.replace(
+        lambda part: isinstance(part, sympy.log | sympy.Abs),
+        lambda part: part.func(change(part.args[0])),
+    )
+
+
+def _rewritings(expr: Expr) -> Iterator[Expr]:
+    if expr.has(*_FACTORIALS):
+        gammas = expr.rewrite(sympy.gamma)
+        yield sympy.expand_func(gammas.replace(sympy.gamma, lambda z: sympy.gamma(sympy.expand(z))))
+        yield sympy.gammasimp(gammas)
+    if expr.has(*_CIRCULAR):
+        yield sympy.expand(expr.rewrite(_CIRCULAR, sympy.exp))
+        yield sympy.expand_trig(expr)
+    if expr.has(InverseHyperbolicFunction):
+        expr = expr.rewrite(InverseHyperbolicFunction, sympy.log)
+    factored = _inside(expr, sympy.factor)
+    yield factored
+    yield sympy.powsimp(sympy.powdenest(sympy.expand_power_base(factored)))
+    if expr.has(sympy.I):
+        yield sympy.expand_complex(expr)
+    if expr.has(sympy.log):
+        yield _inside(sympy.logcombine(sympy.expand_log(factored, factor=True)), sympy.cancel)
+    if expr.is_number and expr.is_algebraic:
+        unknown = sympy.Dummy()
+        yield sympy.minimal_polynomial(expr, unknown) - unknown
+    if expr.is_number and expr.has(InverseTrigonometricFunction):
+        yield _angle_or_zero(expr)
+    yield sympy.simplify(expr)
+    yield sympy.simplify(_inside(expr, sympy.simplify))
+
+
+def _angle_or_zero(angle: Expr) -> Expr:
+    """An angle below 1 whose tangent is 0 is 0: this proves Machin's formula."""
+    angle = angle * sympy.ilcm(
+        1, 1, *(term.as_coeff_Mul()[0].q for term in sympy.Add.make_args(angle))
+    )
+    sine = sympy.expand_trig(sympy.sin(angle))
+    return sympy.S.Zero if abs(angle.evalf()) < 1 and vanishes_plainly(sine) else angle
+
+
+def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:
+    """Zero derivative on an interval, and zero at one point: arcsin x + arccos x - π/2."""
+    allowed = (sympy.asin, sympy.acos, sympy.atan, sympy.log, InverseHyperbolicFunction)
+    if not all(isinstance(part, allowed) for part in expr.atoms(sympy.Function)):
+        return False
+    for part in expr.atoms(sympy.asin, sympy.acos, sympy.atanh, sympy.acosh):
+        inner = part.args[0]
+        if inner.has(variable) and (1 - inner**2).simplify().is_nonnegative is not True:
+            inside = inner >= 1 if isinstance(part, sympy.acosh) else inner**2 <= 1
+            domain &= sympy.solveset(inside, variable, sympy.S.Reals)
+    domain = sympy.calculus.util.continuous_domain(expr, variable, domain)
+    pieces = domain.args if isinstance(domain, sympy.Union) else (domain,)
+    if not all(isinstance(piece, sympy.Interval) for piece in pieces):
+        return False
+    slope = expr.diff(variable)
+    return all(
+        vanishes(_on_interval(slope, variable, piece))
+        and any(vanishes(expr.subs(variable, point)) for point in _simple_points(piece))
+        for piece in pieces
+    )
+
+
+def _simple_points(interval: Expr) -> list[Expr]:
+    half = sympy.S.Half
+    return [point for point in (0, 1, -1, half, -half, 2, -2) if interval.contains(point)][:2]
+
+
+def _on_interval(expr: Expr, variable: Expr, interval: Expr) -> Expr:
+    """The expression in a positive parameter that runs over the inside of the interval."""
+    t = sympy.Dummy("t", positive=True)
+    low, high = interval.start, interval.end
+    if low.is_finite and high.is_finite:
+        return expr.subs(variable, (low + high * t) / (1 + t))
+    if low.is_finite or high.is_finite:
+        return expr.subs(variable, low + t if low.is_finite else high - t)
+    return expr

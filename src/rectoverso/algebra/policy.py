@@ -1,0 +1,194 @@
+"""When a counterexample accuses a card, and when it only shows that no identity was meant.
+
+Most equalities in notes are definitions, equations or laws of some model. Each rule here gives
+the reason why a relation that fails on numbers is still no mistake.
+"""
+
+from collections import Counter
+from functools import cached_property
+
+from rectoverso.algebra.context import Context, names
+from rectoverso.algebra.hypotheses import Hypotheses
+from rectoverso.algebra.outline import Relation
+from rectoverso.algebra.problems import Problem
+from rectoverso.algebra.read_names import spelled
+from rectoverso.algebra.screening import ANSWER_ROLES
+from rectoverso.algebra.statements import is_call, is_name
+from rectoverso.algebra.tree import BINDERS, ZERO, Node, contains, occurrences, symbols, walk
+from rectoverso.algebra.verdicts import Counterexample
+from rectoverso.algebra.wording import speaks_of
+
+DEFINITION = "it is a definition, or gives a value"
+EQUATION = "it reads as an equation, not as an identity"
+NEEDS_VERIFY = "it fails for some values, but only verify: yes holds this kind of relation to all"
+_CALCULUS = (*BINDERS, "antiderivative", "prime", "expect", "matrix")
+
+
+def is_named(side: list[str]) -> bool:
+    """Whether a side is just a name or f(x), whose value the other side gives."""
+    return is_name(side) or (is_call(side) and side[0] not in "Γζ")
+
+
+def is_plain_claim(problem: Problem) -> bool:
+    """Whether the default check looks at it at all: scalar, certain in its reading, and exact."""
+    if problem.doubts or problem.ops & {"expect", "call"} or problem.sign == "∝":
+        return False
+    free = symbols(*problem.sides)
+    if problem.sign != "=":
+        return not free
+    return not any(name[0].isupper() for name in free)
+
+
+def _is_monomial(node: Node) -> bool:
+    """A number times powers of distinct symbols: nothing is left to work out."""
+    if node.op == "neg":
+        return _is_monomial(node.args[0])
+    factors = node.args if node.op in ("mul", "div") else (node,)
+    bases = [f.args[0] if f.op == "pow" and f.args[1].op == "number" else f for f in factors]
+    variables = [base for base in bases if base.op in ("symbol", "item")]
+    numbers = [factor for factor in factors if factor.op == "number"]
+    return len(set(variables)) + min(len(numbers), 1) == len(factors)
+
+
+def _is_reduced(side: Node) -> bool:
+    terms = side.args if side.op == "add" else (side,)
+    powers = [
+        frozenset(
+            (node.name, "1") if node.op != "pow" else (node.args[0].name, node.args[1].name)
+            for node in walk(term)
+            if node.op in ("pow", "symbol", "item")
+        )
+        for term in terms
+    ]
+    return all(map(_is_monomial, terms)) and len(set(powers)) == len(terms)
+
+
+def has_shape_of_equation(problem: Problem) -> bool:
+    """x² - 5x + 6 = 0 or (x - 2)(x - 3) = 0: neither side could be a rewriting of the other."""
+    left, right = problem.written
+    if problem.sign != "=" or not symbols(*problem.sides):
+        return False
+    if right == ZERO and left.op in ("mul", "pow", "div") and not contains(left, *_CALCULUS):
+        return True
+    return _is_reduced(left) and _is_reduced(right)
+
+
+class Policy:
+    def __init__(self, hypotheses: Hypotheses, *, strict: bool) -> None:
+        self.hypotheses = hypotheses
+        self.outline = hypotheses.outline
+        self.strict = strict
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return ["\n".join((*passage.prose, *passage.formulas)) for passage in self.outline.passages]
+
+    def says(self, topic: str, relation: Relation) -> bool:
+        """Whether the question, or the passage of the relation, speaks of something."""
+        return any(speaks_of(topic, self._texts[index]) for index in {0, relation.place.passage})
+
+    def not_a_claim(self, relation: Relation) -> str | None:
+        """Why the relation is not offered as true for all values, whatever its mathematics."""
+        if relation.sign.text == "≔":
+            return "it is a definition"
+        if reason := self.hypotheses.why_assumed(relation.place):
+            return reason
+        if relation.is_first and relation.sign.text == "=" and is_named(relation.left):
+            return None if self._is_defined_elsewhere(relation) else DEFINITION
+        return None
+
+    def _is_defined_elsewhere(self, relation: Relation) -> bool:
+        left = relation.left
+        if not self.strict:
+            return False
+        if spelled(left) in self.hypotheses.given_names or spelled(left) in ("π", "e"):
+            return True
+        # f'(x), f(2), u_3 and ℙ(X = 1) follow from a definition; f(x) again may be a new one.
+        context = self.hypotheses.context_for(relation)
+        if is_name(left):
+            return left[0] + "_" in context.formulas and left[-2:-1] != ["n"]
+        is_restated = left[0] in context.formulas and left[1] == "(" and is_name(left[2:-1])
+        return not is_restated or left[0] in self.hypotheses.given_names
+
+    def excuse(self, relation: Relation, context: Context, found: Counterexample) -> str | None:
+        """Why a relation that has a counterexample is not refuted."""
+        problem = found.problem
+        return (
+            self.not_a_claim(relation)
+            or next(iter(problem.doubts), None)
+            or self._by_wording(relation, found)
+            or self._by_shape(relation, context, problem)
+            or self._under_expectation(relation, found)
+            or (None if self.strict else self._by_default(relation, found))
+        )
+
+    def _by_wording(self, relation: Relation, found: Counterexample) -> str | None:
+        problem = found.problem
+        has_symbols = bool(symbols(*problem.sides))
+        computes = any(contains(side, *_CALCULUS) for side in problem.written)
+        if self.says("false", relation):
+            return "the card speaks of a mistake, which this may be an example of"
+        if self.says("other arithmetic", relation):
+            return "the card may not be about the ordinary arithmetic of numbers"
+        if has_symbols and not computes and self.says("not numbers", relation):
+            return "its symbols may not be numbers"
+        if has_symbols and relation.is_first and not computes and self.says("equation", relation):
+            return "it is an equation to solve"
+        if has_symbols and problem.compared == "side" and self.says("approximation", relation):
+            return None if computes else "it may be meant as an approximation"
+        if found.holds_somewhere and self.says("restriction", relation):
+            return "it holds for some values, which the card's words may mean: state them in given"
+        if not relation.is_sure:
+            return "it is not clear which formula it continues"
+        if relation.continues and self.outline.passages[relation.continues.passage].role == "recto":
+            question = " ".join(self.outline.passages[0].prose)
+            if speaks_of("operation", question) and not contains(problem.written[0], *_CALCULUS):
+                return "the question asks for something other than a rewriting of its formula"
+        return None
+
+    def _by_shape(self, relation: Relation, context: Context, problem: Problem) -> str | None:
+        left, right = problem.written
+        if problem.sign == "=" and left.op == right.op == "number":
+            return "it equates two bare numbers, as a contradiction does"
+        if problem.sign == "∝":
+            return None
+        unknown = symbols(*problem.sides) - context.declared - set(problem.laws)
+        on_left, on_right = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
+        if on_right & unknown and not on_left & on_right and problem.compared == "side":
+            return "the two sides have no symbol in common, as in a definition or a law"
+        if contains(left, *_CALCULUS) or contains(right, *_CALCULUS):
+            return None
+        counts = Counter(name for side in problem.sides for name in occurrences(side))
+        lone = [name for name in unknown if counts[name] == 1 and name not in problem.integers]
+        if 2 * len(lone) > len(counts) or (
+            lone and not relation.is_first and not on_right and relation.continues
+        ):
+            return EQUATION
+        is_stated = names(left, right) & self.hypotheses.given_names
+        if relation.is_first and not is_stated and has_shape_of_equation(problem):
+            return EQUATION
+        return None
+
+    def _under_expectation(self, relation: Relation, found: Counterexample) -> str | None:
+        problem = found.problem
+        if "expect" not in problem.ops or not found.has_lawless_variables:
+            return None
+        left, right = problem.written
+        if found.holds_somewhere and found.only_at_ties:
+            return None if not self.says("continuity", relation) else "ties may have probability 0"
+        if left.op == right.op == "expect" and not contains(left.args[0], "expect"):
+            return "the two sides differ under 𝔼, which refutes nothing without a distribution"
+        if (names(left) != names(right) and not names(right) < names(left)) or not names(right):
+            return "it may rest on the distributions, which are not given"
+        if self.says("chance", relation):
+            return "it may rest on what the card says of the distributions"
+        return None
+
+    def _by_default(self, relation: Relation, found: Counterexample) -> str | None:
+        if self.outline.passages[relation.place.passage].role not in ANSWER_ROLES:
+            return "it is not part of the answer"
+        if found.holds_somewhere:
+            return NEEDS_VERIFY
+        if found.one_sided_symbols:
+            return "its sides depend on different symbols, so it may rest on a definition"
+        return None

@@ -1,0 +1,212 @@
+"""What numbers, and then sympy, make of one problem."""
+
+from typing import NamedTuple
+
+from rectoverso.algebra import chance, rounding
+from rectoverso.algebra.analysis import NO_VALUE
+from rectoverso.algebra.arithmetic import Unsettled
+from rectoverso.algebra.display import show, show_apart, show_number
+from rectoverso.algebra.evaluation import LEVEL, Values, stand_in_phase
+from rectoverso.algebra.findings import Outcome
+from rectoverso.algebra.problems import Problem
+from rectoverso.algebra.sampling import Kind, Point, first_point
+from rectoverso.algebra.spot_check import (
+    Result,
+    Survey,
+    Trial,
+    as_ratios,
+    evaluate,
+    is_approximate,
+    survey,
+)
+from rectoverso.algebra.tree import Declined, Node, symbols, walk
+
+_CANNOT_EVALUATE = (*NO_VALUE, OverflowError, Unsettled)
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    detail: str
+
+
+class Counterexample(NamedTuple):
+    """A confirmed failure, which the policy may still excuse."""
+
+    problem: Problem
+    detail: str
+    holds_somewhere: bool = False
+    only_at_ties: bool = False
+    has_lawless_variables: bool = False
+    one_sided_symbols: bool = False
+
+
+class Unrefuted(NamedTuple):
+    """The problem as sympy is to see it, and how it fared on numbers."""
+
+    problem: Problem
+    survey: Survey
+
+    @property
+    def verdict(self) -> Verdict:
+        if count := len(self.survey.having(Result.HOLDS)):
+            where = f"at {count} points" if count > 1 else "numerically"
+            return Verdict("consistent", f"it holds {where}, but no proof was found")
+        return Verdict("unchecked", "neither numbers nor sympy could evaluate it")
+
+
+def try_numbers(problem: Problem) -> Verdict | Counterexample | Unrefuted:
+    if problem.laws and "expect" in problem.ops:
+        problem = chance.with_plain_probabilities(problem)
+    sampled = chance.spelt_out(problem) if "expect" in problem.ops else problem
+    if problem.sign == "≈":
+        return _approximation(sampled)
+    if problem.sign == "∝":
+        sampled = as_ratios(sampled)
+    found = survey(sampled)
+    if not found.trials:
+        raise Declined("no values were found that satisfy the assumptions")
+    if failures := found.having(Result.FAILS):
+        if rounded := _equal_once_rounded(sampled, failures[0]):
+            return rounded
+        return counterexample(problem, sampled, found, failures[0])
+    if not found.having(Result.HOLDS, Result.UNSETTLED):
+        raise Declined("at no point that was tried are both sides defined")
+    return Unrefuted(problem, found)
+
+
+def counterexample(
+    problem: Problem, sampled: Problem, found: Survey, trial: Trial
+) -> Counterexample:
+    problem.doubts = sampled.doubts
+    failing = [trial.point.kind for trial in found.having(Result.FAILS)]
+    return Counterexample(
+        problem,
+        _describe(sampled, trial),
+        found.holds_somewhere,
+        not any(kind.is_generic for kind in failing),
+        any(chance.OUTCOMES[0] in name for name in trial.point.values),
+        _depends_on_one_sided_symbols(sampled),
+    )
+
+
+def _depends_on_one_sided_symbols(problem: Problem) -> bool:
+    """In sin²x + cos²x = 2, x stands on one side only, but that side does not depend on it."""
+    lefts, rights = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
+    values = first_point(problem)
+    try:
+        return any(
+            abs(
+                evaluate(problem, side, values)
+                - evaluate(problem, side, values | {name: values[name] + 1})
+            )
+            > 1e-9
+            for name in sorted(lefts ^ rights)
+            for side in problem.sides
+        )
+    except _CANNOT_EVALUATE:
+        return True
+
+
+def _describe(problem: Problem, trial: Trial) -> str:
+    left, right = show_apart(*trial.sides)
+    if problem.compared == "ratio":
+        name = problem.variable
+        sides = f"the ratio of the two sides is {left} at {name} but {right} at {name}′"
+    elif problem.compared == "remainder":
+        sides = f"the remainder over the argument of o tends to {left}, not to 0"
+    else:
+        what = "side has the entry" if len(problem.pairs) > 2 else f"{problem.compared} is"
+        sides = f"the left {what} {left} and the right {what} {right}"
+    values = _describe_point(problem, trial.point.values)
+    return f"with {values}, {sides}" if values else sides
+
+
+def _describe_point(problem: Problem, values: Values) -> str:
+    parts: dict[str, list[str]] = {}
+    for name, value in values.items():
+        if name != LEVEL:
+            for outcome in chance.OUTCOMES:
+                name = name.removesuffix(f"({outcome})")
+            parts.setdefault(name, []).append(show_number(value, 12))
+    shown = [
+        f"{name} = {taken[0]}" if len(set(taken)) == 1 else f"{name} = ({', '.join(taken)})"
+        for name, taken in parts.items()
+    ]
+    for name in sorted({node.name for node in walk(*problem.sides) if node.op == "call"}):
+        label = name + "t" if name.endswith("_") else name + "(t)"
+        shown.append(f"{label} = {show_number(values[LEVEL])} + sin(t + {stand_in_phase(name)})")
+    varies = any(len(set(taken)) > 1 for taken in parts.values())
+    return ", ".join(shown) + (" on three equally likely outcomes" if varies else "")
+
+
+def _shown_side(problem: Problem) -> tuple[Node, rounding.Shown] | None:
+    left, right = problem.pairs[0]
+    for value, side in ((left, right), (right, left)):
+        if shown := rounding.shown_number(side):
+            return value, shown
+    return None
+
+
+def _approximation(problem: Problem) -> Verdict | Counterexample:
+    found = _shown_side(problem)
+    if found is None or symbols(*problem.sides) or "call" in problem.ops:
+        raise Declined("≈ is only checked between a calculation and the digits that it gives")
+    value, shown = found
+    try:
+        exact = evaluate(problem, value, {})
+        if rounding.fits(problem, value, shown):
+            outcome: Outcome = "consistent" if is_approximate(problem) else "proved"
+            notes = "".join(f", with {note}" for note in dict.fromkeys(problem.conventions))
+            return Verdict(
+                outcome, f"to the digits shown: the value is {show_number(exact, 9)}{notes}"
+            )
+        if rounding.fits(problem, value, shown, rounding.slack(problem, value, {})):
+            return Verdict("consistent", "it holds if the decimals that go in were rounded")
+        sides = (
+            evaluate(problem, problem.pairs[0][0], {}),
+            evaluate(problem, problem.pairs[0][1], {}),
+        )
+    except _CANNOT_EVALUATE:
+        raise Declined("it could not be evaluated") from None
+    trial = Trial(Point(Kind.SMALL, {}), Result.FAILS, sides)
+    return Counterexample(problem, _describe(problem, trial))
+
+
+def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
+    """Authors write 1/3 = 0.33."""
+    if problem.sign != "=" or not rounding.has_decimals(*problem.sides):
+        return None
+    values = trial.point.values
+    found = _shown_side(problem) if len(values) == len(problem.pairs) == 1 else None
+    try:
+        if found and rounding.has_decimals(found[1].side):
+            fits = rounding.fits(problem, *found, rounding.slack(problem, found[0], values))
+        else:
+            slack = sum(rounding.slack(problem, side, values) for side in problem.sides)
+            fits = abs(trial.sides[0] - trial.sides[1]) <= slack
+    except _CANNOT_EVALUATE:
+        raise Declined("it could not be evaluated") from None
+    return Verdict("consistent", "the two sides are equal once rounded") if fits else None
+
+
+def assumptions(problem: Problem, found: Survey, extra: list[str]) -> str:
+    """What a proof holds for, in words."""
+    random = chance.random_names(problem) if "expect" in problem.ops else set()
+    free = symbols(*problem.sides, *problem.conditions)
+    functions = {node.name.rstrip("_") for node in walk(*problem.sides) if node.op == "call"}
+    groups = {
+        "real": free - problem.integers - problem.complexes - random,
+        "integer": free & problem.integers - random,
+        "complex": free & problem.complexes,
+        "random": free & random,
+        "any": functions,
+    }
+    ranges = [f"{kind} {', '.join(sorted(group))}" for kind, group in groups.items() if group]
+    conditions = [show(condition) for condition in problem.conditions if symbols(condition)]
+    if problem.variable:
+        conditions.append(f"{problem.variable} as the variable")
+    conditions = list(dict.fromkeys([*conditions, *extra, *problem.conventions]))
+    text = "for " + " and ".join(ranges) if ranges else "exactly"
+    if conditions:
+        text += ", with " + ", ".join(conditions)
+    return text + (", where both sides are defined" if found.having(Result.UNDEFINED) else "")

@@ -1,0 +1,54 @@
+"""Cards of one formula, the tables of true identities, and typos to put into them."""
+
+import random
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso.algebra import Passage, examine
+
+FROM_WORST = ("refuted", "unchecked", "consistent", "proved")
+_SWAPS = {"+": "-", "-": "+", r"\sin": r"\cos", r"\cos": r"\sin"}
+
+
+class Identity(NamedTuple):
+    tex: str
+    given: tuple[str, ...] = ()
+
+
+def passage(role, text):
+    """A passage from text whose formulas stand between dollars."""
+    parts = text.split("$")
+    return Passage(role, tuple(parts[1::2]), tuple(parts[::2]))
+
+
+def findings(*texts, given=(), strict=True, prove=True):
+    """The findings on a card: a verso alone, or a recto and then steps up to a verso."""
+    roles = ["recto", *["step"] * (len(texts) - 2), "verso"]
+    passages = list(map(passage, roles, texts if len(texts) > 1 else ("?", *texts)))
+    examination = examine(passages, given, strict=strict, prove=prove)
+    assert not examination.bad_givens
+    return examination.findings
+
+
+def verdict(tex, given=()):
+    """The worst finding on a formula under `verify: yes`, leaving aside its own conditions."""
+    found = [f for f in findings(f"${tex}$", given=given) if f.detail != "it is a condition"]
+    return min(found, key=lambda finding: FROM_WORST.index(finding.outcome))
+
+
+def table(name):
+    lines = (Path(__file__).parent / name).read_text(encoding="utf-8").splitlines()
+    rows = [line.split(" @ ") for line in lines if line and not line.startswith("#")]
+    return [Identity(tex, tuple(given)) for tex, *given in rows]
+
+
+def with_typo(identity, seed=0):
+    """One digit, sign or function changed; where there is none, the last side doubled."""
+    claim, quad, condition = identity.tex.partition(r"\quad")
+    spots = list(re.finditer(r"(?<!b[bf]\{)\d|[+-]|\\(?:sin|cos)(?![a-z])", claim))
+    if not spots:
+        return identity._replace(tex=claim + r" \cdot 2 " + quad + condition)
+    spot = random.Random(f"{seed} {claim}").choice(spots)
+    typo = _SWAPS.get(spot[0]) or str((int(spot[0]) + 1) % 10)
+    return identity._replace(tex=identity.tex[: spot.start()] + typo + identity.tex[spot.end() :])
