@@ -1,6 +1,6 @@
 """Problems as data: every stage returns them, and only the command line prints them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
@@ -33,6 +33,21 @@ class Diagnostic(NamedTuple):
     related: Span | None = None
     """A second place that takes part, such as the first use of a duplicate id."""
 
+    def is_among(self, allowed: Collection[str]) -> bool:
+        """Whether a card's `allow:` silences this. Errors cannot be silenced."""
+        return self.severity == "warning" and self.code in allowed
+
+
+class Problem(NamedTuple):
+    """A diagnostic whose place is still an offset in one text or formula."""
+
+    code: str
+    message: str
+    offset: int
+    length: int
+    hint: str = ""
+    severity: Severity = "error"
+
 
 class InputError(Exception):
     """A problem that ends the work on one input; whoever catches it adds it to the others."""
@@ -56,3 +71,16 @@ def warning(
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def did_you_mean(written: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or nothing when none is near."""
+    from difflib import SequenceMatcher, get_close_matches
+
+    def nearness(word: str) -> tuple[bool, float]:
+        # difflib ranks a swap of two letters, the commonest slip, below a dropped one.
+        same_letters = sorted(word.lower()) == sorted(written.lower())
+        return same_letters, SequenceMatcher(None, written, word).ratio()
+
+    near = get_close_matches(written[:40], list(known), n=20)
+    return f"did you mean {max(near, key=nearness)}?" if near else ""

@@ -1,0 +1,1 @@
+"""Note types, and the package reader and writer. The only user of genanki."""

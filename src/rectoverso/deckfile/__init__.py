@@ -1,0 +1,1 @@
+"""YAML to model and back. The only user of yaml."""

@@ -1,0 +1,1 @@
+"""A card's text as HTML: Markdown, maths, clozes and media."""

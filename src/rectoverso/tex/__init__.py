@@ -1,0 +1,1 @@
+"""TeX formulas: tokens, macros, and whether Anki will draw them."""

@@ -1,0 +1,122 @@
+"""Notes to the bytes of a package. The same input always gives the same bytes.
+
+genanki supplies the schema, the note types and the decks. The rows and the archive are written
+here: its own writer stamps all notes alike, leaks a temporary file and is quadratic in decks.
+"""
+
+import hashlib
+import io
+import json
+import sqlite3
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import genanki
+
+from rectoverso.anki import notetypes
+from rectoverso.anki.ledger import MANIFEST, Record
+from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
+from rectoverso.model import Note
+
+_DEFAULT_DECK = 1
+_ALREADY_COMPRESSED = (".avif", ".gif", ".jpeg", ".jpg", ".m4a", ".mp3", ".ogg", ".png", ".webp")
+
+
+class Package(NamedTuple):
+    notes: Sequence[Note]
+    records: Mapping[str, Record]
+    """Gives each note its stamp and its key, by GUID."""
+    type_stamps: Mapping[int, int]
+    descriptions: Mapping[str, str]
+    media: Mapping[str, bytes]
+    manifest: bytes
+
+
+def to_bytes(package: Package) -> bytes:
+    names = sorted(package.media)
+    entries = [
+        ("collection.anki2", "", _collection(package)),
+        ("media", "", json.dumps(dict(enumerate(names))).encode()),
+        (MANIFEST, "", package.manifest),
+        *((str(index), name, package.media[name]) for index, name in enumerate(names)),
+    ]
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for entry, name, data in entries:
+            info = zipfile.ZipInfo(entry)  # dated 1980
+            info.create_system, info.external_attr = 3, 0o644 << 16
+            is_dense = name.endswith(_ALREADY_COMPRESSED)
+            method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
+            archive.writestr(info, data, method, compresslevel=1)
+    return buffer.getvalue()
+
+
+def _collection(package: Package) -> bytes:
+    deck_ids = {name: _deck_id(name) for name in _with_parents(n.deck for n in package.notes)}
+    note_rows, card_rows = _rows(package, deck_ids)
+    with closing(sqlite3.connect(":memory:")) as database:
+        genanki.Package([]).write_to_db(database.cursor(), 0, None)
+        decks = json.loads(database.execute("SELECT decks FROM col").fetchone()[0])
+        for name, id in deck_ids.items():
+            decks[str(id)] = genanki.Deck(id, name, package.descriptions.get(name, "")).to_json()
+        used = {row[2] for row in note_rows}
+        models = {
+            str(kind.id): _model(kind).to_json(package.type_stamps[kind.id], _DEFAULT_DECK)
+            for kind in NOTE_TYPES
+            if kind.id in used
+        }
+        database.execute(
+            "UPDATE col SET decks=?, models=?", (json.dumps(decks), json.dumps(models))
+        )
+        database.executemany("INSERT INTO notes VALUES (?,?,?,?,-1,?,?,'',0,0,'')", note_rows)
+        database.executemany(
+            "INSERT INTO cards VALUES (?,?,?,?,?,-1,0,0,?,0,0,0,0,0,0,0,0,'')", card_rows
+        )
+        database.commit()
+        return database.serialize()
+
+
+def _rows(
+    package: Package, deck_ids: Mapping[str, int]
+) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+    note_rows: list[tuple[Any, ...]] = []
+    card_rows: list[tuple[Any, ...]] = []
+    # Anki reads an id as a time of creation, in milliseconds.
+    first_id = max((package.records[n.guid].stamp for n in package.notes), default=0) * 1000 + 1
+    for position, note in enumerate(package.notes):
+        content, record = note.content, package.records[note.guid]
+        note_id, stamp, deck_id = first_id + position, record.stamp, deck_ids[note.deck]
+        fields = "\x1f".join(notetypes.fields(content, note.id, record.key))
+        tags = f" {' '.join(content.tags)} " if content.tags else ""
+        note_rows.append((note_id, note.guid, notetypes.type_of(content).id, stamp, tags, fields))
+        for ordinal in record.ordinals:
+            card_id = first_id + len(card_rows)
+            card_rows.append((card_id, note_id, deck_id, ordinal, stamp, position + 1))
+    return note_rows, card_rows
+
+
+def _with_parents(decks: Iterable[str]) -> list[str]:
+    paths = (name.split("::") for name in dict.fromkeys(decks))
+    return list(dict.fromkeys("::".join(p[: end + 1]) for p in paths for end in range(len(p))))
+
+
+def _deck_id(name: str) -> int:
+    if name.casefold() == "default":
+        return _DEFAULT_DECK
+    return 2**40 + int(hashlib.sha256(name.casefold().encode()).hexdigest()[:10], 16)
+
+
+def _model(kind: NoteType) -> Any:
+    return genanki.Model(
+        kind.id,
+        kind.name,
+        # With an id of its own, a field or a template survives being renamed by the learner.
+        fields=[{"name": name, "id": kind.id + 1 + i} for i, name in enumerate(kind.fields)],
+        templates=[
+            {"name": t.name, "id": kind.id + 51 + i, "qfmt": t.front, "afmt": t.back}
+            for i, t in enumerate(kind.templates)
+        ],
+        css=kind.css,
+        model_type=genanki.Model.CLOZE if kind.is_cloze else genanki.Model.FRONT_BACK,
+    )

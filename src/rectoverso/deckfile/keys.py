@@ -1,0 +1,85 @@
+"""The keys of a deck file: one table for the reader, the schema and the importers."""
+
+import unicodedata
+from typing import Literal, NamedTuple
+
+Kind = Literal["text", "name", "texts", "flag", "tags", "steps", "cards"]
+
+
+class Key(NamedTuple):
+    name: str
+    kind: Kind
+    help: str
+    spellings: tuple[str, ...] = ()
+
+
+class Table:
+    def __init__(self, subject: str, *keys: Key) -> None:
+        self.subject = subject
+        self.keys = keys
+        self.by_spelling = {
+            spelling: key
+            for key in keys
+            for written in (key.name, *key.spellings)
+            for spelling in (written, fold(written))
+        }
+
+    def find(self, written: str) -> Key | None:
+        return self.by_spelling.get(written) or self.by_spelling.get(fold(written))
+
+
+def fold(written: str) -> str:
+    """A key without what people vary: case, accents, kinds of blank, a final question mark."""
+    letters = unicodedata.normalize("NFKD", written.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c)).rstrip("? ")
+
+
+YES = ("yes", "y", "true", "oui", "on", "1")
+NO = ("no", "n", "false", "non", "off", "0")
+FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+
+DECK = Table(
+    "deck",
+    Key("deck", "name", "The deck's name, with :: before a subdeck. By default, the file's name."),
+    Key("lang", "name", "The language of the few words that cards add: en (default) or fr."),
+    Key("description", "text", "What Anki shows when the deck is opened."),
+    Key("tags", "tags", "Tags for every card of the deck."),
+    Key("macros", "text", r"\newcommand, \DeclareMathOperator, \def or \input{preamble.sty}."),
+    Key("verify", "flag", "yes: a refuted formula is an error. no: the mathematics is not read."),
+    Key("cards", "cards", "The cards, in the order in which Anki introduces them."),
+)
+
+CARD = Table(
+    "card",
+    Key("id", "name", "Ties the card to its review history. The first build writes it."),
+    Key("guid", "name", "The GUID that an imported note had in Anki."),
+    Key("recto", "text", "The question.", ("front", "question")),
+    Key("verso", "text", "The answer.", ("back", "answer")),
+    Key("cloze", "text", "A text with {{c1::hidden parts}}, in place of recto and verso."),
+    Key("bonus", "text", "Shown under the answer.", ("extra",)),
+    Key("hints", "texts", "Hints that the learner opens one at a time."),
+    Key("steps", "steps", "A derivation: a list of steps, each with its hint."),
+    Key(
+        "inverted",
+        "flag",
+        "Adds the card from Verso to Recto.",
+        ("reversed", "reverse", "Carte inversée ?", "inversée"),
+    ),
+    Key("drill", "flag", "Adds a note for each step of the derivation."),
+    Key("tags", "tags", "Tags for this card, besides the deck's."),
+    Key("source", "text", "Where the card comes from."),
+    Key("verify", "flag", "yes: the card must have something to check, and nothing refuted."),
+    Key("given", "texts", "Assumptions, definitions or distributions: one LaTeX statement a line."),
+    Key("allow", "tags", "The codes of the warnings to silence on this card."),
+)
+
+STEP = Table(
+    "step",
+    Key("id", "name", "Ties a drilled step to its review history. The first build writes it."),
+    Key("hint", "text", "The idea of the step."),
+    Key("step", "text", "The step itself."),
+)
+
+
+def find_anywhere(written: str) -> Key | None:
+    return CARD.find(written) or STEP.find(written) or DECK.find(written)

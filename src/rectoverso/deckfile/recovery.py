@@ -1,0 +1,146 @@
+"""Reading a file that YAML refuses, so that all of its faults are reported in one run.
+
+Each value that cannot be parsed is masked by plain text of the same layout. The rest of the file
+then parses with its places unchanged.
+"""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from rectoverso.deckfile import keys, tree
+from rectoverso.deckfile.damage import Damage, describe, misread_escape
+from rectoverso.diagnostic import Diagnostic, InputError, error
+from rectoverso.source import Source
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff]")
+_LINE = re.compile(
+    r"^(?P<lead> *+(?P<dash>- ++)*+)(?:(?P<key>\w[\w ?\xa0\u202f]{0,20}):(?!\S))?(?P<rest>[^\r\n]*)",
+    re.MULTILINE,
+)
+_BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?\d?|\d[-+])(?:[ \t]+#.*)?")
+_DOUBLE_QUOTED = re.compile(r'(?<=[\s\[{,:])"(?:[^"\\]|\\.)*+"')
+_KEY_LINE = re.compile(r"^[^\S\n]*+(?:-\s+)?(\w[\w ?]{0,20}):(?!\S)", re.MULTILINE)
+_ODD_BLANK = re.compile(r"(?:[ -]*+|[ -]*+\w+ ?:(?=[^\t ]))([\t\xa0\u202f\u2000-\u200a])")
+_GLUED_VALUE = re.compile(r"[ -]*+(\w+):(?=[^\s:])")
+
+
+def parse(source: Source) -> tuple[list[tree.Node], dict[int, Damage]]:
+    """The documents of a file, and the masked values by the offset at which they start."""
+    if control := _CONTROL.search(source.text):
+        message = f"this is the invisible control character U+{ord(control[0]):04X}"
+        hint = "save the file as UTF-8" if control[0] == "\0" else "delete it"
+        raise InputError("control-character", message, source.span(control.start()), hint)
+    try:
+        return tree.parse(source, source.text), {}
+    except yaml.YAMLError:
+        refused = list(_refused_values(source.text))
+    pieces, done = [], 0
+    for start, end, _ in refused:
+        pieces += source.text[done:start], re.sub(r"[^ \r\n]", "x", source.text[start:end])
+        done = end
+    try:
+        documents = tree.parse(source, "".join((*pieces, source.text[done:])))
+    except yaml.MarkedYAMLError as failure:
+        problem = _syntax_error(source, failure)
+        raise InputError(problem.code, problem.message, problem.span, problem.hint) from failure
+    return documents, {
+        start: describe(source, start, end, in_flow=in_flow) for start, end, in_flow in refused
+    }
+
+
+def _refused_values(text: str) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each value that does not parse alone, and whether it is in flow."""
+    position = 0
+    in_list_of_texts = False
+    while line := _LINE.search(text, position):
+        position = line.end() + 1
+        key = keys.find_anywhere(line["key"]) if line["key"] else None
+        is_item = bool(line["dash"]) and in_list_of_texts and not (key and key.name in _STEP_KEYS)
+        if key and not is_item:
+            in_list_of_texts = key.kind in ("texts", "steps") or key.name in ("hint", "step")
+        is_item = is_item and not (key and not line["rest"].strip()) and not _opens_card(key)
+        rest = line["rest"].strip()
+        holds_list = key and key.kind in ("texts", "tags", "steps", "cards") and not is_item
+        if is_item and not rest.startswith("{"):
+            start, column = line.end("lead"), line.start("dash") - line.start()
+        elif line["key"] and not (holds_list and rest[:1] in ("", "[", "#", "&", "*")):
+            start, column = line.start("rest"), len(line["lead"])
+        else:
+            yield from _refused_in_flow(text, line.start(), line.end())
+            continue
+        end = _end_of_value(text, line.end(), column)
+        position = end + 1
+        if _is_refused(text[start:end], column):
+            value = text[start:end]
+            yield start + len(value) - len(value.lstrip()), start + len(value.rstrip()), False
+
+
+_STEP_KEYS = {key.name for key in keys.STEP.keys}
+
+
+def _opens_card(key: keys.Key | None) -> bool:
+    return key is not None and key in keys.CARD.keys
+
+
+def _refused_in_flow(text: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
+    if not text[start:end].lstrip().startswith("#"):
+        for quoted in _DOUBLE_QUOTED.finditer(text, start, end):
+            if misread_escape(quoted[0]):
+                yield quoted.start(), quoted.end(), True
+
+
+def _end_of_value(text: str, line_end: int, column: int) -> int:
+    """A value goes on through the lines that are indented further than its key."""
+    deeper = re.compile(rf"(?:(?:[ \t]*+\r?\n)++ {{{column + 1}}}[^\r\n]*+)*+").match(
+        text, line_end
+    )
+    return deeper.end() if deeper else line_end
+
+
+def _is_refused(value: str, column: int) -> bool:
+    first_line, _, following = value.partition("\n")
+    if _BLOCK_HEADER.fullmatch(first_line.strip()):
+        return False
+    if any(keys.find_anywhere(key) for key in _KEY_LINE.findall(following)):
+        return False  # a key that is indented too far must not be swallowed as text
+    if re.search(r"^ *\t", following, re.MULTILINE):
+        return False
+    try:
+        tree.parse(Source("", alone := f"{' ' * column}k: {value}"), alone)
+    except (yaml.YAMLError, InputError):
+        return True
+    return False
+
+
+def odd_typing(source: Source, offset: int) -> Diagnostic | None:
+    """The invisible or easily missed slip, on the line at `offset`, that would explain an error."""
+    start, end = source.line_start(offset), source.line_end(offset)
+    if odd := _ODD_BLANK.match(source.text, start, end):
+        name = "a tab" if odd[1] == "\t" else "a no-break space"
+        message = f"this is {name}, where YAML accepts only ordinary spaces"
+        return error("yaml-indentation", message, source.span(odd.start(1)), "type spaces instead")
+    if (glued := _GLUED_VALUE.match(source.text, start, end)) and keys.find_anywhere(glued[1]):
+        message = "YAML needs a space after the colon of a key"
+        return error("yaml-syntax", message, source.span(glued.end() - 1), f"write `{glued[1]}: `")
+    return None
+
+
+def _syntax_error(source: Source, failure: yaml.MarkedYAMLError) -> Diagnostic:
+    marks = [mark.index for mark in (failure.problem_mark, failure.context_mark) if mark]
+    offset = min(marks[0], len(source.text))
+    if "expected ':'" in str(failure.problem) or "end of stream" in str(failure.problem):
+        offset = marks[-1]
+    line_start = source.line_start(offset)
+    for suspect in (offset, marks[0], max(line_start - 1, 0)):
+        if slip := odd_typing(source, suspect):
+            return slip
+    if source.text.startswith(("<<<<<<<", "=======", ">>>>>>>"), line_start):
+        return error("yaml-syntax", "a merge conflict is unresolved here", source.span(line_start))
+    return error(
+        "yaml-syntax",
+        f"YAML cannot read this line: {failure.problem}",
+        source.span(offset),
+        "check the indentation: a card's keys line up, and the text of a `|` block stands further",
+    )

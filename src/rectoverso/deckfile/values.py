@@ -1,0 +1,145 @@
+"""Reading one YAML value as text, a flag or a list, without letting YAML alter it."""
+
+import re
+import unicodedata
+
+from rectoverso import limits
+from rectoverso.deckfile import keys
+from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
+from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar
+from rectoverso.diagnostic import Diagnostic, Span, error, warning
+from rectoverso.model import Text
+from rectoverso.source import Source
+
+_HASH = re.compile(r"[ \t]+#")
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef]")
+
+
+class Values:
+    """Collects diagnostics as it goes; a value that cannot be read comes back empty."""
+
+    def __init__(self, source: Source, damages: dict[int, Damage]) -> None:
+        self.source = source
+        self.damages = damages
+        self.diagnostics: list[Diagnostic] = []
+        self._is_composed = unicodedata.is_normalized("NFC", source.text)
+
+    def span(self, node: Node) -> Span:
+        return self.source.span(node.start, node.end)
+
+    def fail(self, code: str, message: str, node: Node, hint: str = "") -> None:
+        self.diagnostics.append(error(code, message, self.span(node), hint))
+
+    def text(self, node: Node, in_flow: bool) -> Text | None:
+        start, end = node.start, node.end
+        if start in self.damages:
+            damage = self.damages[start]
+            value, end = damage.meant, damage.repair.end
+        elif not isinstance(node, Scalar):
+            return self._collection_as_text(node, in_flow)
+        elif damaged_end := self._damaged_end(node, in_flow):
+            self.damages[start] = describe(self.source, *damaged_end, in_flow=in_flow)
+            return self.text(node, in_flow)
+        else:
+            value = node.value.strip(" \t\r\n")
+            if node.style in ("|", ">"):
+                start = self.source.line_end(start)
+            elif node.style == '"':
+                value = _UNWRITABLE.sub("", unicodedata.normalize("NFC", value))
+        if len(value) > limits.TEXT_CHARACTERS:
+            message = f"this text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters"
+            self.fail("limit", message, node)
+            return None
+        if not self._is_composed:
+            value = unicodedata.normalize("NFC", value)
+        return Text(value, self.source, start, end) if value and not value.isspace() else None
+
+    def name(self, node: Node, in_flow: bool) -> Text | None:
+        text = self.text(node, in_flow)
+        if text and "\n" in text.value:
+            self.fail("bad-value", "this value must stand on one line", node)
+            return None
+        return text
+
+    def texts(self, node: Node, in_flow: bool) -> tuple[Text, ...]:
+        if isinstance(node, Collection) and not node.is_mapping:
+            return tuple(filter(None, (self.text(item, node.is_flow) for item in node.items)))
+        text = self.text(node, in_flow)
+        return (text,) if text else ()
+
+    def flag(self, node: Node, in_flow: bool) -> bool | None:
+        written = node.value.strip().lower() if isinstance(node, Scalar) else None
+        if written != "" and written not in keys.FLAGS:
+            hint = "a flag is yes/no, y/n, true/false, oui/non, on/off or 1/0"
+            self.fail("bad-flag", "this is neither yes nor no", node, hint)
+        return keys.FLAGS.get(written or "")
+
+    def tags(self, node: Node, in_flow: bool) -> tuple[str, ...]:
+        if isinstance(node, Collection) and not node.is_mapping:
+            names = [
+                name
+                for item in node.items
+                for name in (self.tags(item, True) if _is_list(item) else self._tag(item, node))
+            ]
+        else:
+            line = "".join(text.value for text in self.texts(node, in_flow))
+            names = line.split("," if "," in line else None)
+        # Anki would cut a tag in two at a blank.
+        return tuple(filter(None, ("_".join(name.lstrip("#").split()) for name in names)))
+
+    def _tag(self, item: Node, parent: Collection) -> list[str]:
+        text = self.text(item, parent.is_flow)
+        return [text.value] if text else []
+
+    def _damaged_end(self, scalar: Scalar, in_flow: bool) -> tuple[int, int] | None:
+        """The extent of what was typed, if YAML read something else without complaint."""
+        text, style = self.source.text, scalar.style
+        if not style:
+            after = _HASH.match(text, scalar.end)
+            return self._cut_by_hash(scalar, after.end() - 1) if after and not in_flow else None
+        if style == '"' and misread_escape(text[scalar.start : scalar.end]):
+            return scalar.start, scalar.end if in_flow else self._with_comment(scalar.end)
+        if style == MISREAD:
+            return scalar.start, scalar.end if in_flow else self._rest_of_line(scalar.end)
+        return None
+
+    def _cut_by_hash(self, scalar: Scalar, position: int) -> tuple[int, int] | None:
+        end = self._rest_of_line(position)
+        dropped = self.source.text[position:end]
+        kept = scalar.value
+        in_formula = len(re.findall(r"(?<!\\)\$+", kept)) % 2 and "$" in dropped
+        if in_formula or (position == scalar.end + 1 and dropped.lstrip("#")[:1].strip()):
+            return scalar.start if kept else position, end
+        if kept and position == scalar.end + 1:
+            self.diagnostics.append(
+                warning(
+                    "possible-comment",
+                    f"YAML takes this `#` for a comment, and keeps only “{kept}”",
+                    self.source.span(position, end),
+                    "for a comment, put two blanks before the `#`; for text, use a `|` block",
+                )
+            )
+        return None
+
+    def _collection_as_text(self, node: Collection, in_flow: bool) -> Text | None:
+        first = node.items[0] if node.items else None
+        if node.is_mapping and isinstance(first, Scalar) and keys.find_anywhere(first.value):
+            self.fail("bad-value", "a key stands where text should", first, "check the indentation")
+            return None
+        end = node.end if in_flow else self._rest_of_line(node.end)
+        self.damages[node.start] = describe(self.source, node.start, end, in_flow=in_flow)
+        return self.text(node, in_flow)
+
+    def _rest_of_line(self, offset: int) -> int:
+        end = self.source.line_end(offset) if offset > self.source.line_start(offset) else offset
+        while self.source.text[end - 1].isspace():
+            end -= 1
+        return end
+
+    def _with_comment(self, offset: int) -> int:
+        end = self._rest_of_line(offset)
+        return end if COMMENT.fullmatch(self.source.text, offset, end) else offset
+
+
+def _is_list(node: Node) -> bool:
+    return isinstance(node, Collection) and not node.is_mapping

@@ -1,0 +1,122 @@
+"""One formula, from its author's TeX to checked HTML."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from rectoverso import limits
+from rectoverso.diagnostic import Problem
+from rectoverso.markup import clozes, inert
+from rectoverso.markup.prose import escape
+from rectoverso.markup.scanner import Maths
+from rectoverso.tex import drawing, judgement
+from rectoverso.tex.definitions import DEFINERS, Macros
+from rectoverso.tex.macros import Runaway, expand
+from rectoverso.tex.quick import surely_fine
+from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, spaced, split, texts_of
+
+
+class Formula(NamedTuple):
+    html: str
+    """Without its delimiters."""
+    tex: str
+    """With macros expanded and clozes filled in."""
+    tokens: list[Token] | None = None
+    """The tokens of `tex`, when it is not the author's own."""
+    problems: tuple[Problem, ...] = ()
+
+    def origin(self, offset: int) -> int:
+        """The offset in the author's formula of an offset in `tex`."""
+        return judgement.token_at(self.tokens, offset)[1] if self.tokens else offset
+
+
+class Formulas:
+    """Compiles the formulas of one deck, card after card."""
+
+    def __init__(self, macros: Macros, judge: judgement.Judge) -> None:
+        self._deck_macros = self._macros = macros
+        self._judge = judge
+        self._labels: drawing.Labels = {}
+        self._known: dict[str, Formula] = {}
+        self._runaways: set[str] = set()
+
+    def start_card(self) -> None:
+        self._macros = self._deck_macros
+        self._labels = {}
+
+    def compile(self, maths: Maths) -> Formula:
+        tex = maths.tex
+        is_alone = self._macros is self._deck_macros and not maths.marks
+        if is_alone and (known := self._known.get(tex)):
+            return known
+        texts = split(tex)
+        if not maths.marks and self._macros.keys().isdisjoint(texts) and surely_fine(texts):
+            formula = Formula(inert.in_maths(escape(tex)), tex)
+        else:
+            if self._macros is self._deck_macros and not DEFINERS.isdisjoint(texts):
+                self._macros = dict(self._macros)
+            formula = self._rewrite(maths)
+            is_alone = is_alone and self._macros is self._deck_macros
+            is_alone = is_alone and drawing.CROSS_REFERENCES.isdisjoint(texts)
+        if is_alone:
+            self._known[tex] = formula
+        return formula
+
+    def _rewrite(self, maths: Maths) -> Formula:
+        try:
+            expanded = self._expand(maths)
+            if not maths.marks and surely_fine(texts := texts_of(expanded)):
+                return Formula(inert.in_maths(escape(tex := "".join(texts))), tex, expanded)
+            mended = drawing.mend(expanded, self._labels)
+        except TexError as failure:
+            return Formula("", "", problems=(_in_source(failure.problem, maths),))
+        faults = (
+            judgement.fault(side, mended.excused, self._macros, self._judge)
+            for side in clozes.sides(mended.tokens, maths)
+        )
+        fault = next(filter(None, faults), None)
+        problems = tuple(_in_source(p, maths) for p in ([fault] if fault else mended.warnings))
+        filled = spaced(clozes.side(expanded, None))
+        html = _to_html(spaced(mended.tokens), bool(maths.marks))
+        return Formula(html, "" if fault else "".join(texts_of(filled)), filled, problems)
+
+    def _expand(self, maths: Maths) -> list[Token]:
+        _check_length(len(maths.tex))
+        tokens = clozes.tokens_of(maths)
+        if "%" in maths.tex:
+            tokens = drawing.read_percent_in_text(tokens)
+        # Finding a runaway takes the whole budget, which a deck must not pay on every card.
+        if self._runaways and self._macros is self._deck_macros:
+            for token in tokens:
+                if token[0] in self._runaways:
+                    raise Runaway(token)
+        try:
+            tokens = expand(tokens, self._macros)
+        except Runaway as runaway:
+            if self._macros is self._deck_macros:
+                self._runaways.add(runaway.name)
+            raise
+        _check_length(len(tokens))
+        return spaced(clozes.regroup(tokens, maths) if maths.marks else tokens)
+
+
+def _check_length(length: int) -> None:
+    if length > limits.FORMULA_CHARACTERS:
+        message = (
+            f"this formula is longer than the limit of {limits.FORMULA_CHARACTERS:,} characters"
+        )
+        raise TexError("limit", message, (" ", 0))
+
+
+def _to_html(tokens: list[Token], has_clozes: bool) -> str:
+    pieces = []
+    for is_mark, run in groupby(texts_of(tokens), key=lambda text: text[0] == OPAQUE):
+        text = "".join(run)
+        html = text.replace(OPAQUE, "") if is_mark else inert.in_maths(escape(text))
+        pieces.append(inert.in_cloze_note(html) if has_clozes and not is_mark else html)
+    return "".join(pieces)
+
+
+def _in_source(problem: Problem, maths: Maths) -> Problem:
+    """Underline what the author typed, which is a macro's name if the fault came out of it."""
+    typed = next(iter(split(maths.tex[problem.offset : problem.offset + 80])), " ")
+    return problem._replace(length=1 if is_blank(typed) else len(typed))

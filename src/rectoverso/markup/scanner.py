@@ -1,0 +1,288 @@
+"""The one scanner that finds maths and clozes, for rendering, checking and importing alike."""
+
+import re
+from bisect import bisect_right
+from typing import Literal, NamedTuple
+
+from rectoverso import limits
+from rectoverso.diagnostic import Problem
+
+
+class Mark(NamedTuple):
+    """A piece of cloze syntax: `{{c1::` opens, `::` starts the hint, `}}` closes."""
+
+    start: int
+    end: int
+    kind: Literal["open", "hint", "close"]
+    number: int
+    in_code: bool = False
+
+
+class Maths(NamedTuple):
+    start: int
+    end: int
+    """`start:end` includes the delimiters."""
+    tex: str
+    tex_start: int
+    """`tex` matches the text character for character from this offset on."""
+    display: bool
+    marks: tuple[Mark, ...] = ()
+    """The clozes inside the formula, by their offsets in `tex`."""
+
+
+class Scan(NamedTuple):
+    pieces: list[Maths | Mark]
+    """In order, and never overlapping. What lies between them is Markdown."""
+    problems: list[Problem]
+
+
+_SIGNS = r"""
+    \$\$?+ | \\[(\[] | \\begin\s?\{[a-zA-Z]++\*?\} | \\[^a-zA-Z] | `++
+    | \]\((?!\$)[^\s()\[\]]*+\) | <https?://[^\s<>]*+>
+"""
+_CLOZE_SIGNS = r"\{\{c\d++:: | :: | [{}]"
+_SIGN = re.compile(_SIGNS, re.VERBOSE)
+_SIGN_OR_CLOZE = re.compile(f"{_SIGNS} | {_CLOZE_SIGNS}", re.VERBOSE)
+_CLOZE_IN_CODE = re.compile(_CLOZE_SIGNS, re.VERBOSE)
+_CLOZE_IN_MATHS = re.compile(rf"\\. | {_CLOZE_SIGNS}", re.VERBOSE | re.DOTALL)
+
+_PARAGRAPH_END = r"\n[ \t]*+\n"
+# A formula may hold dollars of its own inside \text{…}.
+_TEXT_GROUP = r"\\(?:text[a-z]{0,6}|[hmf]box|tag)\ ?\{(?:[^{}]|\{[^{}]*+\})*+\}"
+_INLINE = re.compile(
+    rf"(?:[^$\\\n]++ | {_TEXT_GROUP} | \\. | (?!{_PARAGRAPH_END})\n)++(?=\$)", re.VERBOSE | re.S
+)
+_CLOSED_BY = {
+    "$$": re.compile(rf"(?:[^$\\]++ | {_TEXT_GROUP} | \\. | \$(?!\$))*+(?=\$\$)", re.X | re.S),
+    r"\(": re.compile(rf"(?:[^\\]++ | {_TEXT_GROUP} | \\[^()])*+(?=\\\))", re.VERBOSE),
+    r"\[": re.compile(r"(?:[^\\]++ | \\[^\[\]])*+(?=\\\])", re.VERBOSE),
+}
+_CLOSING = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
+_HOLDS_TEX = re.compile(r"[\\^_={}<>]|^\s*[^\W\d]\s*$")
+_WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
+_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n\s*?\n)[> ]*?(?: {4}|\t)")
+_MOST_PROBLEMS = 20
+
+
+def scan(text: str, *, clozes: bool = False) -> Scan:
+    """Find the formulas of a text and, if asked, its clozes. Code is never maths."""
+    if not clozes and "$" not in text and "\\" not in text:
+        return Scan([], [])
+    return _Scanner(text, clozes).run()
+
+
+class _Clozes:
+    """Pairs cloze marks. It counts braces, so the `}}` of `e^{x^{2}}` closes no cloze."""
+
+    def __init__(self, problems: list[Problem], origin: int = 0) -> None:
+        self._problems = problems
+        self._origin = origin
+        self._open: list[Mark] = []
+        self._braces: list[int] = []
+        self.in_hint = False
+
+    def read(self, sign: re.Match[str], in_code: bool = False) -> Mark | None:
+        text, start = sign[0], sign.start()
+        if text.startswith("{{"):
+            return self._opened(Mark(start, sign.end(), "open", int(text[3:-2][:9]), in_code))
+        if not self._open:
+            return None
+        number = self._open[-1].number
+        if text == "{":
+            self._braces[-1] += 1
+        elif text == "}" and self._braces[-1]:
+            self._braces[-1] -= 1
+        elif text == "}" and sign.string.startswith("}}", start):
+            return self._closed(Mark(start, start + 2, "close", number, in_code), sign.string)
+        elif text == "::" and not self._braces[-1] and not self.in_hint:
+            self.in_hint = True
+            self._check_not_empty(start, sign.string)
+            return Mark(start, sign.end(), "hint", number, in_code)
+        return None
+
+    def finish(self, hint: str) -> None:
+        for mark in self._open:
+            self._fail("unclosed-cloze", "this cloze is never closed", mark, hint)
+
+    def _opened(self, mark: Mark) -> Mark:
+        if not 1 <= mark.number <= limits.CLOZE_NUMBER:
+            self._fail("bad-cloze", f"cloze numbers go from 1 to {limits.CLOZE_NUMBER}", mark)
+        elif self.in_hint:
+            self._fail("bad-cloze", "a cloze cannot stand in the hint of another", mark)
+        elif len(self._open) == limits.CLOZE_DEPTH:
+            self._fail("limit", f"clozes nest at most {limits.CLOZE_DEPTH} deep", mark)
+        self._open.append(mark)
+        self._braces.append(0)
+        return mark
+
+    def _closed(self, mark: Mark, text: str) -> Mark:
+        if not self.in_hint:
+            self._check_not_empty(mark.start, text)
+        self._open.pop()
+        self._braces.pop()
+        self.in_hint = False
+        return mark
+
+    def _check_not_empty(self, end: int, text: str) -> None:
+        if not text[self._open[-1].end : end].strip():
+            self._fail("bad-cloze", "this cloze hides nothing", self._open[-1])
+
+    def _fail(self, code: str, message: str, mark: Mark, hint: str = "") -> None:
+        length = mark.end - mark.start
+        if len(self._problems) < _MOST_PROBLEMS:
+            self._problems.append(Problem(code, message, self._origin + mark.start, length, hint))
+
+
+class _Scanner:
+    def __init__(self, text: str, clozes: bool) -> None:
+        self.text = text
+        self.pieces: list[Maths | Mark] = []
+        self.problems: list[Problem] = []
+        self.clozes = _Clozes(self.problems) if clozes else None
+        self.code_blocks = _code_blocks(text)
+        self.unpaired_ticks: set[str] = set()
+
+    def run(self) -> Scan:
+        text, position = self.text, 0
+        search = (_SIGN_OR_CLOZE if self.clozes else _SIGN).search
+        # Each unclosed formula costs a search to the end of the text, hence the cap.
+        while (sign := search(text, position)) and len(self.problems) < _MOST_PROBLEMS:
+            start, first = sign.start(), sign[0][0]
+            if self.code_blocks and (index := bisect_right(self.code_blocks, start)) % 2:
+                position = self._code(start, self.code_blocks[index])
+            elif first == "$" or first == "\\":
+                position = self._maths(sign)
+            elif first == "`":
+                position = self._code_span(sign)
+            elif self.clozes and (mark := self.clozes.read(sign)):
+                self.pieces.append(mark)
+                position = mark.end
+            else:
+                position = sign.end()
+        if self.clozes and not self.problems:
+            self.clozes.finish("close it with }}, and check that the braces inside it pair up")
+        return Scan(self.pieces, self.problems)
+
+    def _code_span(self, ticks: re.Match[str]) -> int:
+        if ticks[0] not in self.unpaired_ticks:
+            closing = re.compile(rf"(?<!`){ticks[0]}(?!`)|{_PARAGRAPH_END}")
+            found = closing.search(self.text, ticks.end())
+            if not found:
+                self.unpaired_ticks.add(ticks[0])
+            elif found[0][0] == "`":
+                return self._code(ticks.start(), found.end())
+        return ticks.end()
+
+    def _code(self, start: int, end: int) -> int:
+        if self.clozes:
+            self.pieces += _marks(self.clozes, _CLOZE_IN_CODE, self.text, start, end, in_code=True)
+        return end
+
+    def _maths(self, sign: re.Match[str]) -> int:
+        opening, start, after = sign[0], sign.start(), sign.end()
+        if opening == "$":
+            return self._dollar(start)
+        if opening in _CLOSED_BY:
+            if body := _CLOSED_BY[opening].match(self.text, after):
+                return self._add(start, body.end() + 2, after, body.end(), opening != r"\(")
+            hint = f"close it with {_CLOSING[opening]}"
+        elif opening.startswith(r"\begin"):
+            name = opening[opening.index("{") :]
+            if end := self._end_of_environment(name, start):
+                return self._add(start, end, start, end, True)
+            hint = rf"close it with \end{name}"
+        else:
+            return after
+        return self._unclosed(start, after, hint)
+
+    def _dollar(self, start: int) -> int:
+        body = _INLINE.match(self.text, start + 1)
+        if body and self._is_formula(start, body[0], body.end()):
+            return self._add(start, body.end() + 1, start + 1, body.end(), False)
+        if self._is_beside_amount(start):
+            return start + 1
+        self._unclosed(start, start + 1, r"close it with $, or write \$ for a dollar sign")
+        return start + 1
+
+    def _is_formula(self, start: int, tex: str, closing: int) -> bool:
+        """Whether two dollars enclose maths, and not the words between two prices."""
+        if tex.isspace():
+            return False
+        is_tight = not (tex[0].isspace() or tex[-1].isspace())
+        if not self._is_beside_amount(start):
+            return is_tight or not self._opens_next(tex, closing)
+        if self.text[start - 1 : start].isdigit() and _WORD.search(tex):
+            return is_tight and bool(_HOLDS_TEX.search(tex))  # 5$, puis 10$
+        if is_tight:
+            before_amount = self.text[closing + 1 : closing + 2].isdigit()
+            return not (before_amount and tex[0].isdigit() and not _HOLDS_TEX.search(tex))
+        if not self._is_beside_amount(closing) and not _WORD.search(tex):
+            return not self._opens_next(tex, closing)
+        return bool(_HOLDS_TEX.search(tex)) and not self._opens_next(tex, closing)
+
+    def _opens_next(self, tex: str, closing: int) -> bool:
+        """In `$a et $b$`, the second dollar opens a formula, so the first one is alone."""
+        following = self.text[closing + 1 : closing + 2]
+        if tex[-1].isspace() and (following.isalnum() or following == "\\"):
+            return True
+        is_padded = tex[0].isspace() and tex[-1].isspace()
+        return is_padded and not _HOLDS_TEX.search(tex) and len(_WORD.findall(tex)) > 1
+
+    def _is_beside_amount(self, dollar: int) -> bool:
+        before = self.text[max(dollar - 2, 0) : dollar].rstrip(" \xa0\u202f")
+        return before[-1:].isdigit() or self.text[dollar + 1 : dollar + 2].isdigit()
+
+    def _end_of_environment(self, name: str, start: int) -> int | None:
+        depth = 0
+        for found in re.compile(rf"\\(begin|end)\s?{re.escape(name)}").finditer(self.text, start):
+            depth += 1 if found[1] == "begin" else -1
+            if not depth:
+                return found.end()
+        return None
+
+    def _unclosed(self, start: int, end: int, hint: str) -> int:
+        message = "this formula is never closed"
+        self.problems.append(Problem("unclosed-formula", message, start, end - start, hint))
+        return end
+
+    def _add(self, start: int, end: int, tex_start: int, tex_end: int, display: bool) -> int:
+        tex = self.text[tex_start:tex_end]
+        if "\n" in tex:
+            tex = self._without_quote_marks(tex, start)
+        marks: tuple[Mark, ...] = ()
+        if self.clozes and "{{c" in tex:
+            inner = _Clozes(self.problems, tex_start)
+            marks = tuple(_marks(inner, _CLOZE_IN_MATHS, tex, 0, len(tex)))
+            inner.finish("a cloze that opens in a formula closes in it, with its braces paired")
+        self.pieces.append(Maths(start, end, tex, tex_start, display, marks))
+        return end
+
+    def _without_quote_marks(self, tex: str, start: int) -> str:
+        """Blank the `>` that carry a quotation across a formula's lines; offsets stay true."""
+        lead = re.compile(r"[->*+ \t\d.)]*").match(self.text, self.text.rfind("\n", 0, start) + 1)
+        depth = lead[0].count(">") if lead else 0
+        if not depth:
+            return tex
+        return re.sub(rf"\n(?:[ \t]*>){{1,{depth}}}", lambda m: m[0].replace(">", " "), tex)
+
+
+def _marks(
+    clozes: _Clozes, signs: re.Pattern[str], text: str, start: int, end: int, in_code: bool = False
+) -> list[Mark]:
+    marks = []
+    while sign := signs.search(text, start, end):
+        mark = clozes.read(sign, in_code)
+        start = mark.end if mark else sign.end()
+        if mark:
+            marks.append(mark)
+    return marks
+
+
+def _code_blocks(text: str) -> list[int]:
+    """The offsets at which code blocks start and end, in turn."""
+    if ("\n" not in text and not text.startswith("```")) or not _MAY_HOLD_CODE_BLOCK.search(text):
+        return []
+    from rectoverso.markup.markdown import code_lines
+
+    line_starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text)]
+    return [line_starts[line] for lines in code_lines(text) for line in lines]

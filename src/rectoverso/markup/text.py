@@ -1,0 +1,153 @@
+"""A card's texts as HTML fields."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from rectoverso.attachments import SOUNDS, Attachments
+from rectoverso.diagnostic import Diagnostic, InputError, Problem
+from rectoverso.markup import clozes, inert, placeholders, prose
+from rectoverso.markup.formulas import Formula, Formulas
+from rectoverso.markup.scanner import Mark, Maths, scan
+from rectoverso.model import Text
+
+_CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:")
+_REMOTE = re.compile(r"https?://", re.IGNORECASE)
+
+
+class Rendered(NamedTuple):
+    text: Text
+    html: str
+    pieces: list[Maths | Mark]
+    formulas: list[Formula]
+    """One for each Maths among the pieces."""
+
+    @property
+    def cloze_numbers(self) -> tuple[int, ...]:
+        marks = (m for p in self.pieces for m in (p.marks if isinstance(p, Maths) else (p,)))
+        return tuple(sorted({mark.number for mark in marks}))
+
+
+class Renderer:
+    """Renders the texts of one deck, card after card."""
+
+    def __init__(self, formulas: Formulas, attachments: Attachments) -> None:
+        self.formulas = formulas
+        self._attachments = attachments
+        self.diagnostics: list[Diagnostic] = []
+        self.media: list[str] = []
+        self._text = Text("")
+        self._pieces: list[Maths | Mark] = []
+        self._stand_ins: dict[int, str] = {}
+        self._next_stand_in = 0
+
+    def start_card(self) -> None:
+        self.formulas.start_card()
+        self.diagnostics = []
+        self.media = []
+
+    def render(self, text: Text, *, is_cloze: bool = False) -> Rendered:
+        value = text.value
+        pieces, problems = scan(value, clozes=is_cloze)
+        if problems:
+            # Past an unclosed formula the dollars pair up wrongly, so only the first fault is sure.
+            self.diagnostics.append(text.diagnose(problems[0]))
+            return Rendered(text, prose.escape(value), [], [])
+        self._text, self._pieces = text, pieces
+        self._stand_ins = stand_ins = {}
+        self._next_stand_in = len(pieces)
+        formulas: list[Formula] = []
+        markdown, done = [], 0
+        for index, piece in enumerate(pieces):
+            if isinstance(piece, Maths):
+                formulas.append(formula := self.formulas.compile(piece))
+                for problem in formula.problems:
+                    self.diagnostics.append(text.diagnose(problem, piece.tex_start))
+                stand_ins[index] = _delimited(formula, piece, is_cloze)
+                markdown += value[done : piece.start], placeholders.for_formula(index)
+            else:
+                stand_ins[index] = clozes.syntax(piece)
+                markdown += value[done : piece.start], placeholders.for_mark(index)
+            done = piece.end
+        html = prose.to_html("".join(markdown) + value[done:], self._embed)
+        rendered = Rendered(text, self._filled(inert.in_prose(html), is_cloze), pieces, formulas)
+        if is_cloze or "{{" in value:
+            self._check_clozes(rendered, is_cloze)
+        return rendered
+
+    def _filled(self, html: str, is_cloze: bool) -> str:
+        if not self._stand_ins:
+            return html
+        parts = placeholders.PLACEHOLDER.split(html)
+        if is_cloze:
+            parts[::2] = map(inert.in_cloze_note, parts[::2])
+        parts[1::2] = [self._stand_ins.pop(int(index), "") for index in parts[1::2]]
+        for index in self._stand_ins:
+            if index < len(self._pieces):
+                hint = (
+                    r"is it past a table's last column, or in a link's address? Write \| for a bar"
+                )
+                start, end = self._pieces[index][:2]
+                self._fail(Problem("lost-text", "Markdown drops this", start, end - start, hint))
+        return inert.in_hints("".join(parts)) if is_cloze else "".join(parts)
+
+    def _embed(self, target: str, alt: str) -> str:
+        alt = placeholders.PLACEHOLDER.sub(self._as_typed, alt)
+        written = unquote(target)
+        offset = max(self._text.value.find(written), self._text.value.find(target), 0)
+        if _REMOTE.match(target):
+            message = "this picture is not in the package: Anki will fetch it at each review"
+            hint = "save it beside the deck"
+            self._fail(Problem("remote-media", message, offset, len(written), hint, "warning"))
+            name = prose.escape(target)
+        else:
+            try:
+                self.media.append(name := self._attachments.medium(written))
+            except InputError as failure:
+                _, code, message, _, hint, _ = failure.diagnostic
+                self._fail(Problem(code, message, offset, len(written), hint))
+                return ""
+        alt = inert.in_cloze_note(inert.in_maths(prose.escape(alt)))
+        is_sound = name.endswith(SOUNDS) and not _REMOTE.match(target)
+        index, self._next_stand_in = self._next_stand_in, self._next_stand_in + 1
+        self._stand_ins[index] = (
+            f"[sound:{name}]" if is_sound else f'<img src="{name}" alt="{alt}">'
+        )
+        return placeholders.for_formula(index)
+
+    def _as_typed(self, placeholder: re.Match[str]) -> str:
+        index = int(placeholder[1])
+        if index >= len(self._pieces) or not isinstance(piece := self._pieces[index], Maths):
+            return ""
+        if not piece.marks:
+            self._stand_ins.pop(index, None)
+        return piece.tex
+
+    def _check_clozes(self, rendered: Rendered, is_cloze: bool) -> None:
+        value = rendered.text.value
+        strays = [
+            found
+            for found in _CLOZE_LIKE.finditer(value)
+            if not (is_cloze and re.match(r"\{\{c\d+::", value[found.start() : found.end() + 1]))
+        ]
+        start, end = strays[0].span() if strays else (0, len(value))
+        if is_cloze and (strays or not rendered.cloze_numbers):
+            message = "this is not quite a cloze" if strays else "this text hides nothing"
+            self._fail(
+                Problem("bad-cloze", message, start, end - start, "write {{c1::the answer}}")
+            )
+        elif strays and "`" not in value:
+            message = "this will show as typed: only the text under `cloze:` hides anything"
+            self._fail(Problem("stray-cloze", message, start, end - start, severity="warning"))
+
+    def _fail(self, problem: Problem) -> None:
+        self.diagnostics.append(self._text.diagnose(problem))
+
+
+def _delimited(formula: Formula, maths: Maths, is_cloze: bool) -> str:
+    html = formula.html
+    if not html or html.isspace():
+        return ""
+    if is_cloze and not maths.marks:
+        html = inert.in_cloze_note(html)
+    return rf"\[{html}\]" if maths.display else rf"\({html}\)"
