@@ -13,6 +13,7 @@ from rectoverso.algebra.arithmetic import Arithmetic, Number, Undefined, Unsettl
 Function = Callable[[Number], Number]
 NO_VALUE = (Undefined, ValueError, ZeroDivisionError, TypeError)
 """What evaluating raises where an expression is not defined."""
+CANNOT_EVALUATE = (*NO_VALUE, OverflowError, Unsettled)
 
 
 def accuracy(arithmetic: Arithmetic) -> float:
@@ -70,7 +71,7 @@ def _double_exponential(
         while negligible < 2 and count < 12:
             try:
                 value = term((count + 1) * direction)
-            except (*NO_VALUE, OverflowError, Unsettled) as error:
+            except CANNOT_EVALUATE as error:
                 if negligible or (not mass and count > 4):
                     break
                 raise error if count < 3 else Unsettled from None

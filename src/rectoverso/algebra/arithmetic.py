@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from rectoverso.algebra.functions import FUNCTIONS
 
 Number = Any
-_LARGEST_ARGUMENT = 1e40
+_LARGEST_ARGUMENT = 1e90
 """Beyond it, mpmath would compute with as many digits as the argument has."""
-_TAME = frozenset({"log", "sqrt", "fabs", "sign", "atan", "re", "im", "conj", "arg"})
+_TAME = frozenset({"log", "sqrt", "sign", "atan", "re", "im", "conj", "arg"})
 
 
 class Undefined(Exception):
@@ -82,6 +82,8 @@ def precise(digits: int, is_complex: bool) -> Arithmetic:
         compute = getattr(context, name, FUNCTIONS[name].in_floats)
 
         def guarded(*arguments: Number) -> Number:
+            if name == "fabs":
+                return abs(*arguments)  # the one function that an infinite limit goes through
             if name not in _TAME and any(abs(value) > _LARGEST_ARGUMENT for value in arguments):
                 raise OverflowError
             value = context.convert(compute(*arguments))

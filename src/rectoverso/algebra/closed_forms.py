@@ -15,8 +15,11 @@ _INDEX = sympy.Dummy("index", integer=True)
 def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
     if body.has(sympy.Sum, sympy.Product, sympy.Integral, AppliedUndef):
         raise Declined("the limit has no closed form")
-    if variable.is_integer and body.has(sympy.S.NegativeOne**variable):
+    if variable.is_integer and any(power.base.is_negative for power in body.atoms(sympy.Pow)):
         found = sympy.limit_seq(body, variable)
+    elif variable.is_integer:
+        real = sympy.Dummy(positive=True)
+        found = sympy.limit(body.subs(variable, real), real, point)
     elif point.is_infinite or side:
         found = sympy.limit(body, variable, point, "-" if side < 0 else "+")
     else:
@@ -33,9 +36,13 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     if body.has(AppliedUndef):
         return _by_linearity(sympy.Integral, body, variable, low, high)
     whole = sympy.Integral(body, (variable, low, high))
-    if euler := _euler_integral(body, variable, low, high):
-        value, converges = euler
-        return sympy.Piecewise((value, converges), (whole, True))
+    terms = [body]
+    if high == sympy.oo and body.has(sympy.exp) and body.has(sympy.sin, sympy.cos):
+        terms = sympy.Add.make_args(sympy.expand(body.rewrite(sympy.exp)))  # a Laplace transform
+    known = [euler for term in terms if (euler := _euler_integral(term, variable, low, high))]
+    if len(known) == len(terms):
+        values, conditions = zip(*known, strict=True)
+        return sympy.Piecewise((sympy.Add(*values), sympy.And(*conditions)), (whole, True))
     return whole.doit()
 
 
@@ -52,21 +59,30 @@ def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, E
             a += exponent
         elif base == 1 - t and high == 1 and not exponent.has(t):
             b += exponent
-        elif base == sympy.E and high != 1 and not (exponent / t).has(t):
-            rate -= exponent / t
+        elif base == sympy.E and high != 1 and not (slope := sympy.cancel(exponent / t)).has(t):
+            rate -= slope
         else:
             return None
     if high == 1:
         return constant * sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b), (a > 0) & (b > 0)
-    if not rate.is_real or rate.is_zero:
+    if sympy.re(rate).is_zero:
         return None
-    return constant * sympy.gamma(a) / rate**a, (a > 0) & (rate > 0)
+    return constant * sympy.gamma(a) / rate**a, (a > 0) & (sympy.re(rate) > 0)
 
 
 def summation(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     if body.has(AppliedUndef) and not (high - low).is_Integer:
         return _by_linearity(sympy.Sum, body, index, low, high)
-    return sympy.Sum(body, (index, low, high)).doit()
+    whole = sympy.Sum(body, (index, low, high))
+    if (
+        isinstance(body, sympy.exp)
+        and high.is_finite
+        and not (step := body.exp.diff(index)).has(index)
+    ):
+        first, after = body.subs(index, low), body.subs(index, high + 1)
+        ratio = sympy.exp(step)
+        return sympy.Piecewise(((first - after) / (1 - ratio), sympy.Ne(ratio, 1)), (whole, True))
+    return whole.doit()
 
 
 def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:

@@ -83,7 +83,8 @@ class Context:
 
     def notation(self, around: list[list[str]]) -> Notation:
         defined = {node.name for node in self.values if node.op in ("symbol", "item")}
-        return Notation(around, frozenset(self.formulas), frozenset(self.declared | defined))
+        functions = {name: formula.parameters for name, formula in self.formulas.items()}
+        return Notation(around, functions, frozenset(self.declared | defined))
 
     def assume(self, statement: Statement) -> None:
         sides, signs = statement.sides, [sign.text for sign in statement.signs]
@@ -139,7 +140,7 @@ class Context:
 
     def _equate(self, left: list[str], right: list[str], notation: Notation) -> None:
         if is_call(left) and left[0] not in CONSTANTS:
-            notation.functions |= {spelled(left[: left.index("(")])}
+            notation.functions[spelled(left[: left.index("(")])] = ()
         elif is_name(left) and left[0] not in CONSTANTS:
             notation.variables |= {spelled(left)}
         target, value = read(left, notation), read(right, notation)
@@ -240,6 +241,10 @@ class _Expansion:
         values = self.context.values
         if node in values and not symbols(node) & bound:
             return self._again(values[node], bound)
+        if node.op == "symbol" and node.name[:1] in "yfguv" and node.name.endswith("'"):
+            unprimed = self.of(symbol(node.name[:-1]), bound)
+            if unprimed.op != "symbol" and names(unprimed) and not contains(unprimed, "matrix"):
+                return Node("prime", (unprimed,))
         if node.op == "call" and (value := values.get(symbol(node.name))):
             return self._again(value, bound) if symbols(node) <= names(value) else node
         name = family(node.name) + "_" if node.op == "item" else node.name

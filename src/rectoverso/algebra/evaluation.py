@@ -1,6 +1,7 @@
 """Turn a tree into a function from the values of its symbols to a number."""
 
 import math
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -14,10 +15,14 @@ Compiled = Callable[[Values], Any]
 
 LEVEL = "level of the stand-ins"
 """The key, among the values, of the constant that is added to every unknown function."""
-WHOLE_LIMIT_VARIABLES = frozenset("nkmNp")
 _MAX_STEPS = 2_000_000
 _MAX_TERMS = 20_000
 _JUMPING = frozenset({"floor", "ceil", "sign", "factorial", "binomial", "gamma", "gcd", "lcm"})
+
+
+def is_whole_limit(limit: Node) -> bool:
+    """Whether it is the limit of a sequence, which only the name of its variable tells."""
+    return limit.name[0] in "nkmNp"
 
 
 def stand_in_phase(name: str) -> int:
@@ -43,7 +48,7 @@ class Evaluator:
             constant = self.arithmetic.constants[node.name]
             return lambda _: constant
         if op in ("sum", "product", "limit"):
-            is_whole = op != "limit" or node.name in WHOLE_LIMIT_VARIABLES
+            is_whole = op != "limit" or is_whole_limit(node)
             self.integers = self.integers | {node.name} if is_whole else self.integers
         return _RULES[op](self, node, *map(self.compile, node.args))
 
@@ -109,6 +114,21 @@ class Evaluator:
                 + sum(weight * argument(values) for weight, argument in enumerate(arguments, 1))
             )
         )
+
+    def _entry_of_power(self, node: Node, exponent: Compiled, *entries: Compiled) -> Compiled:
+        size = math.isqrt(len(entries))
+        row, column = divmod(int(node.name), size)
+
+        def entry(values: Values) -> Number:
+            matrix, count = [entry(values) for entry in entries], self._index(exponent(values))
+            if not 0 <= count <= _MAX_TERMS:
+                raise Unsettled
+            line = [int(j == row) for j in range(size)]
+            for _ in range(count):
+                line = [sum(map(operator.mul, line, matrix[j::size])) for j in range(size)]
+            return line[column]
+
+        return entry
 
     def _cases(self, _: Node, *parts: Compiled) -> Compiled:
         def chosen(values: Values) -> Number:
@@ -189,7 +209,7 @@ class Evaluator:
             terms = map(term, range(start, start + count))
             return sum(terms) if node.op == "sum" else math.prod(terms)
 
-        return total
+        return _remembering(node, total)
 
     def _integral(self, node: Node, body: Compiled, lower: Compiled, upper: Compiled) -> Compiled:
         over = self._bind(node, body)
@@ -200,17 +220,31 @@ class Evaluator:
             ends = as_real(lower(values)), as_real(upper(values))
             return analysis.integral(over(values), *ends, kinks, self.arithmetic)
 
-        return area
+        return _remembering(node, area)
 
     def _derivative(self, node: Node, body: Compiled, point: Compiled) -> Compiled:
         over = self._bind(node, body)
         return lambda values: analysis.derivative(over(values), point(values), self.arithmetic)
 
     def _limit(self, node: Node, body: Compiled, point: Compiled, side: Compiled) -> Compiled:
-        over, is_whole = self._bind(node, body), node.name in WHOLE_LIMIT_VARIABLES
+        over, is_whole = self._bind(node, body), is_whole_limit(node)
         return lambda values: analysis.limit(
             over(values), point(values), int(side(values)), is_whole, self.arithmetic
         )
+
+
+def _remembering(node: Node, compute: Compiled) -> Compiled:
+    """The mean inside a variance is the same for every term of the outer sum."""
+    names = [*symbols(node), LEVEL]
+    known: dict[tuple[Number, ...], Number] = {}
+
+    def recall(values: Values) -> Number:
+        key = tuple(map(values.get, names))
+        if key not in known:
+            known[key] = compute(values)
+        return known[key]
+
+    return recall
 
 
 def as_real(value: Number) -> Number:
@@ -247,6 +281,7 @@ _RULES: dict[str, Callable[..., Compiled]] = {
     "pow": Evaluator._pow,
     "function": Evaluator._function,
     "call": Evaluator._call,
+    "entry_of_power": Evaluator._entry_of_power,
     "cases": Evaluator._cases,
     "compare": Evaluator._compare,
     "and": Evaluator._and,

@@ -12,6 +12,15 @@ from sympy.functions.elementary.trigonometric import (
 
 Expr = Any
 _CIRCULAR = (TrigonometricFunction, HyperbolicFunction)
+_CONTINUOUS = (
+    sympy.sin,
+    sympy.cos,
+    sympy.asin,
+    sympy.acos,
+    sympy.atan,
+    sympy.log,
+    InverseHyperbolicFunction,
+)
 _FACTORIALS = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.RisingFactorial)
 
 
@@ -54,6 +63,10 @@ def _rewritings(expr: Expr) -> Iterator[Expr]:
     factored = _inside(expr, sympy.factor)
     yield factored
     yield sympy.powsimp(sympy.powdenest(sympy.expand_power_base(factored)))
+    yield expr.replace(
+        lambda part: part.is_Pow and part.base.is_positive and not part.exp.is_number,
+        lambda part: sympy.exp(part.exp * sympy.expand_log(sympy.log(part.base), factor=True)),
+    )
     if expr.has(sympy.I):
         yield sympy.expand_complex(expr)
     if expr.has(sympy.log):
@@ -78,12 +91,12 @@ def _angle_or_zero(angle: Expr) -> Expr:
 
 def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:
     """Zero derivative on an interval, and zero at one point: arcsin x + arccos x - π/2."""
-    allowed = (sympy.asin, sympy.acos, sympy.atan, sympy.log, InverseHyperbolicFunction)
-    if not all(isinstance(part, allowed) for part in expr.atoms(sympy.Function)):
+    if not all(isinstance(part, _CONTINUOUS) for part in expr.atoms(sympy.Function)):
         return False
     for part in expr.atoms(sympy.asin, sympy.acos, sympy.atanh, sympy.acosh):
         inner = part.args[0]
-        if inner.has(variable) and (1 - inner**2).simplify().is_nonnegative is not True:
+        is_wave = isinstance(inner, sympy.sin | sympy.cos)
+        if inner.has(variable) and not is_wave and not (1 - inner**2).simplify().is_nonnegative:
             inside = inner >= 1 if isinstance(part, sympy.acosh) else inner**2 <= 1
             domain &= sympy.solveset(inside, variable, sympy.S.Reals)
     domain = sympy.calculus.util.continuous_domain(expr, variable, domain)
@@ -92,15 +105,32 @@ def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:
         return False
     slope = expr.diff(variable)
     return all(
-        vanishes(_on_interval(slope, variable, piece))
+        (
+            vanishes(_on_interval(slope, variable, piece))
+            or vanishes(_signed(slope, variable, piece))
+        )
         and any(vanishes(expr.subs(variable, point)) for point in _simple_points(piece))
         for piece in pieces
     )
 
 
+def _signed(expr: Expr, variable: Expr, interval: Expr) -> Expr:
+    """Drop the bars from what has no zero in the interval: |sin x| is sin x on [0, π]."""
+    expr = _inside(expr, sympy.trigsimp)
+    for part in expr.atoms(sympy.Abs) if interval.measure.is_finite else ():
+        inner = part.args[0]
+        is_wave = isinstance(inner, sympy.sin | sympy.cos)
+        if is_wave and sympy.solveset(inner, variable, interval.interior) == sympy.EmptySet:
+            middle = inner.subs(variable, (interval.start + interval.end) / 2)
+            expr = expr.subs(part, sympy.sign(middle) * inner)
+    return expr
+
+
 def _simple_points(interval: Expr) -> list[Expr]:
     half = sympy.S.Half
-    return [point for point in (0, 1, -1, half, -half, 2, -2) if interval.contains(point)][:2]
+    return [
+        point for point in (0, 1, -1, half, -half, 2, -2, sympy.pi) if interval.contains(point)
+    ][:2]
 
 
 def _on_interval(expr: Expr, variable: Expr, interval: Expr) -> Expr:

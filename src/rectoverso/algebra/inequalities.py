@@ -54,6 +54,10 @@ def _forms(expr: Expr) -> Iterator[Expr]:
         yield sympy.S.Zero
     yield sympy.expand(expr)
     yield sympy.factor(expr)
+    for rounded in expr.atoms(sympy.floor, sympy.ceiling):
+        t = sympy.Dummy(nonnegative=True)
+        fraction = t / (1 + t) * (-1 if isinstance(rounded, sympy.floor) else 1)
+        yield sympy.factor(expr.subs(rounded, rounded.args[0] + fraction))
     waves = expr.atoms(sympy.sin, sympy.cos)
     weights = {wave: expr.coeff(wave) for wave in waves if wave.args[0].is_real}
     if weights and all(weight.is_Rational for weight in weights.values()):

@@ -13,15 +13,22 @@ from rectoverso.algebra.tree import (
     mul,
     neg,
     rewrite,
+    walk,
 )
 
 Rows = list[list[Node]]
 _MAX_POWER = 8
 
 
-def work_out(node: Node) -> Node:
-    """A scalar tree, or one matrix of scalar trees."""
-    return rewrite(node, _step)
+def work_out(sides: tuple[Node, ...]) -> list[Node]:
+    """Each side as a scalar tree, or as one matrix of scalar trees."""
+    widths = {int(node.name) for node in walk(*sides) if node.op == "matrix"} - {1}
+
+    def step(node: Node) -> Node:
+        is_identity = node.op in ("symbol", "item") and node.name.partition("_")[0] == "I"
+        return _identity(min(widths)) if is_identity and len(widths) == 1 else _step(node)
+
+    return [rewrite(side, step) for side in sides]
 
 
 def _rows(matrix: Node) -> Rows:
@@ -48,8 +55,7 @@ def shape(node: Node) -> tuple[str, int] | None:
     return (node.name, len(node.args)) if node.op == "matrix" else None
 
 
-def identity(like: Node) -> Node:
-    size = len(_square(like))
+def _identity(size: int) -> Node:
     return _matrix([[ONE if i == j else ZERO for j in range(size)] for i in range(size)])
 
 
@@ -65,23 +71,23 @@ def _step(node: Node) -> Node:
             columns = zip(*(arg.args for arg in node.args), strict=True)
             return first._replace(args=tuple(add(*entries) for entries in columns))
         case "neg", _:
-            return times(neg(ONE), first)
+            return _times(neg(ONE), first)
         case "mul", _:
-            return reduce(times, node.args)
+            return reduce(_times, node.args)
         case "div", _ if node.args[1].op != "matrix":
-            return times(div(ONE, node.args[1]), first)
+            return _times(div(ONE, node.args[1]), first)
         case "pow", _ if first.op == "matrix":
             return _power(*node.args)
         case "transpose", _:
             return _matrix(_transposed(_rows(first)))
-        case "function", "det":
+        case "function", "det" | "fabs":
             return bounded(_determinant(_square(first)))
         case "function", "tr":
             return add(*(row[i] for i, row in enumerate(_square(first))))
     raise Declined("this operation on matrices is not understood")
 
 
-def times(left: Node, right: Node) -> Node:
+def _times(left: Node, right: Node) -> Node:
     if left.op != "matrix" and right.op != "matrix":
         return mul(left, right)
     if left.op != "matrix" or right.op != "matrix":
@@ -96,13 +102,17 @@ def times(left: Node, right: Node) -> Node:
 
 
 def _power(matrix: Node, exponent: Node) -> Node:
+    if exponent.op == "matrix":
+        raise Declined("a matrix as an exponent is not understood")
     if exponent.op == "neg":
         rows = _square(matrix)
         cofactors = [[_cofactor(rows, j, i) for j in range(len(rows))] for i in range(len(rows))]
-        return _power(times(div(ONE, _determinant(rows)), _matrix(cofactors)), exponent.args[0])
+        return _power(_times(div(ONE, _determinant(rows)), _matrix(cofactors)), exponent.args[0])
     if exponent.op != "number" or not exponent.name.isdigit() or int(exponent.name) > _MAX_POWER:
-        raise Declined("only small whole powers of a matrix are worked out")
-    return reduce(times, [matrix] * int(exponent.name) or [identity(matrix)])
+        positions = range(len(_square(matrix)) ** 2)
+        entries = (Node("entry_of_power", (exponent, *matrix.args), str(i)) for i in positions)
+        return bounded(matrix._replace(args=tuple(entries)))
+    return reduce(_times, [matrix] * int(exponent.name) or [_identity(len(_square(matrix)))])
 
 
 def _cofactor(rows: Rows, i: int, j: int) -> Node:

@@ -6,8 +6,10 @@ the reason why a relation that fails on numbers is still no mistake.
 
 from collections import Counter
 from functools import cached_property
+from itertools import chain, zip_longest
 
-from rectoverso.algebra.context import Context, names
+from rectoverso.algebra.chance import random_names
+from rectoverso.algebra.context import Context
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Relation
 from rectoverso.algebra.problems import Problem
@@ -16,11 +18,13 @@ from rectoverso.algebra.screening import ANSWER_ROLES
 from rectoverso.algebra.statements import is_call, is_name
 from rectoverso.algebra.tree import BINDERS, ZERO, Node, contains, occurrences, symbols, walk
 from rectoverso.algebra.verdicts import Counterexample
-from rectoverso.algebra.wording import speaks_of
+from rectoverso.algebra.wording import Topic, speaks_of
 
 DEFINITION = "it is a definition, or gives a value"
 EQUATION = "it reads as an equation, not as an identity"
 NEEDS_VERIFY = "it fails for some values, but only verify: yes holds this kind of relation to all"
+_MOMENTS = frozenset("μσmpλρ")
+"""Letters that often stand for a mean or a variance, without a word of it."""
 _CALCULUS = (*BINDERS, "antiderivative", "prime", "expect", "matrix")
 
 
@@ -81,9 +85,10 @@ class Policy:
 
     @cached_property
     def _texts(self) -> list[str]:
-        return ["\n".join((*passage.prose, *passage.formulas)) for passage in self.outline.passages]
+        pieces = (zip_longest(p.prose, p.formulas, fillvalue="") for p in self.outline.passages)
+        return [" ".join(chain.from_iterable(passage)) for passage in pieces]
 
-    def says(self, topic: str, relation: Relation) -> bool:
+    def says(self, topic: Topic, relation: Relation) -> bool:
         """Whether the question, or the passage of the relation, speaks of something."""
         return any(speaks_of(topic, self._texts[index]) for index in {0, relation.place.passage})
 
@@ -117,7 +122,7 @@ class Policy:
             self.not_a_claim(relation)
             or next(iter(problem.doubts), None)
             or self._by_wording(relation, found)
-            or self._by_shape(relation, context, problem)
+            or self._by_shape(relation, context, found)
             or self._under_expectation(relation, found)
             or (None if self.strict else self._by_default(relation, found))
         )
@@ -126,7 +131,7 @@ class Policy:
         problem = found.problem
         has_symbols = bool(symbols(*problem.sides))
         computes = any(contains(side, *_CALCULUS) for side in problem.written)
-        if self.says("false", relation):
+        if self.says("mistake", relation):
             return "the card speaks of a mistake, which this may be an example of"
         if self.says("other arithmetic", relation):
             return "the card may not be about the ordinary arithmetic of numbers"
@@ -136,36 +141,44 @@ class Policy:
             return "it is an equation to solve"
         if has_symbols and problem.compared == "side" and self.says("approximation", relation):
             return None if computes else "it may be meant as an approximation"
+        if found.holds_somewhere and problem.sign == "≠":
+            return "≠ between expressions only says that they differ in general"
+        if has_symbols and self.says("otherwise", relation):
+            return "it is one of several cases"
         if found.holds_somewhere and self.says("restriction", relation):
             return "it holds for some values, which the card's words may mean: state them in given"
         if not relation.is_sure:
             return "it is not clear which formula it continues"
         if relation.continues and self.outline.passages[relation.continues.passage].role == "recto":
             question = " ".join(self.outline.passages[0].prose)
-            if speaks_of("operation", question) and not contains(problem.written[0], *_CALCULUS):
+            is_evaluated = found.one_sided_symbols and not symbols(problem.written[1])
+            if (is_evaluated or speaks_of("operation", question)) and not contains(
+                problem.written[0], *_CALCULUS
+            ):
                 return "the question asks for something other than a rewriting of its formula"
         return None
 
-    def _by_shape(self, relation: Relation, context: Context, problem: Problem) -> str | None:
+    def _by_shape(self, relation: Relation, context: Context, found: Counterexample) -> str | None:
+        problem = found.problem
         left, right = problem.written
         if problem.sign == "=" and left.op == right.op == "number":
             return "it equates two bare numbers, as a contradiction does"
         if problem.sign == "∝":
             return None
+        if relation.head == ["0"] and symbols(left) and symbols(right):
+            return "a chain that starts from 0 is an equation, whose sides may be scaled"
         unknown = symbols(*problem.sides) - context.declared - set(problem.laws)
         on_left, on_right = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
+        on_left |= symbols(*(value for law in problem.laws.values() for value in law.arguments))
         if on_right & unknown and not on_left & on_right and problem.compared == "side":
             return "the two sides have no symbol in common, as in a definition or a law"
         if contains(left, *_CALCULUS) or contains(right, *_CALCULUS):
             return None
         counts = Counter(name for side in problem.sides for name in occurrences(side))
         lone = [name for name in unknown if counts[name] == 1 and name not in problem.integers]
-        if 2 * len(lone) > len(counts) or (
-            lone and not relation.is_first and not on_right and relation.continues
-        ):
+        if 2 * len(lone) > len(counts) and found.one_sided_symbols:
             return EQUATION
-        is_stated = names(left, right) & self.hypotheses.given_names
-        if relation.is_first and not is_stated and has_shape_of_equation(problem):
+        if relation.is_first and not problem.uses_definitions and has_shape_of_equation(problem):
             return EQUATION
         return None
 
@@ -178,7 +191,11 @@ class Policy:
             return None if not self.says("continuity", relation) else "ties may have probability 0"
         if left.op == right.op == "expect" and not contains(left.args[0], "expect"):
             return "the two sides differ under 𝔼, which refutes nothing without a distribution"
-        if (names(left) != names(right) and not names(right) < names(left)) or not names(right):
+        random = random_names(problem)
+        on_left, on_right = (symbols(side) for side in problem.pairs[0])
+        is_expansion = on_left < on_right <= random and right.op == "add"  # as in total probability
+        is_alike = on_left & random == on_right & random and on_right <= on_left
+        if not (is_alike or is_expansion) or {name[0] for name in on_left - random} & _MOMENTS:
             return "it may rest on the distributions, which are not given"
         if self.says("chance", relation):
             return "it may rest on what the card says of the distributions"

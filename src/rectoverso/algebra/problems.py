@@ -6,6 +6,7 @@ from itertools import pairwise
 from rectoverso.algebra import bayes, rewriting
 from rectoverso.algebra.context import Context, names
 from rectoverso.algebra.display import show
+from rectoverso.algebra.ellipsis import filled_in
 from rectoverso.algebra.functions import OPEN_BASE
 from rectoverso.algebra.laws import Distribution, read_distribution
 from rectoverso.algebra.lexemes import is_letter
@@ -53,6 +54,7 @@ class Problem:
     """What a counterexample gives the values of."""
     ops: set[str] = field(default_factory=set)
     is_complex: bool = False
+    uses_definitions: bool = False
 
     @property
     def sides(self) -> list[Node]:
@@ -70,6 +72,7 @@ def pose(relation: Relation, context: Context) -> list[Problem]:
     notation = context.notation(relation.chain)
     problem = _read_sides(relation, context, notation)
     pair = context.expand(problem.written[0]), context.expand(problem.written[1])
+    problem.uses_definitions = pair != problem.written
     _rewrite(problem, pair, relation)
     _settle_names(problem, context)
     return _readings(problem)
@@ -126,6 +129,8 @@ def _ops(nodes: list[Node] | Pair) -> set[str]:
 
 def _rewrite(problem: Problem, pair: Pair, relation: Relation) -> None:
     ops = written_ops = _ops(pair)
+    if "dots" in ops:
+        pair = filled_in(pair[0]), filled_in(pair[1])
     if "prime" in ops:
         pair = rewriting.with_primes(pair)
     if variable := _primitive_variable(pair if "antiderivative" in ops else (), relation):
@@ -138,8 +143,8 @@ def _rewrite(problem: Problem, pair: Pair, relation: Relation) -> None:
         problem.compared = "side's derivative"
         problem.conventions.append("any constant of integration")
         ops = set()
-    if "call" in ops and problem.sign == "=" and (expansion := rewriting.little_o(pair)):
-        pair, where = expansion
+    if "call" in ops and problem.sign == "=" and (expansion := rewriting.remainder_limit(pair)):
+        pair, problem.sign, where = expansion
         problem.compared = "remainder"
         problem.conventions.append(where)
         ops = set()
@@ -148,7 +153,7 @@ def _rewrite(problem: Problem, pair: Pair, relation: Relation) -> None:
         problem.pairs = [entry for pair in problem.pairs for entry in rewriting.entrywise(pair)]
     if len(problem.pairs) > 1 and problem.sign != "=":
         raise Declined("matrices and ± are only compared with =")
-    is_unchanged = ops and not ops & {"prime", "matrix"}
+    is_unchanged = ops and not ops & {"dots", "prime", "matrix"}
     problem.ops = ops if is_unchanged else _ops(problem.sides)
 
 
@@ -196,7 +201,16 @@ def _settle_names(problem: Problem, context: Context) -> None:
         conditions = list(map(flat, conditions))
         problem.ops = _ops(problem.sides)
     for condition in conditions:
-        if _ops([condition]) & {"expect", "call", "matrix", "prime", "transpose", "det", "tr"}:
+        if _ops([condition]) & {
+            "expect",
+            "call",
+            "dots",
+            "matrix",
+            "prime",
+            "transpose",
+            "det",
+            "tr",
+        }:
             problem.doubts.append(f"it may rest on {show(condition)}")
         elif condition.op == "whole" and condition.args[0].op == "symbol":
             problem.integers.add(condition.args[0].name)
@@ -254,6 +268,8 @@ def _apply_conventions(problem: Problem, context: Context) -> None:
         elif op in ("factorial", "binomial"):
             counts |= _outside_rounding(node.args[-1])
             indices |= symbols(node) & set("mkpNK")
+        elif op == "entry_of_power":
+            counts |= symbols(node.args[0])
         elif op in ("gcd", "lcm"):
             counts |= symbols(node)
         elif op == "pow" and node.args[0] != E and node.args[1].op != "number":

@@ -206,6 +206,14 @@ class _Proof:
             return None
         if any(side.has(*_OPEN) for side in self.pairs[0]):
             return None
+        gap = self.pairs[0][0] - self.pairs[0][1]
+        if (
+            self.problem.sign == "="
+            and gap.is_Rational
+            and gap != 0
+            and not symbols(*self.problem.sides)
+        ):
+            return Counterexample(self.problem, f"the two sides differ by {sympy.N(abs(gap), 3)}")
         number = precise(60, is_complex=True).number
         for trial in self.survey.having(Result.UNSETTLED):
             if trial.point.kind.is_generic and self._converges(trial.point.values):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from rectoverso.algebra.lexemes import group_end, is_letter
+from rectoverso.algebra.read_names import MAX_ORDER
 from rectoverso.algebra.statements import split_list
 from rectoverso.algebra.tree import (
     INFINITY,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from rectoverso.algebra.reader import Reader
 
 _SIDES = {"+": ONE, "-": neg(ONE)}
-_MAX_ORDER = 4
 
 
 def _binding(reader: Reader, variable: str, body: Callable[[], Node]) -> Node:
@@ -46,6 +46,8 @@ def series(reader: Reader) -> Node:
     if above is None and len(below or ()) <= 1:
         return _over_sample(reader, op, below[0] if below else "i")
     variable, lower, upper = _range(reader, below or [], above)
+    if neg(INFINITY) in (lower, upper) or lower == INFINITY:
+        raise Declined(f"a {op} from or to -∞ is not understood")
     body = _binding(reader, variable, reader.product)
     if op == "product" and any(node.op == op and node.name == variable for node in walk(body)):
         raise Declined("where the first product ends is ambiguous: add parentheses")
@@ -78,9 +80,14 @@ def _range(reader: Reader, below: list[str], above: list[str] | None) -> tuple[s
 
 def limit(reader: Reader) -> Node:
     reader.take()
-    match reader.scripts():
-        case [variable, "→", *target], None if is_letter(variable):
+    below, above = reader.scripts()
+    match split_list(below if below and not above else [], r"\\", ","):
+        case [[variable, "→", *target]] if is_letter(variable):
             side = ZERO
+        case [[variable, "→", *target], [same, "<" | ">" | "≠" as sign, *bound]] if (
+            same == variable and bound == target
+        ):
+            side = {">": ONE, "<": neg(ONE), "≠": ZERO}[sign]
         case _:
             raise Declined("the limit does not say what tends to what")
     if target[-4:-2] == ["^", "{"] and target[-2] in _SIDES:
@@ -160,16 +167,18 @@ def _derivative(reader: Reader, above: list[str], below: list[str]) -> Node:
             case _:
                 raise Declined("this derivative is not understood")
     order_mark = ["^", "{", str(len(variables)), "}"] if len(variables) > 1 else []
-    if above[: len(order_mark)] != order_mark or len(variables) > _MAX_ORDER:
+    if above[: len(order_mark)] != order_mark or len(variables) > MAX_ORDER:
         raise Declined("the order of this derivative is not understood")
     operand = above[len(order_mark) :]
-    bracketed = reader.next in ("(", "[")
+    closer = {"(": ")", "[": "]"}.get(reader.next) if not operand else None
+    bracket_end = closer and group_end(reader.texts, reader.at, reader.next, closer)
     body = reader.read(operand) if operand else reader.signed(reader.product)
-    if not operand and bracketed and body.op == "mul" and reader.texts[reader.at - 1] != ")":
+    if bracket_end and body.op in ("mul", "div") and reader.at > bracket_end:
         reader.doubt("how far the derivative reaches is not written")
     if body.op in ("symbol", "item") and body.name not in variables:
         # dy/dx means that y depends on x, which only a definition can spell out.
-        body = Node("call", tuple(map(symbol, sorted(set(variables)))), body.name)
+        parameters = reader.notation.functions.get(body.name) or sorted(set(variables))
+        body = Node("call", tuple(map(symbol, parameters)), body.name)
     elif (
         below[0] == "d" and not operand and (hidden := symbols(body) & set("yuvfg") - {*variables})
     ):

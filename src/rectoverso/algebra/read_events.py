@@ -146,9 +146,12 @@ def _expect(body: Node) -> Node:
 
 
 def _operand(reader: Reader) -> list[str]:
-    reader.take()
     if reader.next in ("_", "^"):
         raise Declined("a script on 𝔼, Var or ℙ may change the distribution")
+    if reader.next in ("|", r"\lvert"):
+        start = reader.at
+        reader.primary()
+        return reader.texts[start : reader.at]
     return reader.enclosed() if reader.next in ("(", "[", r"\{") else [reader.take()]
 
 
@@ -163,15 +166,18 @@ def split_conditional(texts: list[str]) -> list[list[str]]:
 
 
 def expectation(reader: Reader) -> Node:
+    reader.take()
     return _expect(_variable(reader, _operand(reader)))
 
 
 def variance(reader: Reader) -> Node:
+    reader.take()
     variable = _variable(reader, _operand(reader))
     return _expect(power(sub(variable, _expect(variable)), TWO))
 
 
 def covariance(reader: Reader) -> Node:
+    reader.take()
     variables = [_variable(reader, part) for part in split_list(_operand(reader), ",", ";")]
     if len(variables) != 2:
         raise Declined("a covariance takes two variables")
@@ -179,7 +185,10 @@ def covariance(reader: Reader) -> Node:
 
 
 def probability(reader: Reader) -> Node:
-    parts = split_conditional(_operand(reader))
+    reader.take()
+    # The French P_A(B) is P(B | A).
+    given = [reader.enclosed()] if reader.accept("_") else []
+    parts = split_conditional(_operand(reader)) + given
     if len(parts) == 1:
         return _expect(indicator(condition(reader, parts[0])))
     try:
@@ -192,6 +201,8 @@ def probability(reader: Reader) -> Node:
 def plain_operator(reader: Reader) -> Node | None:
     """E, V or P in italics, which is also a whole part, a volume or a polynomial."""
     letter, opener = reader.ahead(2)
+    if letter == "P" and opener == "_" and _EVENT_LETTERS & set(reader.ahead(6)[3:]):
+        return probability(reader)
     if opener not in ("(", "["):
         return None
     closer = ")" if opener == "(" else "]"

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 CONSTANTS = {"e": E, "π": PI, "i": IMAGINARY}
 _USUAL_FUNCTIONS = frozenset("fghoFGHOPQTΦΨ")
 _AFTER_A_DIFFERENTIAL = frozenset("xyztuvθ(")
-_MAX_ORDER = 4
+_ANY_CONSTANT = ("cste", "cte", "cst", "const", "constant", "constante")
+MAX_ORDER = 4
 
 
 def spelled(texts: list[str]) -> str:
@@ -51,7 +52,7 @@ def name(reader: Reader) -> Node:
         letter = letter[1:].strip()
         if not letter[:1].isalpha():
             raise Declined(f"“{letter}” is not understood here")
-        if letter not in reader.notation.variables | reader.notation.functions:
+        if not reader.notation.knows(letter) and letter.lower() not in _ANY_CONSTANT:
             reader.doubt(f"nothing says what “{letter}” is")
         return _decorated(reader, letter, is_word=True)
     if letter == "d" and reader.next in _AFTER_A_DIFFERENTIAL:
@@ -64,7 +65,7 @@ def name(reader: Reader) -> Node:
 
 def _special(reader: Reader, letter: str) -> Node | None:
     """Letters that are also the names of well-known functions."""
-    if letter not in "ΓζBβCEPV" or letter in reader.notation.functions | reader.notation.variables:
+    if letter not in "ΓζBβCEPV" or reader.notation.knows(letter):
         return None
     start = reader.at
     if letter == "C" and reader.next in ("_", "^"):
@@ -138,7 +139,7 @@ def _primes(reader: Reader) -> int:
         case ["^", "{", "(", "1" | "2" | "3" | "4" as digit, ")", "}", "("]:
             reader.at += 6
             order += int(digit)
-    if order > _MAX_ORDER:
+    if order > MAX_ORDER:
         raise Declined("the derivative is of too high an order")
     return order
 

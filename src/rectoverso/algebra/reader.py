@@ -33,6 +33,7 @@ _ENDS_PRODUCT = frozenset(
     {"", *"+-±∓∧∨)]},;", r"\}", r"\rvert", r"\rfloor", r"\rceil", r"\mid", *"=≠<>≤≥"}
 )
 _DEGREE_AWARE = frozenset({r"\sin", r"\cos", r"\tan"})
+_ORDER_AWARE = frozenset({"𝟙", "|", r"\lvert", r"\min", r"\max"})
 _TRANSPOSES = (["T"], [r"\top"], [r"\intercal"], [WORD + "t"])
 
 
@@ -42,13 +43,17 @@ class Notation:
 
     around: list[list[str]]
     """The sides of the same chain."""
-    functions: frozenset[str] = frozenset()
+    functions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The defined functions, with their parameters."""
     variables: frozenset[str] = frozenset()
     """Names that are declared to be numbers, even if they are spelt e, i or π."""
     doubts: list[str] = field(default_factory=list)
     """Why another reading is possible. A doubt allows a proof but no refutation."""
     conventions: list[str] = field(default_factory=list)
     """What a proof must say about the reading."""
+
+    def knows(self, name: str) -> bool:
+        return name in self.functions or name in self.variables
 
 
 class Reader:
@@ -89,8 +94,6 @@ class Reader:
         text = self.next
         if text == r"\mid":
             return Declined(read_events.CONDITIONING)
-        if text == "…":
-            return Declined("what the dots stand for would be a guess")
         return Declined(
             f"“{text.lstrip(WORD)}” is not understood here" if text else "a term is missing"
         )
@@ -157,7 +160,8 @@ class Reader:
             operands.append(self.product())
         name = "min" if sign == "∧" else "max"
         self.notation.conventions.append(f"{sign} as {name}")
-        if all(operand.op == "number" or operand.name.islower() for operand in operands):
+        is_ordered = any(_ORDER_AWARE.intersection(side) for side in self.notation.around)
+        if not is_ordered and all(part.op == "number" or part.name.islower() for part in operands):
             self.doubt(f"{sign} may also be a divisor, a multiple or a connective")
         return function(name, *operands)
 
@@ -275,15 +279,14 @@ class Reader:
         closing = self.texts.index("|", self.at + 1)
         return self.texts[closing + 1] == "|"
 
-    def infinity(self) -> Node:
-        self.take()
-        return INFINITY
+    def sign_as_operand(self) -> Node:
+        return INFINITY if self.take() == "∞" else Node("dots")
 
 
 _RULES: dict[str, Callable[[Reader], Node]] = {
     **dict.fromkeys(_BRACKETS, Reader.bracketed),
     **dict.fromkeys(_FENCES, Reader.fenced),
-    "∞": Reader.infinity,
+    **dict.fromkeys("∞…", Reader.sign_as_operand),
     **read_names.RULES,
     **read_functions.RULES,
     **read_calculus.RULES,

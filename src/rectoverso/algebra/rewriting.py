@@ -7,6 +7,7 @@ from rectoverso.algebra.read_names import family
 from rectoverso.algebra.tree import (
     BINDERS,
     INFINITY,
+    ONE,
     ZERO,
     Declined,
     Node,
@@ -14,6 +15,8 @@ from rectoverso.algebra.tree import (
     contains,
     derivative,
     div,
+    function,
+    neg,
     rewrite,
     sub,
     symbol,
@@ -77,17 +80,22 @@ def both_signs(pair: Pair) -> list[Pair]:
 
 
 def entrywise(pair: Pair) -> list[Pair]:
-    left, right = map(matrices.work_out, pair)
+    left, right = matrices.work_out(pair)
     if matrices.shape(left) != matrices.shape(right):
         raise Declined("the two sides are not matrices of one shape")
     return list(zip(left.args, right.args, strict=True)) if left.op == "matrix" else [(left, right)]
 
 
-def little_o(pair: Pair) -> tuple[Pair, str] | None:
-    """f = P + o(g) says that (f - P)/g tends to 0. Returns that, and where."""
+def remainder_limit(pair: Pair) -> tuple[Pair, str, str] | None:
+    """f = P + o(g) says that (f - P)/g tends to 0, and O(g) that it stays finite.
+
+    Returns that relation, its sign, and where the limit is taken.
+    """
     left, right = pair
-    remainders = [node for node in walk(*pair) if node.op == "call" and node.name == "o"]
-    if len(remainders) != 1 or right.op != "add" or right.args[-1] != remainders[0]:
+    remainders = [node for node in walk(*pair) if node.op == "call" and node.name in ("o", "O")]
+    if len(remainders) != 1 or right.op != "add":
+        return None
+    if right.args[-1] not in (remainders[0], neg(remainders[0])):
         return None
     match remainders[0].args:
         case [Node("pow", [Node("symbol") as base, _]) | (Node("symbol") as base) as scale]:
@@ -99,8 +107,13 @@ def little_o(pair: Pair) -> tuple[Pair, str] | None:
     if base.op != "symbol":
         return None
     quotient = div(sub(left, add(*right.args[:-1])), scale)
-    limit = Node("limit", (quotient, point, ZERO), base.name)
-    return (limit, ZERO), f"{base.name} → {show(point)}"
+    size = function(
+        "fabs", Node("limit", (quotient, point, ZERO if point == INFINITY else ONE), base.name)
+    )
+    where = f"{base.name} → {show(point)}"
+    if remainders[0].name == "O":
+        return (size, INFINITY), "<", where
+    return (Node("limit", (quotient, point, ZERO), base.name), ZERO), "=", where
 
 
 def varying_names(nodes: list[Node], bound: frozenset[str] = frozenset()) -> set[str]:

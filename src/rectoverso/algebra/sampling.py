@@ -6,11 +6,11 @@ from enum import Enum
 from random import Random
 from typing import NamedTuple
 
-from rectoverso.algebra.analysis import NO_VALUE
-from rectoverso.algebra.arithmetic import Unsettled, floats
+from rectoverso.algebra.analysis import CANNOT_EVALUATE
+from rectoverso.algebra.arithmetic import floats
 from rectoverso.algebra.evaluation import LEVEL, Compiled, Evaluator, Values
 from rectoverso.algebra.problems import Problem
-from rectoverso.algebra.tree import symbols, walk
+from rectoverso.algebra.tree import BINDERS, symbols, walk
 
 
 class Kind(Enum):
@@ -22,6 +22,8 @@ class Kind(Enum):
     MIXED = (-3.9, 3.9, -4, 9)
     NEAR_ZERO = (-0.92, 0.92, 0, 4)
     LARGE = (4.1, 13.0, 8, 14)
+    BEYOND = (1.1, 2.9, 1, 3)
+    """In multiples of the largest number in the formula, of either sign."""
     WHOLE = (2, 6, 2, 6)
     SPECIAL = (-2, 2, -2, 2)
     ZERO = (0, 0, 0, 0)
@@ -40,8 +42,7 @@ class Point(NamedTuple):
 
 _FIRST_ROUND = [Kind.WHOLE, *(kind for kind in Kind if kind is not Kind.WHOLE)]
 _LATER_ROUND = [Kind.SMALL, Kind.MIXED, Kind.MIXED, Kind.NEAR_ZERO, Kind.SPECIAL, Kind.SPECIAL]
-_LATER_ROUND += [Kind.MEDIUM, Kind.NEGATIVE, Kind.WHOLE, Kind.TIE]
-_FAILURES = (*NO_VALUE, OverflowError, Unsettled)
+_LATER_ROUND += [Kind.MEDIUM, Kind.NEGATIVE, Kind.WHOLE, Kind.TIE, Kind.BEYOND]
 
 
 def points(problem: Problem) -> Iterator[Point]:
@@ -49,6 +50,8 @@ def points(problem: Problem) -> Iterator[Point]:
     kinds = _FIRST_ROUND + _LATER_ROUND * (1 if problem.ops & {"integral", "limit"} else 4)
     if "derivative" in problem.ops:  # a difference quotient means nothing at a kink
         kinds = [kind for kind in kinds if kind.is_generic]
+    if problem.ops & BINDERS or sampler.largest < 4:
+        kinds = [kind for kind in kinds if kind is not Kind.BEYOND]
     seen = []
     for kind in kinds:
         values = sampler.draw(kind)
@@ -79,11 +82,13 @@ class _Sampler:
         self.tests: dict[str, list[Compiled]] = {name: [] for name in ("", *self.names)}
         for condition in problem.conditions:
             self.tests[max(symbols(condition), default="")].append(evaluator.compile(condition))
+        written = (node for node in walk(*problem.sides) if node.op == "number")
+        self.largest = min(max((evaluator.compile(node)({}) for node in written), default=0), 1e9)
         self.landmarks: list[float] = []
         for node in walk(*problem.conditions, *problem.sides):
             for bound in node.args if node.op == "compare" else ():
                 if not symbols(bound) and not any(part.op == "call" for part in walk(bound)):
-                    with suppress(*_FAILURES):
+                    with suppress(*CANNOT_EVALUATE):
                         self.landmarks += filter(_is_moderate, [evaluator.compile(bound)({}).real])
 
     def draw(self, kind: Kind) -> Values | None:
@@ -100,7 +105,7 @@ class _Sampler:
     def _holds(self, name: str, values: Values) -> bool:
         try:
             return all(test(values) for test in self.tests[name])
-        except _FAILURES:
+        except CANNOT_EVALUATE:
             return False
 
     def _assign(self, name: str, kind: Kind, values: Values) -> bool:
@@ -127,12 +132,17 @@ class _Sampler:
     def _candidates(self, kind: Kind, is_integer: bool, earlier: list[float]) -> Iterator[float]:
         choice: Callable[[list[float]], float] = self.random.choice
         marks = [*self.landmarks, *earlier] or [0.0]
+        if kind is Kind.BEYOND and not is_integer:
+            yield from (
+                sign * self._within(kind) * self.largest + 0.013
+                for sign in self.random.sample((1, -1), 2)
+            )
         if kind is Kind.TIE and earlier:
             yield earlier[-1]
         if kind in (Kind.SPECIAL, Kind.LARGE) and self.landmarks and self.random.random() < 0.5:
             yield choice(self.landmarks) + (self._within(Kind.NEAR_ZERO) if kind.is_generic else 0)
-        for _ in range(3):
-            yield self._within(kind, is_integer)
+        drawn = [self._within(kind, is_integer) for _ in range(3)]
+        yield from sorted(drawn, key=lambda value: kind is Kind.WHOLE and value in earlier)
         for attempt in range(30):
             step = self._within(Kind.NEAR_ZERO if attempt % 2 else Kind.MIXED)
             if is_integer or (attempt < 4 and not kind.is_generic) or attempt > 25:

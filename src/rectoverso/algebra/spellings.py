@@ -77,7 +77,7 @@ INVISIBLE = THIN_SPACES | {
         "! > enspace displaystyle textstyle scriptstyle limits nolimits nonumber notag middle "
         "big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm rm it strut "
         "tiny small normalsize large Large LARGE huge Huge boxed cancel bcancel xcancel mathstrut "
-        "mathopen mathclose mathop mathrel mathbin mathord smash"
+        "substack mathopen mathclose mathop mathrel mathbin mathord smash"
     )
 }
 WITH_INVISIBLE_ARGUMENT = frozenset(

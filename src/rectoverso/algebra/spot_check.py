@@ -202,6 +202,10 @@ class _Bench:
             return Trial(point, Result.HOLDS)
         # A tie refutes < or ≠ only if it is exact, and not e⁻¹⁰⁰ lost beside 1.
         is_tie = high[0] == high[1] or abs(high[0] - high[1]) <= margin
-        if is_tie and (self.is_approximate or (point.kind.is_generic and len(point.values) > 1)):
+        if (
+            is_tie
+            and not is_infinite(high[0])
+            and (self.is_approximate or (point.kind.is_generic and len(point.values) > 1))
+        ):
             return Trial(point, Result.UNSETTLED)
         return Trial(point, Result.FAILS, high)

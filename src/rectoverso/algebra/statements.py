@@ -69,6 +69,8 @@ def split_statements(tex: str) -> list[Statement]:
                 side += texts[index:end]
         elif text in ("=", ",") and _is_conditioning(side, texts, index):
             side.append(text)
+        elif text == "⊥" and current.signs and not side:
+            pass  # the second half of ⫫
         elif text in SIGNS:
             current.signs.append(Sign(text, offsets[index]))
             current.sides.append([])

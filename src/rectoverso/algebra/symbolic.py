@@ -1,5 +1,6 @@
 """Trees to sympy objects. Nothing is parsed from text, so no card can make sympy run code."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import sympy
 
 from rectoverso.algebra import closed_forms
-from rectoverso.algebra.evaluation import WHOLE_LIMIT_VARIABLES
+from rectoverso.algebra.evaluation import is_whole_limit
 from rectoverso.algebra.functions import FUNCTIONS
 from rectoverso.algebra.tree import BINDERS, Declined, Node
 
@@ -53,6 +54,10 @@ class Translator:
             return _function(node.name, args)
         if node.op == "call":
             return sympy.Function(node.name, real=True)(*args)
+        if node.op == "entry_of_power":
+            _refuse_large(args[0])
+            size = math.isqrt(len(args) - 1)
+            return (sympy.Matrix(size, size, args[1:]) ** args[0])[int(node.name)]
         if node.op == "compare":
             return _COMPARISONS[node.name](*args)
         return self.expect(*args) if node.op == "expect" else _PLAIN[node.op](*args)
@@ -84,7 +89,7 @@ class Translator:
             return bool(part.is_Piecewise and part.args[-1].expr.has(sympy.Sum, sympy.Integral))
 
         def first_branch(part: Expr) -> Expr:
-            if may_diverge:
+            if may_diverge or isinstance(part.args[0].cond, sympy.Ne):
                 self.provisos.append(part.args[0].cond)
             return part.args[0].expr
 
@@ -97,7 +102,7 @@ def _bound_symbol(node: Node, bounds: list[Expr]) -> Expr:
         signs = {"positive": first.is_positive or None, "nonnegative": first.is_nonnegative or None}
         return sympy.Dummy(node.name, integer=True, **{k: v for k, v in signs.items() if v})
     if node.op == "limit" and first == sympy.oo:
-        is_whole = node.name in WHOLE_LIMIT_VARIABLES
+        is_whole = is_whole_limit(node)
         return sympy.Dummy(node.name, positive=True, **({"integer": True} if is_whole else {}))
     if node.op == "derivative" and first.is_Symbol:
         return sympy.Dummy(node.name, **first.assumptions0)

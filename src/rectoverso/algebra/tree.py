@@ -24,9 +24,10 @@ class Node(NamedTuple):
     compare                 name: one of = ≠ < ≤; args: both sides
     and, or, not, whole     conditions; `whole` holds of an integer
     expect                  args: what is averaged
+    entry_of_power          name: a position in a matrix; args: an exponent, then the entries
 
-    The reader also makes antiderivative, prime, either_sign, matrix and transpose, which
-    `problems` rewrites into the above.
+    The reader also makes antiderivative, prime, either_sign, dots, matrix and transpose,
+    which `problems` rewrites into the above.
     """
 
     op: str

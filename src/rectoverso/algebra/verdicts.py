@@ -1,11 +1,13 @@
 """What numbers, and then sympy, make of one problem."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from rectoverso.algebra import chance, rounding
-from rectoverso.algebra.analysis import NO_VALUE
-from rectoverso.algebra.arithmetic import Unsettled
+from rectoverso.algebra.analysis import CANNOT_EVALUATE, is_infinite
 from rectoverso.algebra.display import show, show_apart, show_number
+from rectoverso.algebra.divergence import infinite_value
 from rectoverso.algebra.evaluation import LEVEL, Values, stand_in_phase
 from rectoverso.algebra.findings import Outcome
 from rectoverso.algebra.problems import Problem
@@ -19,9 +21,7 @@ from rectoverso.algebra.spot_check import (
     is_approximate,
     survey,
 )
-from rectoverso.algebra.tree import Declined, Node, symbols, walk
-
-_CANNOT_EVALUATE = (*NO_VALUE, OverflowError, Unsettled)
+from rectoverso.algebra.tree import BINDERS, ONE, ZERO, Declined, Node, contains, neg, symbols, walk
 
 
 class Verdict(NamedTuple):
@@ -69,9 +69,41 @@ def try_numbers(problem: Problem) -> Verdict | Counterexample | Unrefuted:
         if rounded := _equal_once_rounded(sampled, failures[0]):
             return rounded
         return counterexample(problem, sampled, found, failures[0])
-    if not found.having(Result.HOLDS, Result.UNSETTLED):
-        raise Declined("at no point that was tried are both sides defined")
+    if not found.having(Result.HOLDS) and (failure := _divergent(sampled, found)):
+        return counterexample(problem, sampled, found, failure)
+    generic = {trial.result for trial in found.trials if trial.point.kind.is_generic}
+    if generic == {Result.UNDEFINED} or not found.having(Result.HOLDS, Result.UNSETTLED):
+        return _without_limit(problem)
     return Unrefuted(problem, found)
+
+
+def _divergent(problem: Problem, found: Survey) -> Trial | None:
+    """A finite value for what diverges at every point, and not just for some parameters."""
+    if problem.sign != "=" or len(problem.pairs) > 1:
+        return None
+    for order in (1, -1):
+        side, other = problem.pairs[0][::order]
+        values = (infinite_value(problem, side, trial.point.values) for trial in found.trials)
+        if not contains(other, *BINDERS) and (first := next(values)) and all(values):
+            point = found.trials[0].point
+            with suppress(*CANNOT_EVALUATE):
+                if not is_infinite(claimed := evaluate(problem, other, point.values)):
+                    return Trial(
+                        point, Result.FAILS, (first, claimed) if order > 0 else (claimed, first)
+                    )
+    return None
+
+
+def _without_limit(problem: Problem) -> Counterexample:
+    """A limit whose two sides differ may be meant from one of them: it is wrong if both are."""
+    limit, value = problem.pairs[0]
+    if limit.op != "limit" or limit.args[2] != ZERO:
+        raise Declined("at no point that was tried are both sides defined")
+    one_sided = (limit._replace(args=(*limit.args[:2], side)) for side in (ONE, neg(ONE)))
+    above, below = (try_numbers(replace(problem, pairs=[(side, value)])) for side in one_sided)
+    if isinstance(above, Counterexample) and isinstance(below, Counterexample):
+        return above
+    raise Declined("the limits from above and from below differ")
 
 
 def counterexample(
@@ -103,7 +135,7 @@ def _depends_on_one_sided_symbols(problem: Problem) -> bool:
             for name in sorted(lefts ^ rights)
             for side in problem.sides
         )
-    except _CANNOT_EVALUATE:
+    except CANNOT_EVALUATE:
         return True
 
 
@@ -113,7 +145,7 @@ def _describe(problem: Problem, trial: Trial) -> str:
         name = problem.variable
         sides = f"the ratio of the two sides is {left} at {name} but {right} at {name}′"
     elif problem.compared == "remainder":
-        sides = f"the remainder over the argument of o tends to {left}, not to 0"
+        sides = f"the remainder, divided by the order that is claimed for it, tends to {left}"
     else:
         what = "side has the entry" if len(problem.pairs) > 2 else f"{problem.compared} is"
         sides = f"the left {what} {left} and the right {what} {right}"
@@ -166,7 +198,7 @@ def _approximation(problem: Problem) -> Verdict | Counterexample:
             evaluate(problem, problem.pairs[0][0], {}),
             evaluate(problem, problem.pairs[0][1], {}),
         )
-    except _CANNOT_EVALUATE:
+    except CANNOT_EVALUATE:
         raise Declined("it could not be evaluated") from None
     trial = Trial(Point(Kind.SMALL, {}), Result.FAILS, sides)
     return Counterexample(problem, _describe(problem, trial))
@@ -184,7 +216,7 @@ def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
         else:
             slack = sum(rounding.slack(problem, side, values) for side in problem.sides)
             fits = abs(trial.sides[0] - trial.sides[1]) <= slack
-    except _CANNOT_EVALUATE:
+    except CANNOT_EVALUATE:
         raise Declined("it could not be evaluated") from None
     return Verdict("consistent", "the two sides are equal once rounded") if fits else None
 
