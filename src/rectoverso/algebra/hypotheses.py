@@ -3,42 +3,16 @@
 from functools import cached_property
 
 from rectoverso.algebra.context import Context
-from rectoverso.algebra.lexemes import is_letter
 from rectoverso.algebra.outline import Outline, Place, Relation
 from rectoverso.algebra.problems import pose
-from rectoverso.algebra.read_names import CONSTANTS, spelled
+from rectoverso.algebra.read_names import spelled
+from rectoverso.algebra.shapes import is_bound, is_definition, letters
 from rectoverso.algebra.spot_check import seems_false
-from rectoverso.algebra.statements import ORDERS, SIGNS, Statement, is_call, is_name
+from rectoverso.algebra.statements import SIGNS, is_call
 from rectoverso.algebra.tree import Declined
 from rectoverso.algebra.wording import speaks_of
 
 _MAX_HYPOTHESES = 40
-
-
-def _letters(*sides: list[str]) -> set[str]:
-    return {text for side in sides for text in side if is_letter(text) and text not in CONSTANTS}
-
-
-def _is_bound(statement: Statement) -> bool:
-    """Whether it is shaped like x > 0, |x| < 1, 0 ≤ k ≤ n or n ∈ ℕ."""
-    signs = {sign.text for sign in statement.signs}
-    if "∈" in signs:
-        return True
-    sides = [[t for t in side if t not in ("|", r"\lvert", r"\rvert")] for side in statement.sides]
-    letters = [_letters(side) for side in sides]
-    is_apart = sum(map(len, letters)) == len(_letters(*sides))
-    is_simple = all(
-        is_name(side) or len(found) < 1 + (len(side) < 4)
-        for side, found in zip(sides, letters, strict=True)
-    )
-    has_name = any(is_name(side) and found for side, found in zip(sides, letters, strict=True))
-    return signs <= ORDERS | {"≠"} and is_apart and is_simple and has_name and all(sides)
-
-
-def _is_definition(statement: Statement) -> bool:
-    first, sign = statement.sides[0], statement.signs[0].text
-    is_named = (is_name(first) or is_call(first)) and first[0] not in (*CONSTANTS, "Γ", "ζ")
-    return sign in "≔↦∼⊥" or (sign == "=" and is_named)
 
 
 class Hypotheses:
@@ -66,7 +40,7 @@ class Hypotheses:
             arrow in other.lead for other in following for arrow in "⇒⇔"
         ):
             return "it is a condition"
-        if _is_bound(statement) or speaks_of("condition", words[-80:]):
+        if is_bound(statement) or speaks_of("condition", words[-80:]):
             return "it is a condition"
         if speaks_of("alternative", words) or any(
             speaks_of("alternative", s.lead) for s in following
@@ -79,13 +53,13 @@ class Hypotheses:
         context, place = self.given.copy(), relation.place
         own = self._attached(place)
         assumed = [p for p in self._assumptions(0) if p != place and self._is_recto(0)] + own
-        settled = _letters(*(side for p in own for side in self.outline.at(p).sides))
+        settled = letters(*(side for p in own for side in self.outline.at(p).sides))
         for passage in range(place.passage, -1, -1):
             for other in reversed(self._assumptions(passage)):
-                letters = _letters(*self.outline.at(other).sides)
-                if other != place and other not in assumed and not letters & settled:
+                used = letters(*self.outline.at(other).sides)
+                if other != place and other not in assumed and not used & settled:
                     assumed.append(other)
-                    settled |= letters if passage != place.passage else set()
+                    settled |= used if passage != place.passage else set()
         for other in assumed:
             is_near = other in own or self._is_recto(other.passage)
             self._adopt(other, context, is_near and len(assumed) < _MAX_HYPOTHESES)
@@ -108,7 +82,7 @@ class Hypotheses:
             return side[0] == r"\begin" and bool(SIGNS.intersection(side))
         if not all(statement.sides) or statement.sides[-1] in (["?"], ["…"]):
             return False
-        if _is_definition(statement) or _is_bound(statement):
+        if is_definition(statement) or is_bound(statement):
             return True
         return self.why_assumed(place) is not None and not self._is_identity(place)
 
@@ -157,7 +131,7 @@ class Hypotheses:
         if sign == "→":
             return
         # An equation from elsewhere in the card may belong to an example or to another case.
-        is_usable = _is_bound(statement) or is_near or (is_call(first) and first[-2].isalpha())
+        is_usable = is_bound(statement) or is_near or (is_call(first) and first[-2].isalpha())
         if is_usable and self.why_assumed(place) != "it is one of several alternatives":
             try:
                 context.assume(statement)
@@ -165,11 +139,11 @@ class Hypotheses:
                 pass
             else:
                 return
-        context.tie(statement, only_first=_is_definition(statement))
+        context.tie(statement, only_first=is_definition(statement))
 
     def _tie_later_definitions(self, relation: Relation, context: Context) -> None:
         """A step may use a name that only the next one explains."""
-        one_sided = _letters(relation.left) ^ _letters(relation.right)
+        one_sided = letters(relation.left) ^ letters(relation.right)
         for passage in range(
             relation.place.passage + 1, len(self.outline.passages) if one_sided else 0
         ):
@@ -177,7 +151,7 @@ class Hypotheses:
                 statement = self.outline.at(place)
                 if (
                     statement.signs
-                    and _is_definition(statement)
+                    and is_definition(statement)
                     and statement.sides[0][0] in one_sided
                 ):
                     context.tie(statement, only_first=True)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rectoverso.algebra.findings import Passage
+from rectoverso.algebra.findings import Finding, Passage
 from rectoverso.algebra.statements import CLAIMS, Sign, Statement, is_name, split_statements
-from rectoverso.algebra.tree import Declined
+from rectoverso.algebra.tree import reason_for
 
 _BLANKS: tuple[list[str], ...] = ([], ["?"], ["…"], [r"\square"])
 _SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|[lg]t|neq?|[lg]eqslant|approx|propto|sim)(?![a-zA-Z])")
@@ -38,7 +38,7 @@ class Outline:
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
-        self.unreadable: dict[tuple[int, int], str] = {}
+        self._unreadable: dict[tuple[int, int], str] = {}
         self._statements: dict[tuple[int, int], list[Statement]] = {}
         self._heads: dict[Place, list[str]] = {}
 
@@ -47,10 +47,9 @@ class Outline:
         if key not in self._statements:
             try:
                 self._statements[key] = split_statements(self.passages[passage].formulas[formula])
-            except (Declined, RecursionError) as error:
+            except Exception as error:
                 self._statements[key] = []
-                is_declined = isinstance(error, Declined)
-                self.unreadable[key] = str(error) if is_declined else "it is nested too deeply"
+                self._unreadable[key] = reason_for(error)
         return self._statements[key]
 
     def at(self, place: Place) -> Statement:
@@ -69,9 +68,15 @@ class Outline:
         prose = self.passages[place.passage].prose
         return lead if place.statement else "".join(prose[place.formula : place.formula + 1]) + lead
 
-    def sign_offsets(self, passage: int, formula: int) -> list[int]:
-        """Where the signs seem to be, in a formula that could not be split."""
-        return [found.start() for found in _SIGN.finditer(self.passages[passage].formulas[formula])]
+    def unread(self, passage: int, formula: int) -> list[Finding]:
+        """One finding, at what seems to be the first sign, if the formula could not be split."""
+        reason = self._unreadable.get((passage, formula))
+        sign = _SIGN.search(self.passages[passage].formulas[formula]) if reason else None
+        return (
+            [Finding(passage, formula, sign.start(), "unchecked", reason)]
+            if reason and sign
+            else []
+        )
 
     def relations(self, passage: int, formula: int) -> Iterator[Relation]:
         for index, statement in enumerate(self.statements(passage, formula)):

@@ -12,11 +12,11 @@ from rectoverso.algebra.chance import random_names
 from rectoverso.algebra.context import Context
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Relation
-from rectoverso.algebra.problems import Problem
 from rectoverso.algebra.read_names import spelled
 from rectoverso.algebra.screening import ANSWER_ROLES
-from rectoverso.algebra.statements import is_call, is_name
-from rectoverso.algebra.tree import BINDERS, ZERO, Node, contains, occurrences, symbols, walk
+from rectoverso.algebra.shapes import computes, has_shape_of_equation, is_named
+from rectoverso.algebra.statements import is_name
+from rectoverso.algebra.tree import contains, occurrences, symbols
 from rectoverso.algebra.verdicts import Counterexample
 from rectoverso.algebra.wording import Topic, speaks_of
 
@@ -25,56 +25,6 @@ EQUATION = "it reads as an equation, not as an identity"
 NEEDS_VERIFY = "it fails for some values, but only verify: yes holds this kind of relation to all"
 _MOMENTS = frozenset("μσmpλρ")
 """Letters that often stand for a mean or a variance, without a word of it."""
-_CALCULUS = (*BINDERS, "antiderivative", "prime", "expect", "matrix")
-
-
-def is_named(side: list[str]) -> bool:
-    """Whether a side is just a name or f(x), whose value the other side gives."""
-    return is_name(side) or (is_call(side) and side[0] not in "Γζ")
-
-
-def is_plain_claim(problem: Problem) -> bool:
-    """Whether the default check looks at it at all: scalar, certain in its reading, and exact."""
-    if problem.doubts or problem.ops & {"expect", "call"} or problem.sign == "∝":
-        return False
-    free = symbols(*problem.sides)
-    if problem.sign != "=":
-        return not free
-    return not any(name[0].isupper() for name in free)
-
-
-def _is_monomial(node: Node) -> bool:
-    """A number times powers of distinct symbols: nothing is left to work out."""
-    if node.op == "neg":
-        return _is_monomial(node.args[0])
-    factors = node.args if node.op in ("mul", "div") else (node,)
-    bases = [f.args[0] if f.op == "pow" and f.args[1].op == "number" else f for f in factors]
-    variables = [base for base in bases if base.op in ("symbol", "item")]
-    numbers = [factor for factor in factors if factor.op == "number"]
-    return len(set(variables)) + min(len(numbers), 1) == len(factors)
-
-
-def _is_reduced(side: Node) -> bool:
-    terms = side.args if side.op == "add" else (side,)
-    powers = [
-        frozenset(
-            (node.name, "1") if node.op != "pow" else (node.args[0].name, node.args[1].name)
-            for node in walk(term)
-            if node.op in ("pow", "symbol", "item")
-        )
-        for term in terms
-    ]
-    return all(map(_is_monomial, terms)) and len(set(powers)) == len(terms)
-
-
-def has_shape_of_equation(problem: Problem) -> bool:
-    """x² - 5x + 6 = 0 or (x - 2)(x - 3) = 0: neither side could be a rewriting of the other."""
-    left, right = problem.written
-    if problem.sign != "=" or not symbols(*problem.sides):
-        return False
-    if right == ZERO and left.op in ("mul", "pow", "div") and not contains(left, *_CALCULUS):
-        return True
-    return _is_reduced(left) and _is_reduced(right)
 
 
 class Policy:
@@ -130,17 +80,17 @@ class Policy:
     def _by_wording(self, relation: Relation, found: Counterexample) -> str | None:
         problem = found.problem
         has_symbols = bool(symbols(*problem.sides))
-        computes = any(contains(side, *_CALCULUS) for side in problem.written)
+        is_algebraic = has_symbols and not computes(*problem.written)
         if self.says("mistake", relation):
             return "the card speaks of a mistake, which this may be an example of"
         if self.says("other arithmetic", relation):
             return "the card may not be about the ordinary arithmetic of numbers"
-        if has_symbols and not computes and self.says("not numbers", relation):
+        if is_algebraic and self.says("not numbers", relation):
             return "its symbols may not be numbers"
-        if has_symbols and relation.is_first and not computes and self.says("equation", relation):
+        if is_algebraic and relation.is_first and self.says("equation", relation):
             return "it is an equation to solve"
-        if has_symbols and problem.compared == "side" and self.says("approximation", relation):
-            return None if computes else "it may be meant as an approximation"
+        if is_algebraic and problem.compared == "side" and self.says("approximation", relation):
+            return "it may be meant as an approximation"
         if found.holds_somewhere and problem.sign == "≠":
             return "≠ between expressions only says that they differ in general"
         if has_symbols and self.says("otherwise", relation):
@@ -152,8 +102,8 @@ class Policy:
         if relation.continues and self.outline.passages[relation.continues.passage].role == "recto":
             question = " ".join(self.outline.passages[0].prose)
             is_evaluated = found.one_sided_symbols and not symbols(problem.written[1])
-            if (is_evaluated or speaks_of("operation", question)) and not contains(
-                problem.written[0], *_CALCULUS
+            if (is_evaluated or speaks_of("operation", question)) and not computes(
+                problem.written[0]
             ):
                 return "the question asks for something other than a rewriting of its formula"
         return None
@@ -172,7 +122,7 @@ class Policy:
         on_left |= symbols(*(value for law in problem.laws.values() for value in law.arguments))
         if on_right & unknown and not on_left & on_right and problem.compared == "side":
             return "the two sides have no symbol in common, as in a definition or a law"
-        if contains(left, *_CALCULUS) or contains(right, *_CALCULUS):
+        if computes(left, right):
             return None
         counts = Counter(name for side in problem.sides for name in occurrences(side))
         lone = [name for name in unknown if counts[name] == 1 and name not in problem.integers]

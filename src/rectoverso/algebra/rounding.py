@@ -30,16 +30,25 @@ def _unit(digits: Node) -> Node:
     return number(f"1e{len(digits.name) - len(digits.name.rstrip('0') or '0')}")
 
 
-def shown_number(side: Node) -> Shown | None:
+def _shown_number(side: Node) -> Shown | None:
     match side:
         case Node("number"):
             return Shown(side, side)
-        case Node("neg", [inner]) if shown := shown_number(inner):
+        case Node("neg", [inner]) if shown := _shown_number(inner):
             return Shown(side, shown.digits)
         case Node("div", [Node("number") as digits, Node("number", _, "100")]):
             return Shown(side, digits)
-        case Node("mul", [Node("number") as digits, Node("pow", [Node("number", _, "10"), _])]):
+        case Node("mul", [Node("number") as digits, Node("pow", [Node("number"), _])]):
             return Shown(side, digits)
+    return None
+
+
+def shown_side(problem: Problem) -> tuple[Node, Shown] | None:
+    """A calculation, and the number that is given for it."""
+    left, right = problem.pairs[0]
+    for value, side in ((left, right), (right, left)):
+        if shown := _shown_number(side):
+            return value, shown
     return None
 
 
@@ -52,11 +61,12 @@ def _moved(side: Node, digits: Node, units: Node) -> Node:
     return rewrite(side, lambda node: moved if node is digits else node)
 
 
-def fits(problem: Problem, value: Node, shown: Shown, slack: Number = 0) -> bool:
+def fits(
+    problem: Problem, value: Node, shown: Shown, slack: Number = 0, *, quickly: bool = False
+) -> bool:
     """Whether the value rounds to the shown number, or is cut off to it."""
     ends = (_moved(shown.side, shown.digits, units) for units in (neg(number("0.5")), number(1)))
-    rounded, cut = (evaluate(problem, end, {}) for end in ends)
-    exact = evaluate(problem, value, {})
+    rounded, cut, exact = (evaluate(problem, node, {}, quickly=quickly) for node in (*ends, value))
     if exact.imag:
         return False
     outward = 1 if cut > rounded else -1

@@ -65,8 +65,6 @@ def is_approximate(problem: Problem) -> bool:
 def seems_false(problem: Problem) -> bool:
     """The quick screen: one point, in floats."""
     point = Point(Kind.SMALL, first_point(problem))
-    if problem.sign == "≈":
-        return True  # whether the digits fit takes more than floats to tell
     bench = _Bench(problem)
     try:
         result = bench.quickly(point).result
@@ -86,9 +84,9 @@ def survey(problem: Problem) -> Survey:
     return found
 
 
-def evaluate(problem: Problem, node: Node, values: Values) -> Number:
-    """One precise value."""
-    arithmetic = precise(_digits(problem)[0], problem.is_complex)
+def evaluate(problem: Problem, node: Node, values: Values, *, quickly: bool = False) -> Number:
+    is_complex = problem.is_complex
+    arithmetic = floats(is_complex) if quickly else precise(_digits(problem)[0], is_complex)
     converted = {name: arithmetic.convert(value) for name, value in values.items()}
     return Evaluator(arithmetic, problem.integers).compile(node)(converted)
 

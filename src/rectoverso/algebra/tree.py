@@ -8,6 +8,15 @@ class Declined(Exception):
     """This cannot be checked without guessing. The message tells the card's author why."""
 
 
+def reason_for(error: Exception) -> str:
+    """Anything can go wrong on a strange formula, and none of it may fail a build."""
+    if isinstance(error, Declined):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply, or its definitions are circular"
+    return f"it could not be worked out ({type(error).__name__})"
+
+
 class Node(NamedTuple):
     """One operation. By `op`, the fields hold:
 

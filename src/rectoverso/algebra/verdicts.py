@@ -21,7 +21,7 @@ from rectoverso.algebra.spot_check import (
     is_approximate,
     survey,
 )
-from rectoverso.algebra.tree import BINDERS, ONE, ZERO, Declined, Node, contains, neg, symbols, walk
+from rectoverso.algebra.tree import BINDERS, ONE, ZERO, Declined, contains, neg, symbols, walk
 
 
 class Verdict(NamedTuple):
@@ -171,16 +171,8 @@ def _describe_point(problem: Problem, values: Values) -> str:
     return ", ".join(shown) + (" on three equally likely outcomes" if varies else "")
 
 
-def _shown_side(problem: Problem) -> tuple[Node, rounding.Shown] | None:
-    left, right = problem.pairs[0]
-    for value, side in ((left, right), (right, left)):
-        if shown := rounding.shown_number(side):
-            return value, shown
-    return None
-
-
 def _approximation(problem: Problem) -> Verdict | Counterexample:
-    found = _shown_side(problem)
+    found = rounding.shown_side(problem)
     if found is None or symbols(*problem.sides) or "call" in problem.ops:
         raise Declined("≈ is only checked between a calculation and the digits that it gives")
     value, shown = found
@@ -209,7 +201,7 @@ def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
     if problem.sign != "=" or not rounding.has_decimals(*problem.sides):
         return None
     values = trial.point.values
-    found = _shown_side(problem) if len(values) == len(problem.pairs) == 1 else None
+    found = rounding.shown_side(problem) if len(values) == len(problem.pairs) == 1 else None
     try:
         if found and rounding.has_decimals(found[1].side):
             fits = rounding.fits(problem, *found, rounding.slack(problem, found[0], values))

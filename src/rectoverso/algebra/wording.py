@@ -33,8 +33,8 @@ _PATTERNS: dict[Topic, str] = {
         (?: \s+ (?: que | that ) )? | [∀⇔] ) [\s:(]* $""",
     "alternative": r"^ \W* (?: ou | or ) \W* $",
     "to prove": rf"""{_START}
-        (?: (?:dé)?montre[rz] | prouve[rz] | établi(?:r|ssez) | vérifie[rz] | prove | show | verify )
-        \s+ (?: que | that | l'égalité | l'identité | the\ identity ) [\s:]* $""",
+        (?: (?:dé)?montre[rz] | prouve[rz] | établi(?:r|ssez) | vérifie[rz] | prove | show
+        | verify ) \s+ (?: que | that | l'égalité | l'identité | the\ identity ) [\s:]* $""",
     "otherwise": rf"{_START} (?: sinon | otherwise | ailleurs | elsewhere )",
     "equation": rf"""{_START}
         (?: résou | résol | solv | solution | (?:in)?[ée]quation | racines?\b(?!\ carr|\ cub)
@@ -42,7 +42,8 @@ _PATTERNS: dict[Topic, str] = {
         | points?\ (?:fixe|critique) | (?:fixed|critical)\ point | caractéris | characteri[sz]
         | conditions?\b | contrainte | constraint | relation\ de\ récurrence | recurrence
         | quel(?:le)?s?\ valeurs? | (?:what|which)\ values? | s'annule | vanish | courbe | curve
-        | lieu\b | locus | quand\ a-t-on | when\ (?:is|does|do|are)\b | (?:trouver|find)\s+\w\s )""",
+        | lieu\b | locus | quand\ a-t-on | when\ (?:is|does|do|are)\b
+        | (?:trouver|find)\s+\w\s )""",
     "mistake": rf"""{_START}
         (?: faux | fausse | erreurs?\b(?!\ quadr|[- ]type|\ standard) | erroné | incorrect | piège
         | absurd | contradiction | false\b(?!\ pos|\ neg) | wrong | mistake | fallacy | pitfall
@@ -55,31 +56,33 @@ _PATTERNS: dict[Topic, str] = {
         | quaternion | reste\b | remainder | euclidienne | euclidean\ div | division\ entière
         | integer\ division | degrés\b | degrees | (?<!pascal's\ )triangle\b(?!\ ineq|\ de\ pascal)
         | horloge | clock | ordinal | cardinal | logi(?:c|que)\b | idempot | nilpot )
-        | \\[pb]?mod\b | \\mathbb\{{[FH]\}} | \\mathbb\{{Z\}}\s*/ | \\mathbb\{{Z\}}_\{{?\w | \\oplus""",
+        | \\[pb]?mod\b | \\mathbb\{{[FH]\}} | \\mathbb\{{Z\}}\s*/
+        | \\mathbb\{{Z\}}_\{{?\w | \\oplus""",
     "not numbers": rf"""{_START}
         (?: matri[cx] | vecteur | vector | endomorphism | op[ée]rat(?:eur|or) | groupe?s?\b | anneau
         | rings?\b | permutation | quaternion | commut )""",
     "restriction": rf"""{_START}
-        (?: positi[fv] | n[ée]gati[fv] | nonneg | non[- ]n[uéez] | entiers?\b | integer | naturels?\b
+        (?: positi[fv] | n[ée]gati[fv] | nonneg | non[- ]n[uéez] | entiers?\b | integer
         | natural\ number | pairs?\b | impair | even\b | odd\b | aigu | acute | premier | prime\b
         | assez | enough | sufficiently | entre\b | between | interval | sup[ée]rieur | inf[ée]rieur
         | greater | less\ than | distinct | quadrant | unit[ée]?\b | module\b | modulus | longueur
-        | length | hypoth | récurrence | hérédité | induct | probabilit )
+        | length | hypoth | récurrence | hérédité | naturels?\b | induct | probabilit )
         | {_START} (?: sur | on | dans | in ) \s+ (?: \\left | [\[\](] | \\mathbb\{{R\}}[_^] )""",
     "operation": rf"""{_START}
-        (?: d[ée]riv | differenti | primitiv | antideriv | int[ée]gr | limit | transform | inverse
-        | conjug | modul | argument | discriminant | oppos | double\ de | absolu | propres?\b | eigen
+        (?: d[ée]riv | differenti | primitiv | antideriv | int[ée]gr | limit | transform
+        | conjug | modul | argument | discriminant | oppos | double\ de | absolu | propres?\b
         | image | espérance | expect | variance | degr | coefficient | maxim | minim | norm | next
-        | partie | part\b | déterminant | determinant | racine | root )""",
+        | partie | part\b | déterminant | determinant | racine | root | inverse | eigen )""",
     "approximation": rf"""{_START}
         (?: approx | environ | voisinage | near\b | small\b | petits?\b | ordre | order | taylor
         | limité | lin[ée]ari[sz] | arrondi | round )""",
     "continuity": rf"{_START} (?: continu | densit | atom | presque\ sûr | almost\ sure )",
     "chance": rf"""{_START}
-        (?: ind[ée]pend | i\.?i\.?d | (?:un|dé)?corr[ée]l | centr[ée] | centered | réduite | standard
+        (?: ind[ée]pend | i\.?i\.?d | (?:un|dé)?corr[ée]l | centr[ée] | centered | réduite
         | sym+[ée]tri | lois?\b | law\b | distribut | bernoulli | binomi | poisson | gaussi | normal
         | uniform | exponenti | disjoint | incompatible | exclusi | partition | inclus | subset
-        | martingale | indicat | biais | (?:un)?bias | moyenne | mean\b | mémoire | memory )
+        | martingale | indicat | biais | (?:un)?bias | moyenne | mean\b | mémoire | memory
+        | standard )
         | \\subset | \\emptyset | \\varnothing""",
 }
 
