@@ -1,7 +1,6 @@
 """The other files that a deck file draws on, media and preambles, kept inside the project."""
 
 import hashlib
-import re
 import unicodedata
 from pathlib import Path
 
@@ -23,11 +22,9 @@ class Attachments:
         self._root = root
         self._folder = folder
         self.used: dict[str, str] = {}
-        """The fingerprint of each file read, by its path."""
+        """The fingerprint of each file asked for, by its path; empty for a missing one."""
         self.media: dict[str, str] = {}
         """The path of each media file, by its name in the package."""
-        self.missing: set[str] = set()
-        """Where files were looked for in vain."""
 
     def medium(self, written: str) -> str:
         """The name in the package: flat, ASCII and made from the content, so that it updates."""
@@ -46,7 +43,7 @@ class Attachments:
         data = files.read_bytes(path, limits.PREAMBLE_BYTES)
         self.used[str(path)] = fingerprint(data)
         source = files.decode(files.display_name(path), data)
-        return Text(re.sub(r"\r", " ", source.text), source, 0, len(source.text))
+        return Text(source.text.replace("\r", " "), source, 0, len(source.text))
 
     def _find(self, folder: Path, written: str, suffixes: tuple[str, ...], code: str) -> Path:
         nowhere = Span("")
@@ -61,7 +58,7 @@ class Attachments:
             hint = f"the kinds are {' '.join(suffixes)}"
             raise InputError(code, f"{written} is not a kind of file to use here", nowhere, hint)
         if not files.is_file(path):
-            self.missing.add(str(path))
+            self.used[str(path)] = ""
             hint = f"it was looked for in {files.display_name(folder)}"
             raise InputError(code, f"there is no file {written}", nowhere, hint)
         return path

@@ -41,6 +41,7 @@ class Step(NamedTuple):
     hint: Text | None = None
     step: Text | None = None
     id: Text | None = None
+    guid: Text | None = None
     slot: Slot | None = None
 
 

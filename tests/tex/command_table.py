@@ -9,10 +9,10 @@ from rectoverso.tex import mathjax
 TABLE = Path(mathjax.__file__).with_name("commands.json")
 UNKNOWN = r"\nosuchcommand"
 # Simple samples pass with these, but their arguments follow a grammar of their own.
-IRREGULAR = {
-    *r"\\ \not \ce \pu \bbox \class \cssId \href \style \enclose \textcolor CD prooftree".split(),
-    *r"\substack \crampedsubstack \Set \set \Braket \braket \texttip \mathmakebox".split(),
-}
+IRREGULAR = r"""
+    \\ \not \ce \pu \bbox \class \cssId \href \style \enclose \textcolor \texttip \mathmakebox
+    \substack \crampedsubstack \Set \set \Braket \braket CD prooftree
+"""
 
 
 def parses(*formulas):
@@ -37,7 +37,15 @@ def arguments_of(name):
     if parses(call(name, UNKNOWN + " & ^ #")) and trips_on_unknown(call(name, f"${UNKNOWN}$")):
         return "t"
     for count in (1, 2):
-        filled = ["", r"^a", "'", r"a\over b", r"\displaystyle a|b", "1", r"\left(a\middle|b\right)"]
+        filled = [
+            "",
+            r"^a",
+            "'",
+            r"a\over b",
+            r"\displaystyle a|b",
+            "1",
+            r"\left(a\middle|b\right)",
+        ]
         if (
             all(parses(call(name, *[argument] * count) + r"\over c") for argument in filled)
             and not parses(f"{{{call(name, *'x' * (count - 1))}}}")
@@ -91,7 +99,7 @@ def layout(name):
 def grouped(names, classify):
     groups = defaultdict(list)
     for name in names:
-        groups["?" if name in IRREGULAR else classify(name)].append(name)
+        groups["?" if name in IRREGULAR.split() else classify(name)].append(name)
     return dict(sorted(groups.items()))
 
 

@@ -81,7 +81,7 @@ class StoredPackage:
 
     @cached_property
     def media_names(self) -> dict[str, str]:
-        """The archive's entry for each name. A name is the package's word: never use it as a path."""
+        """The archive's entry for each name. A name may be anything: never use it as a path."""
         if "media" not in self._entries:
             return {}
         listing = self._unpack("media", self._is_current)

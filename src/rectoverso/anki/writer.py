@@ -9,7 +9,7 @@ import io
 import json
 import sqlite3
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -30,6 +30,7 @@ class Package(NamedTuple):
     """Gives each note its stamp and its key, by GUID."""
     type_stamps: Mapping[int, int]
     descriptions: Mapping[str, str]
+    """Of every deck of the package, parents included, by name."""
     media: Mapping[str, bytes]
     manifest: bytes
 
@@ -53,13 +54,13 @@ def to_bytes(package: Package) -> bytes:
 
 
 def _collection(package: Package) -> bytes:
-    deck_ids = {name: _deck_id(name) for name in _with_parents(n.deck for n in package.notes)}
+    deck_ids = {name: _deck_id(name) for name in package.descriptions}
     note_rows, card_rows = _rows(package, deck_ids)
     with closing(sqlite3.connect(":memory:")) as database:
         genanki.Package([]).write_to_db(database.cursor(), 0, None)
         decks = json.loads(database.execute("SELECT decks FROM col").fetchone()[0])
         for name, id in deck_ids.items():
-            decks[str(id)] = genanki.Deck(id, name, package.descriptions.get(name, "")).to_json()
+            decks[str(id)] = genanki.Deck(id, name, package.descriptions[name]).to_json()
         used = {row[2] for row in note_rows}
         models = {
             str(kind.id): _model(kind).to_json(package.type_stamps[kind.id], _DEFAULT_DECK)
@@ -94,11 +95,6 @@ def _rows(
             card_id = first_id + len(card_rows)
             card_rows.append((card_id, note_id, deck_id, ordinal, stamp, position + 1))
     return note_rows, card_rows
-
-
-def _with_parents(decks: Iterable[str]) -> list[str]:
-    paths = (name.split("::") for name in dict.fromkeys(decks))
-    return list(dict.fromkeys("::".join(p[: end + 1]) for p in paths for end in range(len(p))))
 
 
 def _deck_id(name: str) -> int:

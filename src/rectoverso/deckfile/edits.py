@@ -20,7 +20,8 @@ def apply(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Edits at the same place take effect in the order given."""
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     text = data.decode("utf-8-sig")
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         pieces += text[done : edit.start], edit.text
         done = edit.end

@@ -76,6 +76,7 @@ CARD = Table(
 STEP = Table(
     "step",
     Key("id", "name", "Ties a drilled step to its review history. The first build writes it."),
+    Key("guid", "name", "The GUID that the note of an imported drilled step had in Anki."),
     Key("hint", "text", "The idea of the step."),
     Key("step", "text", "The step itself."),
 )

@@ -16,7 +16,8 @@ from rectoverso.source import Source
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff]")
 _LINE = re.compile(
-    r"^(?P<lead> *+(?P<dash>- ++)*+)(?:(?P<key>\w[\w ?\xa0\u202f]{0,20}):(?!\S))?(?P<rest>[^\r\n]*)",
+    r"^(?P<lead> *+(?P<dash>- ++)*+)"
+    r"(?:(?P<key>\w[\w ?\xa0\u202f]{0,20}):(?!\S))?(?P<rest>[^\r\n]*)",
     re.MULTILINE,
 )
 _BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?\d?|\d[-+])(?:[ \t]+#.*)?")
@@ -36,7 +37,8 @@ def parse(source: Source) -> tuple[list[tree.Node], dict[int, Damage]]:
         return tree.parse(source, source.text), {}
     except yaml.YAMLError:
         refused = list(_refused_values(source.text))
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, _ in refused:
         pieces += source.text[done:start], re.sub(r"[^ \r\n]", "x", source.text[start:end])
         done = end

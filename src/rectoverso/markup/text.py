@@ -57,7 +57,8 @@ class Renderer:
         self._stand_ins = stand_ins = {}
         self._next_stand_in = len(pieces)
         formulas: list[Formula] = []
-        markdown, done = [], 0
+        markdown: list[str] = []
+        done = 0
         for index, piece in enumerate(pieces):
             if isinstance(piece, Maths):
                 formulas.append(formula := self.formulas.compile(piece))

@@ -95,7 +95,8 @@ class _Mender:
         self.warnings.append(Problem(code, message, token[1], len(token[0]), hint, "warning"))
 
     def without_labels(self, tokens: list[Token]) -> list[Token]:
-        stream, result = Stream(tokens), []
+        stream = Stream(tokens)
+        result: list[Token] = []
         names: list[str] = []
         tag: list[str] = []
         while stream.unread:

@@ -1,0 +1,5 @@
+import sys
+
+from rectoverso.cli import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""Searches that select, in Anki's browser, the cards that a package cannot delete or move."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+from typing import NamedTuple
+
+from rectoverso.anki.ledger import Record
+from rectoverso.wording import Words
+
+
+class Searches(NamedTuple):
+    removed: str
+    """Empty when no card was ever removed."""
+    moved: dict[str, str]
+    """By the deck that the cards belong in. A card that is already there is not selected."""
+
+
+def searches_for(records: Iterable[Record]) -> Searches:
+    removed: list[str] = []
+    moved: dict[str, list[str]] = {}
+    for record in records:
+        if record.is_removed:
+            removed.append(record.key)
+        elif record.has_moved:
+            moved.setdefault(record.deck, []).append(record.key)
+    return Searches(
+        _by_key(removed) if removed else "",
+        {deck: f"{_by_key(keys)} {_not_in(deck)}" for deck, keys in sorted(moved.items())},
+    )
+
+
+def to_html(searches: Searches, own: Words) -> str:
+    advice = [(own.removed, searches.removed)] if searches.removed else []
+    advice += [(own.moved.format(deck=deck), search) for deck, search in searches.moved.items()]
+    style = "user-select:all;display:block;max-height:6em;overflow:auto;overflow-wrap:anywhere"
+    body = "".join(
+        f'<p>{escape(text, False)}</p><code style="{style}">{escape(search, False)}</code>'
+        for text, search in advice
+    )
+    return body and f"<details><summary>{own.housekeeping}</summary>{body}</details>"
+
+
+def _by_key(keys: list[str]) -> str:
+    # Anki cannot search by GUID, and refuses a thousand terms joined by OR.
+    return f'"Key:re:^({"|".join(sorted(keys))})$"'
+
+
+def _not_in(deck: str) -> str:
+    """`deck:A` also matches the subdecks of A."""
+    name = re.sub(r'[\\"*_]', r"\\\g<0>", deck)
+    return f'(-"deck:{name}" OR "deck:{name}::*")'

@@ -1,0 +1,158 @@
+"""Compiled files put together: ids made unique, notes given their GUIDs, duplicates found."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso import files, ids
+from rectoverso.anki.notetypes import guid
+from rectoverso.compiled import CompiledCard, CompiledDeck, CompiledFile, Draft, Verdict
+from rectoverso.deckfile import edits
+from rectoverso.diagnostic import Diagnostic, InputError, Span, error, warning
+from rectoverso.model import Note
+from rectoverso.project import Project
+from rectoverso.source import Source
+
+_Place = tuple[Path, int]
+
+
+class Assembly(NamedTuple):
+    notes: list[Note]
+    """Those of the selected files, in source order."""
+    diagnostics: list[Diagnostic]
+    verdicts: list[Verdict]
+    new_ids: dict[Path, list[edits.Edit]]
+    """The insertions that would give each selected file its missing ids."""
+    guids: set[str]
+    """Of the whole project."""
+    decks: dict[str, CompiledDeck]
+    """Of the whole project, by name: the first that has a description, or else the first."""
+    media: dict[str, str]
+
+
+def assemble(project: Project, compiled: Mapping[Path, CompiledFile]) -> Assembly:
+    return _Assembler(project, compiled).run()
+
+
+class _Assembler:
+    def __init__(self, project: Project, compiled: Mapping[Path, CompiledFile]) -> None:
+        self.namespace = project.namespace or ""
+        self.selected = set(project.selected)
+        self.compiled = compiled
+        self.result = Assembly([], [], [], {}, set(), {}, {})
+        self.sources: dict[Path, Source] = {}
+        self.first_places: dict[tuple[str, ...], _Place] = {}
+        self.taken = ids.Taken(
+            card.drafts[0].id for _, _, card in self.cards() if not card.drafts[0].slot
+        )
+
+    def cards(self) -> Iterator[tuple[Path, CompiledDeck, CompiledCard]]:
+        for path, file in self.compiled.items():
+            for deck in file.decks:
+                for card in deck.cards:
+                    yield path, deck, card
+
+    def run(self) -> Assembly:
+        result = self.result
+        for path, file in self.compiled.items():
+            for deck in file.decks:
+                known = result.decks.setdefault(deck.name, deck)
+                result.decks[deck.name] = (
+                    known if known.description or not deck.description else deck
+                )
+            if path in self.selected:
+                result.diagnostics.extend(file.diagnostics)
+                result.media.update(file.media)
+        for path, deck, card in self.cards():
+            self.add(path, deck, card)
+        order = {file.name: index for index, file in enumerate(self.compiled.values())}
+        result.diagnostics[:] = sorted(
+            dict.fromkeys(result.diagnostics),
+            key=lambda d: (order.get(d.span.file, -1), d.span.line, d.span.column),
+        )
+        return result
+
+    def add(self, path: Path, deck: CompiledDeck, card: CompiledCard) -> None:
+        main, *steps = card.drafts
+        card_id = self.identify(path, main, self.taken, "")
+        named = [(main, "")]
+        if steps:
+            taken = ids.Taken(step.id for step in steps if not step.slot)
+            named += [(step, self.identify(path, step, taken, card_id)) for step in steps]
+        # A step's line comes before the one that closes its card, when both go at one place.
+        self.record_ids(path, [*named[1:], (main, card_id)])
+        is_selected, name = path in self.selected, self.compiled[path].name
+        for draft, step_id in named:
+            note_guid = draft.guid or guid(self.namespace, card_id, card.is_cloze, step_id)
+            self.result.guids.add(note_guid)
+            if is_selected:
+                id = f"{card_id}/{step_id}" if step_id else card_id
+                self.result.notes.append(
+                    Note(
+                        note_guid,
+                        id,
+                        deck.name,
+                        draft.content,
+                        draft.digest,
+                        card.media,
+                        name,
+                        card.line,
+                    )
+                )
+        if is_selected:
+            self.result.verdicts.extend(v._replace(card=card_id) for v in card.verdicts)
+            self.check_repeats(path, deck, card)
+
+    def identify(self, path: Path, draft: Draft, taken: ids.Taken, card_id: str) -> str:
+        place = path, draft.offset
+        if draft.guid:
+            self.check_unique(("guid", draft.guid), place)
+        if draft.slot:
+            return taken.claim(draft.id)
+        self.check_unique(("id", card_id, draft.id), place)
+        return draft.id
+
+    def record_ids(self, path: Path, named: list[tuple[Draft, str]]) -> None:
+        for draft, id in named:
+            if draft.slot and path in self.selected:
+                self.result.new_ids.setdefault(path, []).append(edits.fill(draft.slot, id))
+
+    def check_unique(self, key: tuple[str, ...], place: _Place) -> None:
+        first = self.first_places.setdefault(key, place)
+        if first is not place and not self.selected.isdisjoint((first[0], place[0])):
+            kind, value, earlier = key[0], key[-1], self.span(first)
+            self.result.diagnostics.append(
+                error(
+                    "duplicate-id",
+                    f"the {kind} `{value}` is also used at {earlier.file}:{earlier.line}",
+                    self.span(place),
+                    f"delete the {kind} of the new card; the next build gives it an id of its own",
+                    earlier,
+                )
+            )
+
+    def check_repeats(self, path: Path, deck: CompiledDeck, card: CompiledCard) -> None:
+        content, place = card.drafts[0].content, (path, card.question_offset)
+        repeats = [("duplicate-question", content.recto, "this deck already asks this question")]
+        if content.inverted:
+            message = "two inverted cards have this verso, so their reversed cards look the same"
+            repeats.append(("duplicate-answer", content.verso, message))
+        for code, html, message in repeats:
+            first = self.first_places.setdefault((code, deck.name, " ".join(html.split())), place)
+            if html and first is not place and code not in card.allow:
+                hint = f"if that is meant, add `allow: [{code}]` to this card"
+                found = warning(code, message, self.span(place), hint, self.span(first))
+                self.result.diagnostics.append(found)
+
+    def span(self, place: _Place) -> Span:
+        """From the first visible character at the place to the end of its line."""
+        path, offset = place
+        with suppress(InputError):
+            if path not in self.sources:
+                self.sources[path] = files.read_source(path)
+            source = self.sources[path]
+            while source.text[offset : offset + 1].isspace():
+                offset += 1
+            return source.span(offset, len(source.text))
+        return Span(self.compiled[path].name)

@@ -1,0 +1,102 @@
+"""Results kept in the user's cache folder. Nothing here can change an output or fail a build."""
+
+import hashlib
+import os
+import pickle
+import shutil
+import sys
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+T = TypeVar("T")
+
+_LIBRARIES = ("dukpy", "markdown_it", "mathjax", "mpmath", "pygments", "sympy", "yaml")
+_KEPT_FOR_SECONDS = 30 * 24 * 3600
+_SEAL_SIZE = 32
+
+
+class Cache:
+    """One entry a name, so that it grows with the project and not with its history."""
+
+    def __init__(self, project: Path) -> None:
+        self._projects = platformdirs.user_cache_path("rectoverso", appauthor=False)
+        self._folder = self._projects / _digest(str(project)).hex()[:16]
+        self._program = _program()
+
+    def load(self, name: str, key: str = "") -> Any:
+        """None unless this very program stored a value under this key, and it is intact."""
+        with suppress(OSError):
+            data = self._path(name).read_bytes()
+            if data[:_SEAL_SIZE] == self._seal(key, data[_SEAL_SIZE:]):
+                return pickle.loads(data[_SEAL_SIZE:])
+        return None
+
+    def store(self, name: str, value: Any, key: str = "") -> None:
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with suppress(OSError):
+            if not self._folder.is_dir():
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._forget_old_projects()
+            # A torn write fails its seal, so there is no need to replace atomically.
+            self._path(name).write_bytes(self._seal(key, data) + data)
+
+    def _path(self, name: str) -> Path:
+        return self._folder / _digest(name).hex()[:24]
+
+    def _seal(self, key: str, data: bytes) -> bytes:
+        return hashlib.sha256(self._program + _digest(key) + data).digest()
+
+    def _forget_old_projects(self) -> None:
+        for folder in self._projects.iterdir():
+            if time.time() - folder.stat().st_mtime > _KEPT_FOR_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+class Memo:
+    """The slow answers (MathJax's, sympy's) for one file, so that an edit asks only its own."""
+
+    def __init__(self, earlier: dict[Hashable, Any] | None = None) -> None:
+        self._earlier = earlier or {}
+        self.answers: dict[Hashable, Any] = {}
+        self.is_lasting = True
+        """False once an answer depended on the machine's speed."""
+
+    def recall(
+        self,
+        question: Hashable,
+        compute: Callable[[], T],
+        is_lasting: Callable[[T], bool] = lambda _: True,
+    ) -> T:
+        answer: T
+        if question in self._earlier:
+            answer = self._earlier[question]
+        elif not is_lasting(answer := compute()):
+            self.is_lasting = False
+            return answer
+        self.answers[question] = self._earlier[question] = answer
+        return answer
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(os.fsencode(text)).digest()
+
+
+@cache
+def _program() -> bytes:
+    """Changes when this program, Python or a library is edited or installed again."""
+    own = [
+        Path(folder, name)
+        for folder, _, names in os.walk(Path(__file__).parent)
+        for name in names
+        if not name.endswith(".pyc")
+    ]
+    libraries = [Path(spec.origin) for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
+    states = [(str(p), (s := p.stat()).st_size, s.st_mtime_ns) for p in (*sorted(own), *libraries)]
+    return _digest(repr((sys.version, states)))

@@ -1,0 +1,15 @@
+from argparse import Namespace
+
+from rectoverso import pipeline
+from rectoverso.cli import summary
+from rectoverso.cli.printing import say, show_diagnostics
+
+
+def run(arguments: Namespace) -> int:
+    report = pipeline.fix(arguments.paths)
+    show_diagnostics(report.diagnostics)
+    lines = list(summary.source_edits(report))
+    if report.diagnostics:
+        lines.append(f"Left for you: {summary.problems(report)}.")
+    say("\n".join(lines) or "Nothing to fix.")
+    return int(not report.ok)

@@ -1,0 +1,69 @@
+"""The lines that close a command."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from rectoverso import files
+from rectoverso.algebra.findings import Outcome
+from rectoverso.anki import notetypes
+from rectoverso.anki.changes import Change, Changes
+from rectoverso.anki.searches import Searches
+from rectoverso.cli.printing import count
+from rectoverso.compiled import Verdict
+from rectoverso.model import Note
+from rectoverso.pipeline import Report
+
+
+def sizes(notes: Sequence[Note]) -> str:
+    cards = sum(len(notetypes.ordinals(note.content)) for note in notes)
+    return f"{count(len(notes), 'note')}, {count(cards, 'card')}"
+
+
+def problems(report: Report) -> str:
+    counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
+    return f"{count(counts['error'], 'error')}, {count(counts['warning'], 'warning')}"
+
+
+def verdicts(found: Sequence[Verdict]) -> Iterator[str]:
+    if counts := Counter(verdict.outcome for verdict in found):
+        yield f"Mathematics: {', '.join(f'{counts[name]:,} {name}' for name in get_args(Outcome))}."
+
+
+def source_edits(report: Report) -> Iterator[str]:
+    if report.new_config:
+        yield f"Created {files.display_name(report.new_config)}: keep it with the decks."
+    for path, number in report.repairs.items():
+        yield f"Repaired {count(number, 'value')} in {files.display_name(path)}."
+    for path, number in report.new_ids.items():
+        yield f"Wrote {count(number, 'id')} into {files.display_name(path)}."
+
+
+def kinds_of_change(changes: Changes) -> dict[str, list[Change]]:
+    return {
+        "added": changes.added,
+        "edited": changes.edited,
+        "removed": changes.removed,
+        "moved": changes.moved,
+        "reversed turned off": changes.reversed_off,
+        "cloze numbers dropped": changes.clozes_dropped,
+    }
+
+
+def change_counts(changes: Changes) -> str:
+    counts = [
+        f"{len(notes):,} {'with ' if ' ' in kind else ''}{kind}"
+        for kind, notes in kinds_of_change(changes).items()
+        if notes or " " not in kind
+    ]
+    return f"{', '.join(counts)}, {changes.unchanged:,} unchanged"
+
+
+def housekeeping(changes: Changes, searches: Searches) -> Iterator[tuple[str, str]]:
+    """What a learner must do by hand after importing, each with its search if it has one."""
+    if searches.removed:
+        yield "To delete the removed cards, search Anki's browser for:", searches.removed
+    for deck, search in searches.moved.items():
+        yield f"To move cards into {deck}, search for them, then use Change Deck:", search
+    if changes.reversed_off or changes.clozes_dropped:
+        yield "To delete the cards that are now empty, use Tools → Empty Cards.", ""

@@ -1,0 +1,66 @@
+"""What compiling one deck file gives: plain data, which is cached and sent between processes."""
+
+from typing import Literal, NamedTuple
+
+from rectoverso.algebra.findings import Outcome
+from rectoverso.deckfile.edits import Edit
+from rectoverso.diagnostic import Diagnostic, Span
+from rectoverso.model import Content, Slot
+
+Depth = Literal["outline", "check", "prove"]
+"""How far a file is taken: to its ids alone, through every check, or to a verdict on each claim."""
+
+
+class Draft(NamedTuple):
+    """A note before the project has given it an identity."""
+
+    id: str
+    """The card's or the drilled step's own id; if it has none, the slug proposed for it."""
+    slot: Slot | None
+    """Where to write the id, if it is only proposed."""
+    guid: str
+    """Only for an imported note."""
+    offset: int
+    """Of the id in the file or, without one, of the question."""
+    content: Content
+    digest: str
+
+
+class Verdict(NamedTuple):
+    span: Span
+    """The sign of the relation."""
+    card: str
+    outcome: Outcome
+    detail: str
+    formula: str
+    """The whole formula, with macros expanded and clozes filled in."""
+
+
+class CompiledCard(NamedTuple):
+    drafts: tuple[Draft, ...]
+    """The card's own note, then those of its drilled steps."""
+    is_cloze: bool
+    line: int
+    question_offset: int
+    media: tuple[str, ...]
+    allow: tuple[str, ...]
+    verdicts: tuple[Verdict, ...]
+
+
+class CompiledDeck(NamedTuple):
+    name: str
+    lang: str
+    description: str
+    cards: list[CompiledCard]
+
+
+class CompiledFile(NamedTuple):
+    name: str
+    fingerprint: str
+    decks: list[CompiledDeck]
+    diagnostics: list[Diagnostic]
+    repairs: tuple[Edit, ...]
+    media: dict[str, str]
+    """The path of each media file, by its name in the package."""
+    attachments: dict[str, str]
+    """The fingerprint of every other file that the result depends on; empty for a missing one."""

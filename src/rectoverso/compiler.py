@@ -1,0 +1,112 @@
+"""Compiling one deck file: all the work that needs no other deck file."""
+
+from pathlib import Path
+
+from rectoverso import files, ids, limits
+from rectoverso.anki import notetypes
+from rectoverso.attachments import Attachments, fingerprint
+from rectoverso.cache import Memo
+from rectoverso.compiled import CompiledCard, CompiledDeck, CompiledFile, Depth, Draft, Verdict
+from rectoverso.deckfile.reader import read_decks
+from rectoverso.diagnostic import Diagnostic, error, has_errors
+from rectoverso.lint import lint_card
+from rectoverso.markup.formulas import Formulas
+from rectoverso.markup.text import Renderer
+from rectoverso.model import Card, Content, Deck, Step, Text
+from rectoverso.notes import drill_contents, main_content, render_card
+from rectoverso.tex import mathjax
+from rectoverso.tex.preamble import read_preamble
+from rectoverso.verification import Verifier
+
+
+def compile_file(path: Path, data: bytes, root: Path, depth: Depth, memo: Memo) -> CompiledFile:
+    source = files.decode(files.display_name(path), data)
+    decks, diagnostics, repairs = read_decks(source)
+    attachments = Attachments(root, path.parent)
+    compiled = [_DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in decks]
+    return CompiledFile(
+        source.name,
+        fingerprint(data),
+        compiled,
+        diagnostics,
+        repairs,
+        attachments.media,
+        attachments.used,
+    )
+
+
+class _DeckCompiler:
+    def __init__(
+        self,
+        deck: Deck,
+        attachments: Attachments,
+        depth: Depth,
+        memo: Memo,
+        diagnostics: list[Diagnostic],
+    ) -> None:
+        self.deck = deck
+        self.is_outline = depth == "outline"
+        self.diagnostics = diagnostics
+        macros, problems = read_preamble(deck.macros, attachments.preamble)
+        self.diagnostics += () if self.is_outline else problems
+        formulas = Formulas(macros, lambda tex: memo.recall(tex, lambda: mathjax.judge(tex)))
+        self.renderer = Renderer(formulas, attachments)
+        self.verifier = Verifier(deck, formulas, memo, proves_all=depth == "prove")
+
+    def run(self) -> CompiledDeck:
+        deck = self.deck
+        description = self.renderer.render(deck.description).html if deck.description else ""
+        self.diagnostics += () if self.is_outline else self.renderer.diagnostics
+        return CompiledDeck(deck.name, deck.lang, description, list(map(self.card, deck.cards)))
+
+    def card(self, card: Card) -> CompiledCard:
+        self.renderer.start_card()
+        drilled = card.steps if card.drill else ()
+        contents, verdicts = [Content("")] * (1 + len(drilled)), list[Verdict]()
+        if not self.is_outline:
+            contents, verdicts = self.check(card)
+        question = card.question
+        drafts = [_draft(card, question, contents[0])]
+        for step, content in zip(drilled, contents[1:], strict=False):
+            drafts.append(_draft(step, step.hint or step.step or question, content))
+        return CompiledCard(
+            tuple(drafts),
+            card.cloze is not None,
+            question.source.line(question.start) if question.source else 0,
+            question.start,
+            tuple(self.renderer.media),
+            card.allow,
+            tuple(verdicts),
+        )
+
+    def check(self, card: Card) -> tuple[list[Content], list[Verdict]]:
+        rendered = render_card(card, self.renderer)
+        problems = self.renderer.diagnostics
+        contents = [main := main_content(card, self.deck, rendered)]
+        # Each drilled note repeats the question and the steps before its own.
+        if (
+            card.drill
+            and len(main.recto + main.steps) * len(card.steps) > limits.DRILLED_CHARACTERS
+        ):
+            message = "this derivation is too long to drill"
+            problems.append(error("limit", message, card.question.span(), "split it in two"))
+        elif card.drill:
+            contents += drill_contents(main, rendered.steps)
+        verdicts: list[Verdict] = []
+        if not has_errors(problems):
+            verdicts, refutations = self.verifier.verify(card, rendered)
+            problems += refutations
+        problems += lint_card(card)
+        self.diagnostics += (problem for problem in problems if not problem.is_among(card.allow))
+        return contents, verdicts
+
+
+def _draft(owner: Card | Step, question: Text, content: Content) -> Draft:
+    return Draft(
+        owner.id.value if owner.id else ids.slug(question.value),
+        owner.slot,
+        owner.guid.value if owner.guid else "",
+        (owner.id or question).start,
+        content,
+        notetypes.digest(notetypes.content_fields(content), content.tags),
+    )

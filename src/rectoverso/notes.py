@@ -1,0 +1,110 @@
+"""A card's texts laid out as the fields of its notes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rectoverso.markup import inert
+from rectoverso.markup.text import Rendered, Renderer
+from rectoverso.model import Card, Content, Deck
+from rectoverso.wording import Words, words
+
+
+class RenderedStep(NamedTuple):
+    hint: Rendered | None
+    step: Rendered | None
+
+
+class RenderedCard(NamedTuple):
+    question: Rendered
+    hints: list[Rendered]
+    steps: list[RenderedStep]
+    verso: Rendered | None
+    bonus: Rendered | None
+    source: Rendered | None
+
+
+def render_card(card: Card, renderer: Renderer) -> RenderedCard:
+    """In reading order, because a definition holds for the rest of its card."""
+    render = renderer.render
+    return RenderedCard(
+        render(card.question, is_cloze=card.question is card.cloze),
+        [render(hint) for hint in card.hints],
+        [RenderedStep(s.hint and render(s.hint), s.step and render(s.step)) for s in card.steps],
+        card.verso and render(card.verso),
+        card.bonus and render(card.bonus),
+        card.source and render(card.source),
+    )
+
+
+def main_content(card: Card, deck: Deck, rendered: RenderedCard) -> Content:
+    question, hints, steps, verso, bonus, source = rendered
+    content = Content(
+        recto=question.html,
+        verso=_html(verso),
+        bonus=_html(bonus),
+        hints=_reveal(hints, steps, words(deck.lang)) if hints or steps else "",
+        steps=_derivation([_row(step) for step in steps]) if steps else "",
+        source=_html(source),
+        lang=deck.lang,
+        inverted=card.inverted,
+        clozes=question.cloze_numbers if card.cloze else (),
+        tags=tuple(dict.fromkeys(deck.tags + card.tags)),
+    )
+    if not content.clozes:
+        return content
+    # Anki makes a card of a cloze that it finds in any field.
+    return content._replace(
+        bonus=inert.in_cloze_note(content.bonus),
+        hints=inert.in_cloze_note(content.hints),
+        source=inert.in_cloze_note(content.source),
+    )
+
+
+def drill_contents(main: Content, steps: Sequence[RenderedStep]) -> list[Content]:
+    """One for each step: the earlier steps shown, this one asked."""
+    own = words(main.lang)
+    rows = [_row(step) for step in steps]
+    asked = f'<li><div class="rv-asked">{own.next_step}</div></li>'
+    return [
+        Content(
+            recto=f"<div>{main.recto}</div>{_derivation([*rows[:index], asked])}",
+            verso=_html(step or hint),
+            hints=_reveal([hint], (), own) if hint and step else "",
+            steps=_block("hint", hint) if step else "",
+            source=main.source,
+            lang=main.lang,
+            tags=main.tags,
+        )
+        for index, (hint, step) in enumerate(steps)
+    ]
+
+
+def _reveal(hints: Sequence[Rendered], steps: Sequence[RenderedStep], own: Words) -> str:
+    """Each `<details>` holds the next, so that they open in order without any script."""
+    items = [
+        (own.hint if steps else f"{own.hint} {number}", _block("hint", hint))
+        for number, hint in enumerate(hints, 1)
+    ]
+    for number, (hint, step) in enumerate(steps, 1):
+        items += (
+            (f"{own.hint} {number}", _block("hint", hint)),
+            (f"{own.step} {number}", _block("step", step)),
+        )
+    opened = [f"<details><summary>{label}</summary>{html}" for label, html in items if html]
+    return "".join(opened) + "</details>" * len(opened)
+
+
+def _derivation(rows: Sequence[str]) -> str:
+    return f'<ol class="rv-steps">{"".join(rows)}</ol>'
+
+
+def _row(step: RenderedStep) -> str:
+    return f"<li>{_block('hint', step.hint)}{_block('step', step.step)}</li>"
+
+
+def _block(kind: str, text: Rendered | None) -> str:
+    return f'<div class="rv-{kind}">{text.html}</div>' if text else ""
+
+
+def _html(text: Rendered | None) -> str:
+    return text.html if text else ""

@@ -1,0 +1,295 @@
+"""Read, check, render, package: what the commands do, without printing or raising."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso import files, limits, project
+from rectoverso.anki.baseline import Baseline
+from rectoverso.anki.changes import Changes
+from rectoverso.anki.ledger import top_level
+from rectoverso.anki.release import Release
+from rectoverso.anki.searches import Searches
+from rectoverso.assembly import Assembly, assemble
+from rectoverso.attachments import fingerprint
+from rectoverso.compiled import CompiledFile, Depth, Verdict
+from rectoverso.deckfile import edits
+from rectoverso.diagnostic import Diagnostic, InputError, Span, error, has_errors
+from rectoverso.model import Deck, Note
+from rectoverso.project import Project, find_project
+from rectoverso.scheduler import Progress, compile_files
+
+Paths = str | Path | Sequence[str | Path]
+"""Deck files or folders; by default, `cards/`."""
+
+DEFAULT_OUTPUT = "build"
+_SUFFIX = ".apkg"
+
+
+class Report(NamedTuple):
+    """What a command found and did. With any error, `build` has written nothing."""
+
+    diagnostics: Sequence[Diagnostic]
+    notes: Sequence[Note] = ()
+    verdicts: Sequence[Verdict] = ()
+    decks: Sequence[Deck] = ()
+    """Only from `load`."""
+    packages: Sequence[Path] = ()
+    new_ids: Mapping[Path, int] = {}
+    """How many ids were written into each deck file."""
+    repairs: Mapping[Path, int] = {}
+    """How many values `fix` rewrote in each deck file."""
+    new_config: Path | None = None
+    baseline: Baseline | None = None
+    """None when there was no earlier package, so that every note is stamped now."""
+    changes: Changes | None = None
+    searches: Searches | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not has_errors(self.diagnostics)
+
+
+class Survey(NamedTuple):
+    project: Project
+    compiled: dict[Path, CompiledFile]
+    assembly: Assembly
+
+
+def survey(found: Project, depth: Depth, progress: Progress | None = None) -> Survey:
+    """Take the selected files to `depth`, and the rest of the project as far as its ids."""
+    depths: dict[Path, Depth] = dict.fromkeys(found.selected, depth)
+    compiled = compile_files(depths | dict.fromkeys(found.others, "outline"), found.root, progress)
+    return Survey(found, compiled, assemble(found, compiled))
+
+
+def load(paths: Paths = ()) -> Report:
+    """Read deck files into `Report.decks`, without looking inside their texts."""
+    from rectoverso.deckfile.reader import read_decks
+
+    decks: list[Deck] = []
+    diagnostics: list[Diagnostic] = []
+    try:
+        selected = _find(paths).selected
+    except InputError as failure:
+        return Report([failure.diagnostic])
+    for path in selected:
+        try:
+            file = read_decks(files.read_source(path))
+        except InputError as failure:
+            diagnostics.append(failure.diagnostic)
+        else:
+            decks += file.decks
+            diagnostics += file.diagnostics
+    return Report(diagnostics, decks=decks)
+
+
+def check(paths: Paths = (), *, verdicts: bool = False, progress: Progress | None = None) -> Report:
+    """Find every problem. With `verdicts`, also try to prove each relation."""
+    try:
+        assembly = survey(_find(paths), "prove" if verdicts else "check", progress).assembly
+    except InputError as failure:
+        return Report([failure.diagnostic])
+    return Report(assembly.diagnostics, assembly.notes, assembly.verdicts)
+
+
+def build(
+    paths: Paths = (),
+    output: str | Path = DEFAULT_OUTPUT,
+    *,
+    previous: str | Path | None = None,
+    locked: bool | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Check, then write packages into the folder `output`, or into the one `.apkg` that it names.
+
+    `locked` forbids writing ids into the sources; by default it does so when CI is set.
+    """
+    if locked is None:
+        locked = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    try:
+        return _build(_find(paths), Path(output), previous, locked, progress)
+    except InputError as failure:
+        return Report([failure.diagnostic])
+
+
+def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None) -> Report:
+    """Say what a learner who has the package `old` will see change."""
+    try:
+        found = _find(paths)
+        baseline = Baseline(found.namespace or "", _packages_at(Path(old)), as_imported=True)
+        baseline.notes  # noqa: B018 (a damaged package fails here, and not while it is shown)
+        assembly = survey(found, "check", progress).assembly
+        if has_errors(assembly.diagnostics):
+            return Report(assembly.diagnostics)
+        release = Release(assembly.notes, baseline, assembly.guids, not found.others, _now())
+    except InputError as failure:
+        return Report([failure.diagnostic])
+    return Report(
+        release.changes.risks,
+        assembly.notes,
+        baseline=baseline,
+        changes=release.changes,
+        searches=release.searches,
+    )
+
+
+def fix(paths: Paths = ()) -> Report:
+    """Repair what YAML would damage, then write the missing ids and the namespace."""
+    try:
+        found = _find(paths)
+        _, compiled, assembly = survey(found, "outline")
+        repairs = {
+            path: compiled[path].repairs for path in found.selected if compiled[path].repairs
+        }
+        if repairs:
+            files.write_files(_edited(repairs, compiled))
+            _, compiled, assembly = survey(found, "outline")
+        # In a file with errors, a missing id may be a misspelt one.
+        new_ids = {
+            path: insertions
+            for path, insertions in assembly.new_ids.items()
+            if not has_errors(compiled[path].diagnostics)
+        }
+        config = {} if found.namespace else {found.root / project.CONFIG: project.new_config()[1]}
+        files.write_files(config | _edited(new_ids, compiled))
+        if new_ids and assembly.diagnostics:
+            assembly = survey(found, "outline").assembly  # the new lines have shifted the places
+    except InputError as failure:
+        return Report([failure.diagnostic])
+    return Report(
+        assembly.diagnostics,
+        new_ids=_counts(new_ids),
+        repairs=_counts(repairs),
+        new_config=next(iter(config), None),
+    )
+
+
+def _build(
+    found: Project,
+    output: Path,
+    previous: str | Path | None,
+    locked: bool,
+    progress: Progress | None,
+) -> Report:
+    namespace, config = found.namespace, {}
+    if namespace is None:
+        namespace, config[found.root / project.CONFIG] = project.new_config()
+    _, compiled, assembly = survey(found._replace(namespace=namespace), "check", progress)
+    diagnostics = [*assembly.diagnostics, *(_unlocked(config, assembly) if locked else ())]
+    if not assembly.notes and not diagnostics:
+        diagnostics.append(error("no-decks", "there is no card here", _whole(found.paths[0])))
+    if has_errors(diagnostics):
+        return Report(diagnostics, assembly.notes, assembly.verdicts)
+
+    targets = _targets(found, assembly.notes, output)
+    if previous is not None:
+        baseline = Baseline(namespace, _packages_at(Path(previous)))
+    else:
+        folder = next(iter(targets)).parent
+        baseline = Baseline(namespace, filter(files.is_file, targets), _packages_in(folder))
+    release = Release(assembly.notes, baseline, assembly.guids, not found.others, _now())
+    packages = {
+        target: release.package(notes, namespace, assembly.decks, _media(notes, assembly))
+        for target, notes in targets.items()
+    }
+    # Sources first: a package must never hold an identity that the sources could lose.
+    files.write_files(config | _edited(assembly.new_ids, compiled) | packages)
+
+    if assembly.new_ids and (diagnostics or release.changes.risks):
+        # The new lines have shifted the places.
+        settled = survey(found._replace(namespace=namespace), "check").assembly
+        diagnostics = settled.diagnostics
+        release = Release(settled.notes, baseline, settled.guids, not found.others, _now())
+    return Report(
+        [*diagnostics, *release.changes.risks],
+        assembly.notes,
+        assembly.verdicts,
+        packages=list(packages),
+        new_ids=_counts(assembly.new_ids),
+        new_config=next(iter(config), None),
+        baseline=baseline if baseline.paths else None,
+        changes=release.changes,
+        searches=release.searches,
+    )
+
+
+def _find(paths: Paths) -> Project:
+    return find_project([paths] if isinstance(paths, str | Path) else paths)
+
+
+def _now() -> int:
+    written = os.environ.get("SOURCE_DATE_EPOCH")
+    if not written:
+        return int(time.time())
+    if not (written.isascii() and written.isdigit() and len(written) <= 10):
+        message = "SOURCE_DATE_EPOCH must be a whole number of seconds"
+        raise InputError("bad-config", message, Span("SOURCE_DATE_EPOCH"))
+    return int(written)
+
+
+def _unlocked(config: Mapping[Path, bytes], assembly: Assembly) -> list[Diagnostic]:
+    hint = "a locked build writes to no source: run `rectoverso fix`, and commit the result"
+    problems = [error("locked", "this file is missing", _whole(path), hint) for path in config]
+    for path, insertions in assembly.new_ids.items():
+        line = files.read_source(path).span(insertions[0].start)
+        message = f"this file lacks {len(insertions)} of its ids, the first of them here"
+        problems.append(error("locked", message, line, hint))
+    return problems
+
+
+def _targets(found: Project, notes: Sequence[Note], output: Path) -> dict[Path, Sequence[Note]]:
+    if output.suffix.lower() == _SUFFIX:
+        return {output: notes}
+    if found.others or not any(path.is_dir() for path in found.paths):
+        name = "+".join(path.name if path.is_dir() else path.stem for path in found.paths)
+        return {output / f"{files.safe_file_name(name)}{_SUFFIX}": notes}
+    names: dict[str, str] = {}
+    targets: dict[str, Path] = {}
+    for deck in dict.fromkeys(note.deck for note in notes):
+        # Two decks whose names differ only in what a file name cannot hold share a package.
+        name = files.safe_file_name(deck.partition("::")[0])
+        targets[deck] = output / f"{names.setdefault(top_level(name), name)}{_SUFFIX}"
+    groups: dict[Path, list[Note]] = {target: [] for target in targets.values()}
+    by_deck = {deck: groups[target] for deck, target in targets.items()}
+    for note in notes:
+        by_deck[note.deck].append(note)
+    return dict(groups)
+
+
+def _packages_at(path: Path) -> list[Path]:
+    return _packages_in(path) if path.is_dir() else [path]
+
+
+def _packages_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob(f"*{_SUFFIX}") if not path.name.startswith("."))
+
+
+def _media(notes: Sequence[Note], assembly: Assembly) -> dict[str, bytes]:
+    names = {name for note in notes for name in note.media}
+    return {
+        name: files.read_bytes(Path(assembly.media[name]), limits.MEDIA_BYTES) for name in names
+    }
+
+
+def _edited(
+    changes: Mapping[Path, Sequence[edits.Edit]], compiled: Mapping[Path, CompiledFile]
+) -> dict[Path, bytes]:
+    contents = {}
+    for path, file_edits in changes.items():
+        data = files.read_bytes(path)
+        if fingerprint(data) != compiled[path].fingerprint:
+            message = "this file was saved again meanwhile"
+            raise InputError("unwritable-file", message, _whole(path), "run the command again")
+        contents[path] = edits.apply(data, file_edits)
+    return contents
+
+
+def _counts(changes: Mapping[Path, Sequence[edits.Edit]]) -> dict[Path, int]:
+    return {path: len(file_edits) for path, file_edits in changes.items()}
+
+
+def _whole(path: Path) -> Span:
+    return Span(files.display_name(path))

@@ -1,0 +1,137 @@
+"""Which files make a project, and the namespace that sets its notes apart from all others."""
+
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso import files
+from rectoverso.diagnostic import InputError, Span
+
+CONFIG = "rectoverso.toml"
+DEFAULT_FOLDER = "cards"
+_SUFFIXES = (".yaml", ".yml")
+_MARKS_OF_ANOTHER_TREE = {CONFIG, "pyvenv.cfg"}
+_QUESTION_KEY = re.compile(rb"""(?i)\b(?:recto|front|question|cloze)["'\s\xc2\xa0]{0,3}:""")
+
+
+class Project(NamedTuple):
+    root: Path
+    """The folder of rectoverso.toml, or the one that the first build will put it in."""
+    namespace: str | None
+    paths: tuple[Path, ...]
+    """The files and folders that were asked for."""
+    selected: tuple[Path, ...]
+    """Their deck files."""
+    others: tuple[Path, ...]
+    """The rest of the project's deck files, among which ids must be unique too."""
+
+
+def find_project(paths: Sequence[str | Path] = ()) -> Project:
+    asked = tuple(dict.fromkeys(_located(Path(path)) for path in paths or [DEFAULT_FOLDER]))
+    root = _root(asked)
+    selected = tuple(dict.fromkeys(file for path in asked for file in _deck_files(path)))
+    if not selected:
+        hint = "a deck file's name ends in .yaml or .yml"
+        raise InputError("no-decks", "there is no deck file here", _span(asked[0]), hint)
+    known = set(selected)
+    rest = () if root in asked else (file for file in _walk(root) if file not in known)
+    others = tuple(filter(_looks_like_a_deck, rest))
+    return Project(root, _namespace(root / CONFIG), asked, selected, others)
+
+
+def new_config() -> tuple[str, bytes]:
+    """A fresh namespace, and the file that records it."""
+    namespace = os.urandom(10).hex()
+    comment = "# Keep this file with the decks: with another namespace, Anki sees only new notes."
+    return namespace, f'{comment}\nnamespace = "{namespace}"\n'.encode()
+
+
+def _located(path: Path) -> Path:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        hint = "name a deck file or a folder, or start one with `rectoverso init`"
+        raise InputError("no-decks", "there is no such file or folder", _span(path), hint)
+    # A link to a file is not followed here, so that one leading out of the project is seen.
+    return files.real(path) if path.is_dir() else files.real(path.parent) / path.name
+
+
+def _root(paths: Sequence[Path]) -> Path:
+    folders = [path if path.is_dir() else path.parent for path in paths]
+    roots = [
+        next((above for above in (folder, *folder.parents) if (above / CONFIG).is_file()), None)
+        for folder in folders
+    ]
+    for path, root in zip(paths, roots, strict=True):
+        if root != roots[0]:
+            raise _two_projects(path)
+    if roots[0]:
+        return roots[0]
+    common = Path(os.path.commonpath(folders))
+    # Building cards/algebra first must not leave cards/analysis out of the project.
+    default = files.real(Path(DEFAULT_FOLDER))
+    return default if common.is_relative_to(default) else common
+
+
+def _deck_files(path: Path) -> Iterator[Path]:
+    return _walk(path, is_asked_for=True) if path.is_dir() else iter([path])
+
+
+def _walk(top: Path, is_asked_for: bool = False) -> Iterator[Path]:
+    def fail(failure: OSError) -> None:
+        # To pass over a folder would be to count its cards as removed.
+        if is_asked_for:
+            with files.reporting("unreadable-file", "read this folder", Path(failure.filename)):
+                raise failure
+
+    found = []
+    for name, folders, names in os.walk(top, onerror=fail):
+        folder = Path(name)
+        folders[:] = [f for f in folders if not f.startswith(".") and f != "node_modules"]
+        if folder != top and not _MARKS_OF_ANOTHER_TREE.isdisjoint(names):
+            if is_asked_for and CONFIG in names:
+                raise _two_projects(folder)
+            folders.clear()
+        else:
+            found += [folder / n for n in names if n.lower().endswith(_SUFFIXES) and n[0] != "."]
+    return iter(sorted(found, key=_natural_order))
+
+
+def _natural_order(path: Path) -> tuple[list[str], Path]:
+    """Chapter 2 comes before chapter 10, whatever the system and the locale."""
+    parts = (unicodedata.normalize("NFKD", part).casefold() for part in path.with_suffix("").parts)
+    return [re.sub("[0-9]+", lambda n: n[0].zfill(12), part) for part in parts], path
+
+
+def _looks_like_a_deck(path: Path) -> bool:
+    """A project's folder may hold other YAML, such as a website's settings."""
+    with suppress(InputError):
+        return _QUESTION_KEY.search(files.read_bytes(path).replace(b"\0", b"")) is not None
+    return True
+
+
+def _namespace(config: Path) -> str | None:
+    if not config.is_file():
+        return None
+    hint = 'restore it from version control; it holds one line, namespace = "…"'
+    try:
+        namespace = tomllib.loads(files.read_source(config).text).get("namespace")
+    except tomllib.TOMLDecodeError as failure:
+        raise InputError(
+            "bad-config", f"this is not TOML: {failure}", _span(config), hint
+        ) from None
+    if not isinstance(namespace, str) or not namespace.strip():
+        raise InputError("bad-config", "this file gives no namespace", _span(config), hint)
+    return namespace
+
+
+def _two_projects(path: Path) -> InputError:
+    hint = f"a project is the folder of a {CONFIG}: give one project at a time"
+    return InputError("two-projects", "this belongs to another project", _span(path), hint)
+
+
+def _span(path: Path) -> Span:
+    return Span(files.display_name(path))

@@ -1,0 +1,131 @@
+"""Putting a card's mathematics to the algebra, and deciding what its verdicts mean for a build."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rectoverso import algebra
+from rectoverso.algebra.findings import Examination, Finding, Passage, Role
+from rectoverso.cache import Memo
+from rectoverso.compiled import Verdict
+from rectoverso.diagnostic import Diagnostic, Severity, Span, error
+from rectoverso.markup.formulas import Formula, Formulas
+from rectoverso.markup.scanner import Maths
+from rectoverso.markup.text import Rendered
+from rectoverso.model import Card, Deck, Text
+from rectoverso.notes import RenderedCard
+
+_STATEMENT = re.compile(r"^[ \t]*(?:\$\$?|\\\()?(\S.*?)(?:\$\$?|\\\))?[ \t]*$", re.MULTILINE)
+
+
+class _Placed(NamedTuple):
+    formula: Formula
+    text: Text
+    start: int
+
+    def span(self, offset: int) -> Span:
+        return self.text.span(self.start + self.formula.origin(offset), 1)
+
+
+class Verifier(NamedTuple):
+    deck: Deck
+    formulas: Formulas
+    memo: Memo
+    proves_all: bool
+
+    def verify(self, card: Card, rendered: RenderedCard) -> tuple[list[Verdict], list[Diagnostic]]:
+        policy = self.deck.verify if card.verify is None else card.verify
+        texts = [] if policy is False else list(_with_roles(rendered, bool(card.cloze)))
+        is_strict, proves = bool(policy), bool(policy) or self.proves_all
+        if not (card.verify or any(text.formulas for _, text in texts)):
+            return [], []
+        passages = tuple(_passage(role, text) for role, text in texts)
+        if not (proves or card.given or algebra.worth_examining(passages)):
+            return [], []
+        given = [statement for text in card.given for statement in self._statements(text)]
+        if faults := [s.text.diagnose(p, s.start) for s in given for p in s.formula.problems]:
+            return [], faults
+        statements = tuple(statement.formula.tex for statement in given)
+        examination: Examination = self.memo.recall(
+            (passages, statements, is_strict, proves),
+            lambda: algebra.examine(passages, statements, strict=is_strict, prove=proves),
+            is_lasting=_did_not_time_out,
+        )
+        verdicts = [_verdict(f, texts[f.passage][1]) for f in examination.findings]
+        problems = [_refutation(v, is_strict) for v in verdicts if v.outcome == "refuted"]
+        for index, offset, reason in examination.bad_givens:
+            message = f"this statement is not understood: {reason}"
+            severity: Severity = "error" if is_strict else "warning"
+            problems.append(Diagnostic(severity, "bad-given", message, given[index].span(offset)))
+        if card.verify and not problems and all(v.outcome == "unchecked" for v in verdicts):
+            problems.append(_nothing_checked(card, verdicts))
+        return verdicts, problems
+
+    def _statements(self, text: Text) -> Iterator[_Placed]:
+        for line in _STATEMENT.finditer(text.value):
+            if not line[1].startswith("%"):
+                maths = Maths(line.start(), line.end(), line[1], line.start(1), display=False)
+                yield _Placed(self.formulas.compile(maths), text, line.start(1))
+
+
+def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rendered]]:
+    yield "cloze" if is_cloze else "recto", card.question
+    for hint in card.hints:
+        yield "hint", hint
+    for step in card.steps:
+        if step.hint:
+            yield "hint", step.hint
+        if step.step:
+            yield "step", step.step
+    if card.verso:
+        yield "verso", card.verso
+    if card.bonus:
+        yield "bonus", card.bonus
+
+
+def _passage(role: Role, rendered: Rendered) -> Passage:
+    """The text with its clozes filled in. A formula in a cloze's hint claims nothing."""
+    value, compiled = rendered.text.value, iter(rendered.formulas)
+    formulas, prose = [], [""]
+    done, in_hint = 0, False
+    for piece in rendered.pieces:
+        if not in_hint:
+            prose[-1] += value[done : piece.start]
+        if isinstance(piece, Maths):
+            tex = next(compiled).tex
+            formulas.append("" if in_hint else tex)
+            prose.append("")
+        else:
+            in_hint = piece.kind == "hint"
+        done = piece.end
+    prose[-1] += value[done:]
+    return Passage(role, tuple(formulas), tuple(prose))
+
+
+def _verdict(finding: Finding, rendered: Rendered) -> Verdict:
+    maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.formula]
+    formula = rendered.formulas[finding.formula]
+    span = _Placed(formula, rendered.text, maths.tex_start).span(finding.offset)
+    return Verdict(span, "", finding.outcome, finding.detail, formula.tex)
+
+
+def _did_not_time_out(examination: Examination) -> bool:
+    return not any(f.detail.startswith(algebra.TIMED_OUT) for f in examination.findings)
+
+
+def _refutation(verdict: Verdict, is_strict: bool) -> Diagnostic:
+    hint = "if it holds only under a condition, state that under `given:`"
+    if not is_strict:
+        hint += "; if it is no identity, add `verify: no`"
+    message = f"this does not hold: {verdict.detail}"
+    return Diagnostic("error" if is_strict else "warning", "refuted", message, verdict.span, hint)
+
+
+def _nothing_checked(card: Card, verdicts: list[Verdict]) -> Diagnostic:
+    reason = verdicts[-1].detail if verdicts else "it states no relation"
+    return error(
+        "nothing-checked",
+        f"this card has `verify: yes`, but nothing on it could be checked: {reason}",
+        verdicts[-1].span if verdicts else card.question.span(),
+        "define its symbols under `given:`, or remove `verify`",
+    )
