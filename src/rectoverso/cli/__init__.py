@@ -110,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     preview.add_argument("--port", type=_port, metavar="N", help="default: a free one")
     preview.add_argument("--no-browser", action="store_true", help="only print the address")
     preview.add_argument("-o", "--output", type=Path, metavar="DIR", help="write a static site")
+    preview.add_argument("--package", type=Path, metavar="APKG", help="the one the site offers")
 
     init = command("init", "start a deck repository")
     init.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
