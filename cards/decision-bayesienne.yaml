@@ -429,6 +429,9 @@ cards:
     bonus: |
       C'est le même raisonnement qu'en classification : on annonce l'ordre le
       plus probable. Les ex æquo ne coûtent rien.
+    verify: oui
+    given: |
+      \sigma \in \{-1, 1\}
     tags: [ordonnancement, démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne
 
@@ -477,5 +480,10 @@ cards:
     bonus: |
       Son risque, $\E[\rho_+ \land \rho_-]$, vaut alors
       $$\E[\eta(X) \land \eta(X')] - \Prob(Y = 1)^2.$$
+    verify: oui
+    given: |
+      Y, Y' \in \{0, 1\}
+      \rho_+ = \eta(X) \, (1 - \eta(X'))
+      \rho_- = \eta(X') \, (1 - \eta(X))
     tags: [ordonnancement, démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne

@@ -1,4 +1,4 @@
-"""Densities that a prior and a likelihood imply: p(θ), p(y | θ) and p(θ | y)."""
+"""Densities that a prior and a likelihood imply: p(θ), p(y | θ), p(θ | y) and ℙ(Y = k)."""
 
 from typing import NamedTuple
 
@@ -49,6 +49,13 @@ def implied_density(parts: list[list[str]], context: Context) -> Density | None:
         return Density(mul(prior, likelihood), subject, is_normalised=False)
     if known and known in context.likelihoods:
         return Density(_likelihood(context.likelihoods[known], parts[0], context), known)
+    for parameter, observed in context.likelihoods.items():
+        is_mass = observed.distribution.law.is_discrete and subject.startswith(
+            observed.variable + "="
+        )
+        if is_mass and not known and parameter in context.laws:
+            given_parameter = _likelihood(observed, parts[0], context)
+            return Density(context.laws[parameter].average(given_parameter, parameter), parameter)
     return None
 
 

@@ -18,7 +18,6 @@ from rectoverso.algebra.tree import (
     div,
     function,
     indicator,
-    mul,
     neg,
     number,
     rewrite,
@@ -112,11 +111,6 @@ def _tightest(choice: str, bounds: list[Node], edge: Node) -> Node:
     return function(choice, *bounds) if len(bounds) > 1 else bounds[0]
 
 
-def _average(body: Node, name: str, law: Distribution) -> Node:
-    op = "sum" if law.law.is_discrete else "integral"
-    return Node(op, (mul(body, law.density(symbol(name))), *law.support()), name)
-
-
 def spelt_out(problem: Problem) -> Problem:
     """The same problem without 𝔼, for sampling."""
     random = random_names(problem)
@@ -140,7 +134,7 @@ def spelt_out(problem: Problem) -> Problem:
             copies = (substitute(body, {name: at[name] for name in group}) for at in outcomes)
             body = bounded(div(add(*copies), number(len(OUTCOMES))))
         for name in present:
-            body = _average(body, name, problem.laws[name]) if name in problem.laws else body
+            body = problem.laws[name].average(body, name) if name in problem.laws else body
         return bounded(body)
 
     pairs = [(rewrite(left, rule), rewrite(right, rule)) for left, right in problem.pairs]

@@ -50,7 +50,7 @@ def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, E
     """The integrals that define B and Γ, with the condition of their convergence."""
     if low != 0 or high not in (1, sympy.oo):
         return None
-    constant, varying = body.as_independent(t, as_Add=False)
+    constant, varying = sympy.expand_power_base(body).as_independent(t, as_Add=False)
     a = b = sympy.S.One
     rate = sympy.S.Zero
     for factor in sympy.Mul.make_args(varying):

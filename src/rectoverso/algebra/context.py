@@ -1,5 +1,6 @@
 """What may be assumed: the statements of `given:`, and the hypotheses that a card states itself."""
 
+import unicodedata
 from dataclasses import dataclass, field, fields
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -114,6 +115,15 @@ class Context:
         for name in tied:
             self.tied.setdefault(name, spelled(texts))
 
+    def drop_opposites(self) -> None:
+        """A card that mentions both x > 0 and x < 0 lists cases, and assumes neither."""
+        ordered = {c.args: c for c in self.conditions if c.op == "compare" and c.name in "<≤"}
+        for (low, high), condition in ordered.items():
+            opposite = ordered.get((high, low))
+            if opposite and "<" in (condition.name, opposite.name):
+                self.conditions = [other for other in self.conditions if other != condition]
+                self.tied |= dict.fromkeys(names(condition), "which case is meant")
+
     def _relate(self, left: list[str], sign: str, right: list[str], notation: Notation) -> None:
         if sign in "=≔":
             self._equate(left, right, notation)
@@ -174,6 +184,14 @@ class Context:
             alike = any(family(other) == family(name) for other in names(body))
             if alike or not set(parameters) <= symbols(body):
                 return False
+        # The g of R(g) = 𝔼[g(X)], or the x of x̄, is part of a name that substitution cannot enter.
+        inner = (
+            n
+            for n in walk(body)
+            if n.op == "call" or (n.op == "symbol" and n.name not in parameters)
+        )
+        if any(set(parameters) & set(unicodedata.normalize("NFD", node.name)) for node in inner):
+            raise Declined(f"the parameter of {family(name)} is not a plain number")
         if name in self.formulas or name in names(body):
             raise Declined(f"{family(name)} is defined twice, or in terms of itself")
         self.formulas[name] = Formula(parameters, body)

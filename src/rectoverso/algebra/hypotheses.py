@@ -63,6 +63,7 @@ class Hypotheses:
         for other in assumed:
             is_near = other in own or self._is_recto(other.passage)
             self._adopt(other, context, is_near and len(assumed) < _MAX_HYPOTHESES)
+        context.drop_opposites()
         self._tie_later_definitions(relation, context)
         return context
 

@@ -8,7 +8,7 @@ from rectoverso.algebra.lexemes import lex
 from rectoverso.algebra.read_events import condition
 from rectoverso.algebra.read_names import spelled
 from rectoverso.algebra.reader import Notation, Reader, read
-from rectoverso.algebra.tree import Declined, Node, conjuncts, substitute
+from rectoverso.algebra.tree import Declined, Node, conjuncts, mul, substitute, symbol
 
 
 class Law(NamedTuple):
@@ -122,6 +122,10 @@ class Distribution(NamedTuple):
 
     def support(self) -> tuple[Node, Node]:
         return self.formula(self.law.low), self.formula(self.law.high)
+
+    def average(self, body: Node, variable: str) -> Node:
+        op = "sum" if self.law.is_discrete else "integral"
+        return Node(op, (mul(body, self.density(symbol(variable))), *self.support()), variable)
 
     def requirements(self) -> list[Node]:
         requires = condition(Reader([], Notation([])), lex(self.law.requires).texts)

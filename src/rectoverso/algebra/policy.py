@@ -23,8 +23,15 @@ from rectoverso.algebra.wording import Topic, speaks_of
 DEFINITION = "it is a definition, or gives a value"
 EQUATION = "it reads as an equation, not as an identity"
 NEEDS_VERIFY = "it fails for some values, but only verify: yes holds this kind of relation to all"
+_BUILT_IN = frozenset("BβEPV")
 _MOMENTS = frozenset("μσmpλρ")
 """Letters that often stand for a mean or a variance, without a word of it."""
+
+
+def _unknown_function(found: Counterexample) -> str | None:
+    if not found.problem.unknown_functions or found.is_a_tie:
+        return None
+    return f"nothing says what the function {found.problem.unknown_functions[0]} is"
 
 
 class Policy:
@@ -62,8 +69,12 @@ class Policy:
         context = self.hypotheses.context_for(relation)
         if is_name(left):
             return left[0] + "_" in context.formulas and left[-2:-1] != ["n"]
-        is_restated = left[0] in context.formulas and left[1] == "(" and is_name(left[2:-1])
-        return not is_restated or left[0] in self.hypotheses.given_names
+        opening = left.index("(")
+        callee = spelled(left[:opening])
+        if callee.rstrip("'") not in context.formulas and left[0] + "_" not in context.formulas:
+            return callee in _BUILT_IN or bool(context.laws)
+        is_restated = callee in context.formulas and is_name(left[opening + 1 : -1])
+        return not is_restated or callee in self.hypotheses.given_names
 
     def excuse(self, relation: Relation, context: Context, found: Counterexample) -> str | None:
         """Why a relation that has a counterexample is not refuted."""
@@ -71,6 +82,7 @@ class Policy:
         return (
             self.not_a_claim(relation)
             or next(iter(problem.doubts), None)
+            or _unknown_function(found)
             or self._by_wording(relation, found)
             or self._by_shape(relation, context, found)
             or self._under_expectation(relation, found)
@@ -83,7 +95,9 @@ class Policy:
         is_algebraic = has_symbols and not computes(*problem.written)
         if self.says("mistake", relation):
             return "the card speaks of a mistake, which this may be an example of"
-        if self.says("other arithmetic", relation):
+        if self.says("other arithmetic", relation) or (
+            not has_symbols and self.says("numerals", relation)
+        ):
             return "the card may not be about the ordinary arithmetic of numbers"
         if is_algebraic and self.says("not numbers", relation):
             return "its symbols may not be numbers"
@@ -134,10 +148,10 @@ class Policy:
 
     def _under_expectation(self, relation: Relation, found: Counterexample) -> str | None:
         problem = found.problem
-        if "expect" not in problem.ops or not found.has_lawless_variables:
+        if not found.has_lawless_variables:
             return None
         left, right = problem.written
-        if found.holds_somewhere and found.only_at_ties:
+        if found.is_a_tie:
             return None if not self.says("continuity", relation) else "ties may have probability 0"
         if left.op == right.op == "expect" and not contains(left.args[0], "expect"):
             return "the two sides differ under 𝔼, which refutes nothing without a distribution"

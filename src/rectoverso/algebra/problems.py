@@ -43,6 +43,8 @@ class Problem:
     """The relation holds if it does for each pair: matrices and ± give several."""
     doubts: list[str]
     conventions: list[str]
+    unknown_functions: list[str] = field(default_factory=list)
+    """Those that the card may have particular ones in mind for."""
     variable: str = ""
     """For ∝, the one symbol that the ratio may not depend on."""
     conditions: list[Node] = field(default_factory=list)
@@ -187,8 +189,8 @@ def _settle_names(problem: Problem, context: Context) -> None:
         if reason := context.tied.get(name) or context.tied.get(family(name)):
             problem.doubts.append(f"it may rest on {reason}")
     if problem.ops & {"call", "item"} or conditions or problem.laws:
-        _doubt_unknown_functions(problem, context, conditions)
-        varying = rewriting.varying_names(sides)
+        varying = rewriting.varying_names(sides, frozenset({problem.variable}))
+        _doubt_unknown_functions(problem, context, conditions, varying)
 
         def flat(node: Node) -> Node:
             return rewriting.flattened(node, varying)
@@ -238,15 +240,16 @@ def _bearing_on(used: set[str], conditions: list[Node]) -> list[Node]:
         used |= reached
 
 
-def _doubt_unknown_functions(problem: Problem, context: Context, conditions: list[Node]) -> None:
+def _doubt_unknown_functions(
+    problem: Problem, context: Context, conditions: list[Node], varying: set[str]
+) -> None:
     sides = problem.sides
-    varying = rewriting.varying_names(sides)
     described = {family(name) for name in context.declared | names(*context.values.values())}
     constrained = {family(name) for name in names(*conditions) if name[-2:] in ("_i", "_k")}
     for node in walk(*sides):
         letter = family(node.name)
         if node.op == "call" and not rewriting.derives_a_compound(problem.pairs[0]):
-            problem.doubts.append(f"nothing says what the function {node.name.rstrip('_')} is")
+            problem.unknown_functions.append(node.name.rstrip("_"))
         elif node.op == "item" and (
             letter in constrained
             or (letter + "_" in varying and letter not in described)

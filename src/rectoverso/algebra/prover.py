@@ -8,7 +8,6 @@ from sympy.core.function import AppliedUndef
 from rectoverso.algebra import verdicts
 from rectoverso.algebra.arithmetic import precise
 from rectoverso.algebra.cases import Fact, in_every_case, with_facts
-from rectoverso.algebra.display import show
 from rectoverso.algebra.evaluation import LEVEL, Values
 from rectoverso.algebra.findings import Outcome
 from rectoverso.algebra.identities import is_constant_zero, vanishes, vanishes_plainly
@@ -193,10 +192,11 @@ class _Proof:
     def verdict(self) -> Verdict:
         trials = self.survey.having(Result.HOLDS, Result.UNSETTLED)
         if all(self._converges(trial.point.values) for trial in trials):
-            extra = [show(condition) for condition in self.domain]
-            if any(proviso.free_symbols for proviso in self.translator.provisos):
-                extra.append("convergent sums and integrals")
-            return Verdict("proved", verdicts.assumptions(self.problem, self.survey, extra))
+            has_provisos = any(proviso.free_symbols for proviso in self.translator.provisos)
+            extra = ["convergent sums and integrals"] * has_provisos
+            return Verdict(
+                "proved", verdicts.assumptions(self.problem, self.survey, self.domain, extra)
+            )
         outcome: Outcome = "consistent" if self.survey.having(Result.HOLDS) else "unchecked"
         return Verdict(outcome, "it holds only where it converges: state that condition in given")
 

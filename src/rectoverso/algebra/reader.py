@@ -268,16 +268,17 @@ class Reader:
         opener = self.take()
         closer, name = _FENCES[opener]
         outer, self.open_bars = self.open_bars, int(opener == "|")
-        if opener == "|" == self.next and self.texts.count("|") == 4 and self.has_double_bar():
+        bars = (
+            [index for index, text in enumerate(self.texts) if text == "|"]
+            if self.next == "|"
+            else []
+        )
+        if len(bars) == 4 and bars[1] - bars[0] == bars[3] - bars[2] == 1:
             raise Declined("norms are not understood")
         node = self.sum()
         self.expect(closer)
         self.open_bars = outer
         return function(name, node)
-
-    def has_double_bar(self) -> bool:
-        closing = self.texts.index("|", self.at + 1)
-        return self.texts[closing + 1] == "|"
 
     def sign_as_operand(self) -> Node:
         return INFINITY if self.take() == "∞" else Node("dots")

@@ -54,7 +54,7 @@ def with_primes(pair: Pair) -> Pair:
 
 def differentiated(node: Node, variable: str) -> Node:
     """The derivative of a side with primitives, which loses any constant of integration."""
-    if not contains(node, "antiderivative"):
+    if node.op != "add" and not contains(node, "antiderivative"):
         return derivative(node, variable) if variable in symbols(node) else ZERO
     varying = [arg for arg in node.args if variable in symbols(arg)]
     if node.op == "antiderivative":

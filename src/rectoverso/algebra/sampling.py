@@ -48,6 +48,8 @@ _LATER_ROUND += [Kind.MEDIUM, Kind.NEGATIVE, Kind.WHOLE, Kind.TIE, Kind.BEYOND]
 def points(problem: Problem) -> Iterator[Point]:
     sampler = _Sampler(problem)
     kinds = _FIRST_ROUND + _LATER_ROUND * (1 if problem.ops & {"integral", "limit"} else 4)
+    if "expect" in problem.ops:  # equal constants are the plainest counterexample under 𝔼
+        kinds = [Kind.TIE, *kinds]
     if "derivative" in problem.ops:  # a difference quotient means nothing at a kink
         kinds = [kind for kind in kinds if kind.is_generic]
     if problem.ops & BINDERS or sampler.largest < 4:

@@ -22,7 +22,7 @@ CLOSERS = frozenset({"}", ")", "]", r"\}", r"\rangle", r"\end"})
 _OPERATORS = frozenset("+-·/±∓")
 _GAPS = frozenset({"&", r"\quad", r"\\"})
 _PUNCTUATION = frozenset(",;⇒⇔∀∃")
-_NOTABLE = SIGNS | OPENERS | _GAPS | _PUNCTUATION | {":", "."}
+_NOTABLE = SIGNS | OPENERS | _GAPS | _PUNCTUATION | set(":.]")
 _CONNECTIVE = re.compile(
     r'"\W*(si|if|pour|for|et|and|ou|or|où|where|avec|with|when|donc|so|car|ssi|iff|alors|then)\b'
     r'|"\s*\(|"\s*\S+\s+\S',
@@ -66,7 +66,7 @@ def split_statements(tex: str) -> list[Statement]:
                 _begin(statements, ",")
                 texts[end - 1], end = ",", index + 1
             else:
-                side += texts[index:end]
+                side += _without_gaps(texts[index:end])
         elif text in ("=", ",") and _is_conditioning(side, texts, index):
             side.append(text)
         elif text == "⊥" and current.signs and not side:
@@ -101,6 +101,13 @@ def _skip_gaps(texts: list[str], index: int) -> int:
     while index < len(texts) and texts[index] in _GAPS:
         index += 1
     return index
+
+
+def _without_gaps(group: list[str]) -> list[str]:
+    """A long bracket may run over two rows. In a matrix, rows and columns mean something."""
+    if _GAPS.isdisjoint(group) or r"\begin" in group or "→" in group:
+        return group
+    return [text for text in group if text not in _GAPS]
 
 
 def _bracket_end(texts: list[str], start: int) -> int:

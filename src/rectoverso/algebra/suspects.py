@@ -33,7 +33,7 @@ def _is_suspect(relation: Relation) -> bool:
 
 
 def _fails(problem: Problem, relation: Relation) -> bool:
-    if problem.doubts or problem.ops & {"expect", "call"}:
+    if problem.doubts or problem.unknown_functions or problem.ops & {"expect", "call"}:
         return False
     free = symbols(*problem.sides)
     # Capitals are often matrices, sets or events, and inequalities come with conditions.

@@ -21,7 +21,20 @@ from rectoverso.algebra.spot_check import (
     is_approximate,
     survey,
 )
-from rectoverso.algebra.tree import BINDERS, ONE, ZERO, Declined, contains, neg, symbols, walk
+from rectoverso.algebra.tree import (
+    BINDERS,
+    ONE,
+    TWO,
+    ZERO,
+    Declined,
+    Node,
+    compare,
+    contains,
+    neg,
+    power,
+    symbols,
+    walk,
+)
 
 
 class Verdict(NamedTuple):
@@ -35,7 +48,8 @@ class Counterexample(NamedTuple):
     problem: Problem
     detail: str
     holds_somewhere: bool = False
-    only_at_ties: bool = False
+    is_a_tie: bool = False
+    """Random variables without a law break it only where they are equal."""
     has_lawless_variables: bool = False
     one_sided_symbols: bool = False
 
@@ -111,12 +125,13 @@ def counterexample(
 ) -> Counterexample:
     problem.doubts = sampled.doubts
     failing = [trial.point.kind for trial in found.having(Result.FAILS)]
+    is_lawless = any(chance.OUTCOMES[0] in name for name in trial.point.values)
     return Counterexample(
         problem,
         _describe(sampled, trial),
         found.holds_somewhere,
-        not any(kind.is_generic for kind in failing),
-        any(chance.OUTCOMES[0] in name for name in trial.point.values),
+        is_lawless and found.holds_somewhere and not any(kind.is_generic for kind in failing),
+        is_lawless,
         _depends_on_one_sided_symbols(sampled),
     )
 
@@ -213,7 +228,15 @@ def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
     return Verdict("consistent", "the two sides are equal once rounded") if fits else None
 
 
-def assumptions(problem: Problem, found: Survey, extra: list[str]) -> str:
+def _worth_stating(conditions: list[Node]) -> list[str]:
+    """Leave out n ≥ 0 beside n > 0, and σ² > 0 beside σ > 0."""
+    strict = [condition.args for condition in conditions if condition.name == "<"]
+    implied = {Node("compare", sides, "≤") for sides in strict}
+    implied |= {compare(ZERO, "<", power(high, TWO)) for low, high in strict if low == ZERO}
+    return [show(c) for c in conditions if symbols(c) and c not in implied]
+
+
+def assumptions(problem: Problem, found: Survey, domain: list[Node], extra: list[str]) -> str:
     """What a proof holds for, in words."""
     random = chance.random_names(problem) if "expect" in problem.ops else set()
     free = symbols(*problem.sides, *problem.conditions)
@@ -226,7 +249,7 @@ def assumptions(problem: Problem, found: Survey, extra: list[str]) -> str:
         "any": functions,
     }
     ranges = [f"{kind} {', '.join(sorted(group))}" for kind, group in groups.items() if group]
-    conditions = [show(condition) for condition in problem.conditions if symbols(condition)]
+    conditions = _worth_stating(problem.conditions + domain)
     if problem.variable:
         conditions.append(f"{problem.variable} as the variable")
     conditions = list(dict.fromkeys([*conditions, *extra, *problem.conventions]))

@@ -12,6 +12,7 @@ Topic = Literal[
     "equation",
     "mistake",
     "other arithmetic",
+    "numerals",
     "not numbers",
     "restriction",
     "operation",
@@ -51,13 +52,14 @@ _PATTERNS: dict[Topic, str] = {
         | never | n'a\ pas | not\ true | pas\ vrai | ne\ pas\ (?:écrire|confondre) | not\ hold
         | don't | misconception | (?:a-t-on|est-il\ vrai|is\ it\ true)\b )""",
     "other arithmetic": rf"""{_START}
-        (?: mod\b | modul[oa] | congru | binaire | binary | hexa | octal | base\ \d | bool | xor
+        (?: mod\b | modul[oa] | congru | bool | xor
         | (?:caractéristique|characteristic)\ \d | corps\ fini | finite\ field | tropical
         | quaternion | reste\b | remainder | euclidienne | euclidean\ div | division\ entière
         | integer\ division | degrés\b | degrees | (?<!pascal's\ )triangle\b(?!\ ineq|\ de\ pascal)
         | horloge | clock | ordinal | cardinal | logi(?:c|que)\b | idempot | nilpot )
         | \\[pb]?mod\b | \\mathbb\{{[FH]\}} | \\mathbb\{{Z\}}\s*/
         | \\mathbb\{{Z\}}_\{{?\w | \\oplus""",
+    "numerals": rf"{_START} (?: binaire | binary | hexa | octal | base\ \d )",
     "not numbers": rf"""{_START}
         (?: matri[cx] | vecteur | vector | endomorphism | op[ée]rat(?:eur|or) | groupe?s?\b | anneau
         | rings?\b | permutation | quaternion | commut )""",
