@@ -37,7 +37,8 @@ class Attachments:
 
     def preamble(self, written: str, including: Text) -> Text:
         """The file of an `\\input`, looked for beside the file that holds the command."""
-        folder = Path(including.source.name).parent.absolute() if including.source else self._folder
+        includer = files.system_name(including.source.name) if including.source else ""
+        folder = Path(includer).parent.absolute()
         name = written if Path(written).suffix else f"{written}.tex"
         path = self._find(folder, name, _PREAMBLES, "missing-input")
         data = files.read_bytes(path, limits.PREAMBLE_BYTES)
@@ -49,7 +50,8 @@ class Attachments:
         nowhere = Span("")
         relative = written.replace("\\", "/").replace("\0", "")
         # macOS names files with decomposed accents, and git carries those names elsewhere.
-        paths = [folder / unicodedata.normalize(form, relative) for form in ("NFC", "NFD")]
+        names = (unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative))
+        paths = [folder / files.system_name(name) for name in names]
         path = next(filter(files.is_file, paths), paths[0])
         if not files.within(self._root, path):
             hint = f"move it under {files.display_name(self._root)}, the project's folder"

@@ -14,7 +14,13 @@ from rectoverso.source import Source
 def display_name(path: Path) -> str:
     """A path as reports show it: from the working folder when it lies below."""
     name, folder = str(path.absolute()), f"{Path.cwd()}{os.sep}"
-    return name.removeprefix(folder).replace(os.sep, "/")
+    shown = name.removeprefix(folder).replace(os.sep, "/")
+    return os.fsencode(shown).decode(errors="surrogateescape")
+
+
+def system_name(name: str) -> str:
+    """A name as the system takes it: UTF-8 on the disk, even where the locale says ASCII."""
+    return os.fsdecode(name.encode(errors="surrogateescape"))
 
 
 @contextmanager
@@ -69,9 +75,9 @@ def within(root: Path, path: Path) -> bool:
 def safe_file_name(name: str) -> str:
     """A name that every system accepts, and that cannot leave its folder."""
     cleaned = re.sub(r'[<>:"/\\|?*\x00-\x1f]+', "-", name).strip(" .")
-    cleaned = cleaned.encode(errors="replace")[:180].decode(errors="ignore")
+    cleaned = cleaned.encode(errors="surrogateescape")[:180].decode(errors="ignore")
     reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d|)(\..*)?", cleaned, re.IGNORECASE)
-    return f"_{cleaned}" if reserved else cleaned
+    return system_name(f"_{cleaned}" if reserved else cleaned)
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:

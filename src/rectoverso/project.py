@@ -51,6 +51,10 @@ def new_config() -> tuple[str, bytes]:
     return namespace, f'{comment}\nnamespace = "{namespace}"\n'.encode()
 
 
+def root_above(folder: Path) -> Path | None:
+    return next((up for up in (folder, *folder.parents) if files.is_file(up / CONFIG)), None)
+
+
 def _located(path: Path) -> Path:
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         hint = "name a deck file or a folder, or start one with `rectoverso init`"
@@ -61,10 +65,7 @@ def _located(path: Path) -> Path:
 
 def _root(paths: Sequence[Path]) -> Path:
     folders = [path if path.is_dir() else path.parent for path in paths]
-    roots = [
-        next((above for above in (folder, *folder.parents) if (above / CONFIG).is_file()), None)
-        for folder in folders
-    ]
+    roots = list(map(root_above, folders))
     for path, root in zip(paths, roots, strict=True):
         if root != roots[0]:
             raise _two_projects(path)

@@ -6,11 +6,15 @@ Sentences and formulas are drawn from grammars, so that almost none of the longe
 import random
 import textwrap
 
-NOUNS = """suite fonction série matrice variable norme base mesure intégrale dérivée limite loi densité
+NOUNS = """
+suite fonction série matrice variable norme base mesure intégrale dérivée limite loi densité
 espérance variance partition application forme famille relation somme borne racine solution
-valeur équation inégalité propriété hypothèse estimation approximation décomposition""".split()  # noqa: SIM905
-ADJECTIVES = """continue bornée convergente croissante mesurable intégrable symétrique inversible positive
-linéaire convexe dérivable aléatoire centrée unique finie nulle périodique orthogonale""".split()  # noqa: SIM905
+valeur équation inégalité propriété hypothèse estimation approximation décomposition
+""".split()
+ADJECTIVES = """
+continue bornée convergente croissante mesurable intégrable symétrique inversible positive
+linéaire convexe dérivable aléatoire centrée unique finie nulle périodique orthogonale
+""".split()
 VERBS = ["Énoncer", "Définir", "Calculer", "Donner", "Rappeler", "Majorer", "Étudier", "Décrire"]
 LINKS = ["lorsque", "dès que", "si l'on a", "à condition que", "sachant que", "pour", "avec", "où"]
 LETTERS = [

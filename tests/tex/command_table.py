@@ -103,13 +103,16 @@ def grouped(names, classify):
     return dict(sorted(groups.items()))
 
 
+def command_names():
+    macros = {f"\\{name}" for name in mathjax.names("macro") if not name.startswith("\\")}
+    delimiters = {name for name in mathjax.names("delimiter") if name.startswith("\\")}
+    return sorted(macros | delimiters)
+
+
 def derive():
-    delimiters = mathjax.names("delimiter")
-    commands = {f"\\{name}" for name in mathjax.names("macro") if not name.startswith("\\")}
-    commands |= {name for name in delimiters if name.startswith("\\") and len(name) > 1}
     return {
-        "commands": grouped(sorted(commands), signature),
-        "delimiters": delimiters,
+        "commands": grouped(command_names(), signature),
+        "delimiters": mathjax.names("delimiter"),
         "environments": grouped(mathjax.names("environment"), layout),
     }
 

@@ -16,10 +16,12 @@ from rectoverso.source import Source
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff]")
 _LINE = re.compile(
-    r"^(?P<lead> *+(?P<dash>- ++)*+)"
-    r"(?:(?P<key>\w[\w ?\xa0\u202f]{0,20}):(?!\S))?(?P<rest>[^\r\n]*)",
+    r"^(?P<indent> *+)(?P<dash>- ++)?(?:(?P<key>\w[\w ?\xa0\u202f]{0,20}):(?!\S))?"
+    r"(?P<rest>[^\r\n]*)",
     re.MULTILINE,
 )
+_LIST_AHEAD = re.compile(r"\s*+[-#\[]")
+_FLOW_STEP = re.compile(r"\{ *\w+: ")
 _BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?\d?|\d[-+])(?:[ \t]+#.*)?")
 _DOUBLE_QUOTED = re.compile(r'(?<=[\s\[{,:])"(?:[^"\\]|\\.)*+"')
 _KEY_LINE = re.compile(r"^[^\S\n]*+(?:-\s+)?(\w[\w ?]{0,20}):(?!\S)", re.MULTILINE)
@@ -55,35 +57,36 @@ def parse(source: Source) -> tuple[list[tree.Node], dict[int, Damage]]:
 def _refused_values(text: str) -> Iterator[tuple[int, int, bool]]:
     """The start and end of each value that does not parse alone, and whether it is in flow."""
     position = 0
-    in_list_of_texts = False
-    while line := _LINE.search(text, position):
+    texts_column: int | None = None  # of the `hints:` or `steps:` whose items are being read
+    while position < len(text) and (line := _LINE.search(text, position)):
         position = line.end() + 1
-        key = keys.find_anywhere(line["key"]) if line["key"] else None
-        is_item = bool(line["dash"]) and in_list_of_texts and not (key and key.name in _STEP_KEYS)
-        if key and not is_item:
-            in_list_of_texts = key.kind in ("texts", "steps") or key.name in ("hint", "step")
-        is_item = is_item and not (key and not line["rest"].strip()) and not _opens_card(key)
-        rest = line["rest"].strip()
-        holds_list = key and key.kind in ("texts", "tags", "steps", "cards") and not is_item
-        if is_item and not rest.startswith("{"):
-            start, column = line.end("lead"), line.start("dash") - line.start()
-        elif line["key"] and not (holds_list and rest[:1] in ("", "[", "#", "&", "*")):
-            start, column = line.start("rest"), len(line["lead"])
+        indent, rest = len(line["indent"]), line["rest"].strip()
+        key = keys.find_anywhere(line["key"] or "")
+        if texts_column is not None and (line["key"] or line["dash"]):
+            is_inside = indent + bool(line["dash"]) > texts_column
+            texts_column = texts_column if is_inside else None
+        is_item = line["dash"] and texts_column is not None and key not in keys.STEP.keys
+        if is_item and not _FLOW_STEP.match(rest):
+            start, column = line.end("dash"), indent
+        elif line["key"] and not _opens_list(key, rest, text, line.end()):
+            start, column = line.start("rest"), line.start("key") - line.start()
         else:
+            if key and key.kind in ("texts", "steps"):
+                texts_column = line.start("key") - line.start()
             yield from _refused_in_flow(text, line.start(), line.end())
             continue
         end = _end_of_value(text, line.end(), column)
         position = end + 1
-        if _is_refused(text[start:end], column):
-            value = text[start:end]
-            yield start + len(value) - len(value.lstrip()), start + len(value.rstrip()), False
+        if _is_refused(value := text[start:end], column):
+            yield end - len(value.lstrip(" \t\r\n")), start + len(value.rstrip()), False
 
 
-_STEP_KEYS = {key.name for key in keys.STEP.keys}
-
-
-def _opens_card(key: keys.Key | None) -> bool:
-    return key is not None and key in keys.CARD.keys
+def _opens_list(key: keys.Key | None, rest: str, text: str, line_end: int) -> bool:
+    if key is None or key.kind in ("text", "name", "flag"):
+        return False
+    if key.kind == "texts" and not rest:
+        return bool(_LIST_AHEAD.match(text, line_end))
+    return key.kind != "texts" or rest[0] in "[#&*"
 
 
 def _refused_in_flow(text: str, start: int, end: int) -> Iterator[tuple[int, int, bool]]:
@@ -111,8 +114,10 @@ def _is_refused(value: str, column: int) -> bool:
         return False
     try:
         tree.parse(Source("", alone := f"{' ' * column}k: {value}"), alone)
-    except (yaml.YAMLError, InputError):
+    except yaml.YAMLError:
         return True
+    except InputError:
+        pass  # a limit, which the whole file will meet again at its true place
     return False
 
 

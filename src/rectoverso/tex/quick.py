@@ -20,6 +20,8 @@ _SYMBOLS = _CHARACTERS | {
     for name, command in REGULAR.items()
     if not command.arguments and command.is_base and command.is_script
 }
+_SINGLES = _CHARACTERS | {name for name, command in REGULAR.items() if not command.arguments}
+_ESCAPES_IN_TEXT = (r"\$", r"\{", r"\}")
 _LIMITS = (r"\limits", r"\nolimits")
 _GLUED_TO_WORD = frozenset(ascii_letters + "-*")
 _DIMENSION = re.compile(r"-?(\d+\.?\d*|\.\d+)(em|ex|pt|mm|cm|mu|px)")
@@ -99,7 +101,7 @@ class _Reader:
         token = self.unread.pop()
         if token == "{":
             self.group()
-        elif token not in _SYMBOLS or token in "[*":
+        elif token in "[*" or token not in _SINGLES:
             raise _Doubt
 
     def script(self) -> None:
@@ -224,7 +226,8 @@ class _Reader:
             if token == "$":
                 self.expect(self.sequence("$") == "$")
             else:
-                self.expect((len(token) == 1 and token not in "{~\\") or token.isspace())
+                is_character = len(token) == 1 and token not in "{~\\"
+                self.expect(is_character or token.isspace() or token in _ESCAPES_IN_TEXT)
 
     def literal(self) -> str:
         self.expect(self.unread.pop() == "{")

@@ -1,0 +1,38 @@
+"""The files that start a deck repository."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso import files, project
+from rectoverso.deckfile.schema import schema
+from rectoverso.resources import template
+
+WORKFLOW = ".github/workflows/decks.yml"
+
+
+class Scaffold(NamedTuple):
+    created: list[Path]
+    kept: list[Path]
+    """The files that were already there, and were left alone."""
+
+
+def start_project(folder: Path) -> Scaffold:
+    contents = {
+        ".gitignore": template("project/gitignore"),
+        WORKFLOW: template("project/workflow.yml"),
+        ".vscode/settings.json": template("project/vscode.json"),
+        "rectoverso.schema.json": json.dumps(schema(), indent=1) + "\n",
+    }
+    cards = folder / project.DEFAULT_FOLDER
+    if not any(cards.rglob("*.y*ml")):
+        contents[f"{project.DEFAULT_FOLDER}/example.yaml"] = template("project/example.yaml")
+    wanted = {folder / name: text.encode() for name, text in contents.items()}
+    # A second namespace would turn every published note into a new one.
+    wanted[(project.root_above(files.real(cards)) or folder) / project.CONFIG] = (
+        project.new_config()[1]
+    )
+    new = {path: data for path, data in wanted.items() if not os.path.lexists(path)}
+    files.write_files(new)
+    return Scaffold(list(new), [path for path in wanted if path not in new])

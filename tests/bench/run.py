@@ -1,0 +1,137 @@
+"""Times whole processes beside a bare genanki script: python tests/bench/run.py [SECTION...]
+
+Each figure is the median of several runs. "Cold" empties the cache and the output folder first.
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+from decks import Writer, write_project
+
+HERE = Path(__file__).resolve().parent
+RECTOVERSO = [str(Path(sys.executable).with_name("rectoverso"))]
+BARE = [sys.executable, str(HERE / "bare_genanki.py"), "cards", "bare.apkg"]
+BUILD = [*RECTOVERSO, "build"]
+SEED = int(os.environ.get("SEED", "0"))
+edits = count()
+
+
+def measure(command, prepare=lambda: None, runs=5):
+    """Seconds, and the megabytes of the largest process."""
+    times, peak = [], 0
+    for _ in range(runs):
+        prepare()
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(time.perf_counter() - started)
+        assert status == 0, command
+        peak = max(peak, usage.ru_maxrss // 1024)
+    return statistics.median(times), peak
+
+
+def cold():
+    for folder in ("build", "cache"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def edit(marker="recto: |\n      "):
+    path = min(Path("cards").glob("*.yaml"))
+    text = path.read_text(encoding="utf-8")
+    path.write_text(text.replace(marker, f"{marker}Essai {next(edits)}. ", 1), encoding="utf-8")
+
+
+def project(cards, files, **options):
+    shutil.rmtree("cards", ignore_errors=True)
+    write_project(Path("cards"), cards, files, SEED, **options)
+
+
+def show(name, measured, baseline=None):
+    seconds, megabytes = measured
+    ratio = f"{seconds / baseline[0]:5.2f} x bare" if baseline else ""
+    print(f"{name:44}{seconds:7.2f} s{megabytes:6} MB  {ratio}", flush=True)
+
+
+def against_bare(name, runs=5):
+    show(f"{name}: bare script", bare := measure(BARE, runs=runs))
+    show(f"{name}: build, cold", measure(BUILD, cold, runs), bare)
+    show(f"{name}: build after an edit", measure(BUILD, edit, runs), bare)
+
+
+def sizes():
+    for cards, files in ((100, 1), (10_000, 100)):
+        project(cards, files)
+        against_bare(f"{cards:,} cards")
+
+
+def huge():
+    project(100_000, 1000)
+    against_bare("100,000 cards", runs=3)
+
+
+def shipped():
+    shutil.rmtree("cards", ignore_errors=True)
+    shutil.copytree(HERE.parent.parent / "cards", "cards")
+    show("cards/: build, cold", measure(BUILD, cold))
+    show("cards/: build after an edit", measure(BUILD, edit))
+    proved = "  - id: esperance-min\n    recto: |\n      "
+    show("cards/: build after an edit of a proved card", measure(BUILD, lambda: edit(proved)))
+
+
+def commands():
+    def without_ids():
+        cold()
+        project(cards, files)
+        for path in Path("cards").glob("*.yaml"):
+            lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
+            kept = ("  -\n" if line.startswith("  - id:") else line for line in lines)
+            path.write_text("".join(kept), encoding="utf-8")
+
+    api = [sys.executable, "-c", "import rectoverso; assert rectoverso.build().ok"]
+    for cards, files in ((100, 1), (10_000, 100)):
+        name = f"{cards:,} cards"
+        show(f"{name}: fix, every id missing", measure([*RECTOVERSO, "fix"], without_ids, 3))
+        show(f"{name}: check, cold", measure([*RECTOVERSO, "check"], cold, 3))
+        show(f"{name}: check after an edit", measure([*RECTOVERSO, "check"], edit, 3))
+        show(f"{name}: rectoverso.build(), cold", measure(api, cold, 3))
+        show(f"{name}: diff after an edit", measure([*RECTOVERSO, "diff", "build"], edit, 3))
+
+
+def shapes():
+    project(10_000, 1)
+    against_bare("10,000 cards in one file", runs=3)
+    project(10_000, 2000)
+    against_bare("2,000 decks", runs=1)
+    project(2000, 20)
+    writer = Writer(SEED)
+    for number, path in enumerate(Path("cards").glob("*.yaml")):
+        with path.open("a", encoding="utf-8") as file:
+            for name in (f"{number}-{index}" for index in range(100)):
+                Path(f"cards/{name}.png").write_bytes(writer.random.randbytes(30_000))
+                file.write(f"  - {{id: i{name}, recto: '![]({name}.png)', verso: a}}\n")
+    show("2,000 images of 30 kB: build, cold", measure(BUILD, cold, 3))
+    show("2,000 images of 30 kB: build after an edit", measure(BUILD, edit, 3))
+    project(0, 0)
+    steps = (
+        f"  - {{id: s{n}, hint: '$x$', step: '$= {writer.expression(2)}$'}}\n" for n in range(200)
+    )
+    Path("cards/d.yaml").write_text(
+        "- id: d\n  recto: $y$\n  drill: y\n  steps:\n" + "".join(steps)
+    )
+    show("200 drilled steps: build, cold", measure(BUILD, cold, 3))
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (sizes, shipped, commands, shapes, huge)}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
+        for name in sys.argv[1:] or sections:
+            sections[name]()

@@ -1,0 +1,76 @@
+import os
+
+import pytest
+from bench.decks import write_project
+
+import rectoverso
+from rectoverso import cache, compiler, scheduler
+from rectoverso.tex import mathjax
+
+DECK = "macros: \\input{p}\ncards:\n- {id: a, recto: '$\\m \\ce{H}$', verso: '![](f.png)'}\n"
+
+
+@pytest.fixture
+def folder(author, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    author.write(r"\def\m{x}", "cards/p.tex")
+    author.write(b"one", "cards/f.png")
+    author.write(DECK)
+    return tmp_path / "cache"
+
+
+def refuse(*arguments):
+    pytest.fail("this work should have come from the cache")
+
+
+def test_an_unchanged_file_is_not_compiled_again(folder, monkeypatch):
+    first = rectoverso.check()
+    monkeypatch.setattr(compiler, "compile_file", refuse)
+    assert rectoverso.check() == first
+
+
+def test_an_edit_asks_mathjax_only_what_is_new(author, folder, monkeypatch):
+    rectoverso.check()
+    monkeypatch.setattr(mathjax, "judge", refuse)
+    assert len(author.check(DECK + "- {recto: q, verso: r}").notes) == 2
+
+
+@pytest.mark.parametrize(("name", "content"), [("p.tex", r"\def\m{y}"), ("f.png", "two")])
+def test_a_change_is_seen_even_at_the_same_size_and_time(author, folder, name, content):
+    first, state = rectoverso.check().notes, (author.folder / "cards" / name).stat()
+    os.utime(author.write(content, f"cards/{name}"), ns=(state.st_atime_ns, state.st_mtime_ns))
+    assert rectoverso.check().notes != first
+
+
+def test_another_version_of_the_program_starts_afresh(author, folder, monkeypatch):
+    store = cache.Cache(author.folder)
+    store.store("name", "value")
+    assert store.load("name") == "value"
+    monkeypatch.setattr(cache, "_program", lambda: b"another")
+    assert cache.Cache(author.folder).load("name") is None
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda d: b"", lambda d: d[:50], lambda d: d.replace(b"ce", b"xx")]
+)
+def test_a_corrupt_cache_changes_nothing(folder, spoil):
+    first = rectoverso.check()
+    for entry in filter(os.path.isfile, folder.rglob("*")):
+        entry.write_bytes(spoil(entry.read_bytes()))
+    assert rectoverso.check() == first
+
+
+def test_an_unwritable_cache_fails_nothing(folder):
+    folder.write_text("a file where the folder should be")
+    assert rectoverso.build().ok
+
+
+def test_worker_processes_give_the_same_result(author, tmp_path, monkeypatch):
+    write_project(author.folder / "cards", cards=120, files=6)
+    reports = []
+    for threshold in (1, 10**9):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / str(threshold)))
+        monkeypatch.setattr(scheduler, "_BYTES_A_PROCESS", threshold)
+        reports.append(rectoverso.check())
+    assert reports[0] == reports[1]
+    assert len(reports[0].notes) == 120

@@ -1,0 +1,64 @@
+import pytest
+from support import card
+
+from rectoverso.tex import mathjax
+
+
+@pytest.mark.parametrize(
+    ("marked", "code", "said"),
+    [
+        (r"a + ¦\alpah", "unknown-command", r"did you mean \alpha?"),
+        (r"\frac{1}{\sqrt{¦\usm}}", "unknown-command", r"did you mean \sum?"),
+        (r"z ¦\cdotf(z)", "unknown-command", r"did you mean \cdot f?"),
+        (r"\frac{1}¦{\sqrt{x}", "cannot-render", "no matching }"),
+        (r"a¦} + b", "cannot-render", "no matching {"),
+        (r"a + ¦\left( b", "cannot-render", r"no matching \right"),
+        (r"\frac{x^2¦^3}{y^2} + 1", "cannot-render", "Double exponent"),
+        (r"a \iff b ¦& c", "cannot-render", "Misplaced &"),
+        (r"¦\left{ a \right\}", "cannot-render", "delimiter"),
+        (r"¦\begin{pmatrx} a \end{pmatrx}", "cannot-render", "did you mean pmatrix?"),
+        (r"\begin{matrix} a ¦\end{cases}", "cannot-render", "ended with"),
+        (r"a + ¦\frac", "cannot-render", "Missing argument"),
+        (r"¦\dv{f}{x}", "unknown-command", r"\dv"),
+        (r"¦\href{javascript:alert(1)}{x}", "unsafe-formula", "script"),
+        (r"\text{%$¦\href{javascript:a}{x}$}", "unsafe-formula", "script"),
+        (r"¦\mmlToken{mi}[href=x]{x}", "unsafe-formula", "script"),
+    ],
+)
+def test_the_error_points_at_the_token(author, marked, code, said):
+    (problem,) = author.check(card(recto="q", verso=f"${marked.replace('¦', '')}$")).diagnostics
+    assert (problem.code, problem.span.column) == (code, 6 + marked.index("¦"))
+    assert said in f"{problem.message} {problem.hint}"
+
+
+def test_the_place_in_a_display_of_several_lines(author):
+    text = "Soit\n\n> $$\n> a + b\n>   - \\alpah\n> $$"
+    assert author.problems(card(recto="q", verso=text)) == [("unknown-command", 8, 11)]
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\ce{H2O} \cancel{x} \coloneqq \bra{\psi} \href{https://e.org}{x}",
+        r"\require{physics} \dv{f}{x}",
+        r"\begin{prooftree}\AxiomC{a}\UnaryInfC{b}\end{prooftree}",
+        r"\begin{alignat}{2} a &= b \end{alignat}",
+        r"\verb|\alpah| \genfrac(){0pt}{}{a}{b}",
+    ],
+)
+def test_rare_but_valid_formulas_pass(author, tex):
+    assert author.problems(card(recto="q", verso=f"$${tex}$$")) == []
+
+
+@pytest.mark.parametrize(
+    ("definition", "use"),
+    [
+        (r"\def\mine{x}", r"\mine"),
+        (r"\newenvironment{mine}{}{}", r"\begin{mine}\end{mine}"),
+        (r"\require{physics}", r"\dv{x}"),
+        (r"\DeclarePairedDelimiter\mine{(}{)}", r"\mine{x}"),
+    ],
+)
+def test_no_definition_leaks_into_the_next_formula(definition, use):
+    assert mathjax.judge(definition + use) is None
+    assert mathjax.judge(use) is not None
