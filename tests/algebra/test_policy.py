@@ -15,6 +15,8 @@ WARNED = [
     (r"$\int_0^1 x\,dx = 1$",),
     (r"$\int \cos x\,dx = -\sin x + C$",),
     (r"$\sum_{k=1}^n k = \frac{n(n-1)}{2}$",),
+    (r"$\sum_{k=1}^n k^2 = \frac{n(n+1)}{2}$",),
+    (r"$(\cos x + i\sin x)^n = \cos^n x + i\sin^n x$",),
     (r"$\sqrt 2 \approx 1{,}73$",),
     ("$2^3 > 3^2$",),
     ("$f(x) = (x-1)(x+1) = x^2 + 1$",),

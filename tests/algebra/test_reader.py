@@ -55,6 +55,10 @@ def test_reading(tex, expected):
         (r"\operatorname{Arctan}(x)", r"\arctan x"),
         (r"{\Bbb E}[X \Bbb 1_{X \leqslant Y}]", r"\mathbb{E}(X \mathbf{1}_{\{X \le Y\}})"),
         (r"\underset{x \to 0}{\lim} x", r"\lim_{x \to 0} x"),
+        (
+            r"\left\{ \begin{array}{ll} 1 & x > 0 \\ 0 & x \not= 0 \end{array} \right.",
+            r"\begin{cases} 1 & x > 0 \\ 0 & x \ne 0 \end{cases}",
+        ),
         (r"f^\prime(x)", "f'(x)"),
     ],
 )

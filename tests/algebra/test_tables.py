@@ -1,29 +1,37 @@
-"""Textbook identities are proved, and no longer once a typo has made them false."""
+"""Textbook identities are proved, and refuted once a typo has made them false."""
 
 import pytest
-from algebra.textbook import table, verdict, with_typo
+from algebra.textbook import findings, table, verdict, with_typo
 
-IDENTITIES = [
-    identity for name in ("identities.txt", "further_identities.txt") for identity in table(name)
-]
-ONLY_CONSISTENT = {identity.tex for identity in table("only_consistent.txt")}
-STILL_TRUE = {identity.tex for identity in table("still_true.txt")}
+IDENTITIES = table("identities.txt") + table("further_identities.txt")
+BEYOND_SYMPY = (
+    r"\int_0^\infty \frac{x}{e^x - 1}",
+    r"P(-1.96 \le Z",
+    r"\ln\left(\prod",
+    r"\prod_{n=1}^\infty",
+    r"\mathbb{E}[X]^2 \le",
+)
+NOT_FALSE = {identity.tex for identity in table("typos_not_false.txt")}
+TYPOS = [with_typo(identity) for identity in IDENTITIES]
 
 
 @pytest.mark.parametrize("identity", IDENTITIES, ids=lambda identity: identity.tex)
 def test_an_identity_is_proved(identity):
-    expected = "consistent" if identity.tex in ONLY_CONSISTENT else "proved"
-    assert verdict(*identity).outcome == expected
+    if identity.tex.startswith(BEYOND_SYMPY):
+        (finding,) = findings(f"${identity.tex}$", given=identity.given, prove=False)
+        assert finding.outcome == "consistent"
+    else:
+        assert verdict(*identity).outcome == "proved"
 
 
 def test_false_typos_are_refuted_and_never_proved():
-    typos = [typo for typo in map(with_typo, IDENTITIES) if typo.tex not in STILL_TRUE]
-    outcomes = [verdict(*typo).outcome for typo in typos]
+    outcomes = [verdict(*typo).outcome for typo in TYPOS if typo.tex not in NOT_FALSE]
     assert "proved" not in outcomes
-    assert outcomes.count("refuted") >= 0.98 * len(typos)
+    assert outcomes.count("refuted") >= 0.98 * len(outcomes)
 
 
-def test_typos_that_leave_a_true_statement_are_not_refuted():
-    typos = [typo for typo in map(with_typo, IDENTITIES) if typo.tex in STILL_TRUE]
-    assert {typo.tex for typo in typos} == STILL_TRUE
-    assert "refuted" not in {verdict(*typo).outcome for typo in typos}
+def test_typos_that_leave_nothing_false_are_not_refuted():
+    typos = [typo for typo in TYPOS if typo.tex in NOT_FALSE]
+    assert {typo.tex for typo in typos} == NOT_FALSE
+    found = [findings(f"${typo.tex}$", given=typo.given, prove=False) for typo in typos]
+    assert not [finding for card in found for finding in card if finding.outcome == "refuted"]

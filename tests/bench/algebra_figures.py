@@ -65,9 +65,13 @@ def report_table(name):
     identities = table(name)
     outcomes = Counter(verdict(*identity).outcome for identity in identities)
     print(f"{name}: {len(identities)} identities, {dict(outcomes)}")
-    typos = [with_typo(identity) for identity in identities]
+    not_false = {identity.tex for identity in table("typos_not_false.txt")}
+    typos = [typo for typo in map(with_typo, identities) if typo.tex not in not_false]
     verdicts = [verdict(*typo) for typo in typos]
-    print(f"  with a typo each: {dict(Counter(found.outcome for found in verdicts))}")
+    print(f"  {len(typos)} false with a typo: {dict(Counter(found.outcome for found in verdicts))}")
+    cards = [[QUESTION, formula("verso", typo.tex)] for typo in typos if not typo.given]
+    warned = sum(bool(default_check(card)) for card in cards)
+    print(f"  of the {len(cards)} that need no given, the default check warns of {warned}")
     for typo, found in zip(typos, verdicts, strict=True):
         if found.outcome != "refuted":
             print(f"    {found.outcome}: {typo.tex}")

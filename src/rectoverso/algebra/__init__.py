@@ -1,7 +1,7 @@
 """Is it true? The only user of sympy.
 
 A formula goes through `lexemes`, `statements` and `reader` to a `tree`. `outline` and `hypotheses`
-tell a card's claims from its assumptions, and `problems` joins the two. `spot_check` tries numbers,
+tell a card's claims from its assumptions, and `posing` joins the two. `spot_check` tries numbers,
 `prover` asks sympy, and `policy` decides whether a counterexample is an accusation.
 """
 

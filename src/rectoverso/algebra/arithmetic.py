@@ -46,7 +46,7 @@ class Arithmetic(NamedTuple):
     def power(self, base: Number, exponent: Number) -> Number:
         if abs(exponent) > _LARGEST_ARGUMENT:
             raise OverflowError
-        return self.real_unless_complex(base**exponent)
+        return self.real_unless_complex((base * 1.0) ** exponent)  # never Python's unbounded ints
 
     def real_unless_complex(self, value: Number) -> Number:
         if value.imag and not self.is_complex:

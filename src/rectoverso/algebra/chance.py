@@ -26,6 +26,7 @@ from rectoverso.algebra.tree import (
     symbol,
     symbols,
     walk,
+    with_args,
 )
 
 OUTCOMES = ("ω₁", "ω₂", "ω₃")
@@ -40,6 +41,7 @@ def random_names(problem: Problem) -> set[str]:
         if node.op == "expect":
             averaged = symbols(node)
             usual = {name for name in averaged if _looks_random(name) or name in problem.laws}
+            usual -= {name for name in usual if name.islower() and name.upper() in averaged}
             random |= usual or averaged
     return random
 
@@ -124,6 +126,8 @@ def spelt_out(problem: Problem) -> Problem:
         if node.op != "expect":
             return node
         body = node.args[0]
+        if body.op in ("add", "neg"):  # linearity needs no joint distribution
+            return with_args(body, lambda term: rule(Node("expect", (term,))))
         if any(part.op == "call" for part in walk(body)):
             raise Declined("families of random variables are not understood")
         present = sorted(symbols(body) & random)

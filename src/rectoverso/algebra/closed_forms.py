@@ -91,14 +91,12 @@ def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     factors = []
     for factor in sympy.Mul.make_args(body):
         base, exponent = factor.as_base_exp()
-        if base.has(index):
-            factors.append(
-                sympy.Product(base.subs(index, _INDEX), (_INDEX, low, high)) ** exponent
-                if not exponent.has(index) and exponent.is_integer
-                else sympy.Product(factor.subs(index, _INDEX), (_INDEX, low, high))
-            )
-        else:
+        if not base.has(index):
             factors.append(base ** summation(exponent, index, low, high))
+            continue
+        if not exponent.is_Integer:
+            base, exponent = factor, 1
+        factors.append(sympy.Product(base.subs(index, _INDEX), (_INDEX, low, high)) ** exponent)
     return sympy.Mul(*factors)
 
 

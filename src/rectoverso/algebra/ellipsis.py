@@ -6,6 +6,7 @@ from rectoverso.algebra.analysis import CANNOT_EVALUATE
 from rectoverso.algebra.arithmetic import floats
 from rectoverso.algebra.evaluation import Evaluator
 from rectoverso.algebra.tree import (
+    INFINITY,
     Declined,
     Node,
     number,
@@ -29,9 +30,11 @@ def filled_in(side: Node) -> Node:
 
 
 def _as_series(node: Node) -> Node:
-    if node.op not in ("add", "mul") or len(node.args) < 4 or node.args[-2].op != "dots":
+    is_endless = node.op == "add" and node.args[-1].op == "dots"
+    terms = node.args[:-1] if is_endless else node.args
+    if node.op not in ("add", "mul") or len(terms) < 4 or terms[-2].op != "dots":
         return node
-    *first, _, last = node.args
+    *first, _, last = terms
     count = next((name for name in _COUNTS if name in symbols(last) - symbols(*first)), None)
     if count is None or any(part.op not in _ARITHMETIC for part in walk(*first, last)):
         return node
@@ -39,7 +42,9 @@ def _as_series(node: Node) -> Node:
         if all(_is_term(term, last, count, start + i) for i, term in enumerate(first)):
             general = substitute(last, {count: symbol(_INDEX)})
             op = "sum" if node.op == "add" else "product"
-            return Node(op, (general, number(start), symbol(count)), _INDEX)
+            return Node(
+                op, (general, number(start), INFINITY if is_endless else symbol(count)), _INDEX
+            )
     return node
 
 

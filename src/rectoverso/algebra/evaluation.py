@@ -15,7 +15,7 @@ Compiled = Callable[[Values], Any]
 
 LEVEL = "level of the stand-ins"
 """The key, among the values, of the constant that is added to every unknown function."""
-_MAX_STEPS = 2_000_000
+_MAX_STEPS = 400_000
 _MAX_TERMS = 20_000
 _JUMPING = frozenset({"floor", "ceil", "sign", "factorial", "binomial", "gamma", "gcd", "lcm"})
 
@@ -199,8 +199,7 @@ class Evaluator:
                 if node.op == "sum":
                     return analysis.series(term, start, arithmetic)
                 log, exp = arithmetic.function("log"), arithmetic.function("exp")
-                rest = analysis.series(lambda k: log(term(k)), start + 8, arithmetic)
-                return math.prod(map(term, range(start, start + 8))) * exp(rest)
+                return exp(analysis.series(lambda k: log(term(k)), start, arithmetic))
             count = self._index(end) - start + 1
             if count < 0:
                 raise Undefined  # authors disagree on what a reversed sum is

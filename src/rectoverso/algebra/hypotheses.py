@@ -1,10 +1,12 @@
 """Which of a card's own statements are assumed rather than claimed, and where they apply."""
 
+from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 
 from rectoverso.algebra.context import Context
 from rectoverso.algebra.outline import Outline, Place, Relation
-from rectoverso.algebra.problems import pose
+from rectoverso.algebra.posing import pose
 from rectoverso.algebra.read_names import spelled
 from rectoverso.algebra.shapes import is_bound, is_definition, letters
 from rectoverso.algebra.spot_check import seems_false
@@ -13,6 +15,7 @@ from rectoverso.algebra.tree import Declined
 from rectoverso.algebra.wording import speaks_of
 
 _MAX_HYPOTHESES = 40
+_ALTERNATIVE = "it is one of several alternatives"
 
 
 class Hypotheses:
@@ -28,24 +31,18 @@ class Hypotheses:
 
     def why_assumed(self, place: Place) -> str | None:
         """Why a statement is a hypothesis by its position or its wording, if it is one."""
-        outline = self.outline
-        statement, words = outline.at(place), outline.words_before(place)
+        statement, words = self.outline.at(place), self.outline.words_before(place)[-80:]
         if not statement.signs or not statement.sides[0]:
             return None
-        if outline.passages[place.passage].role == "recto" and not speaks_of("to prove", words):
+        if self._is_recto(place.passage) and not speaks_of("to prove", words):
             return "it is a hypothesis of the question"
-        siblings = outline.statements(place.passage, place.formula)
-        following = siblings[place.statement + 1 : place.statement + 2]
-        if any("∃" in other.lead for other in siblings) or any(
-            arrow in other.lead for other in following for arrow in "⇒⇔"
-        ):
+        siblings = self.outline.statements(place.passage, place.formula)
+        after = "".join(other.lead for other in siblings[place.statement + 1 :][:1])
+        is_premise = "⇒" in after or "⇔" in after or any("∃" in other.lead for other in siblings)
+        if is_premise or is_bound(statement) or speaks_of("condition", words):
             return "it is a condition"
-        if is_bound(statement) or speaks_of("condition", words[-80:]):
-            return "it is a condition"
-        if speaks_of("alternative", words) or any(
-            speaks_of("alternative", s.lead) for s in following
-        ):
-            return "it is one of several alternatives"
+        if speaks_of("alternative", words) or speaks_of("alternative", after):
+            return _ALTERNATIVE
         return None
 
     def context_for(self, relation: Relation) -> Context:
@@ -104,55 +101,35 @@ class Hypotheses:
         if self._is_recto(place.passage):
             return []
         assumptions = self._assumptions(place.passage)
-        places = [
-            p for p in self.outline.places(place.passage) if self.outline.at(p).signs or p == place
-        ]
+        places = self.outline.places(place.passage)
+        places = [other for other in places if self.outline.at(other).signs or other == place]
         index = places.index(place)
-        runs: list[list[Place]] = []
-        for neighbours in (places[:index][::-1], places[index + 1 :]):
-            count = next(
-                (i for i, p in enumerate(neighbours) if p not in assumptions), len(neighbours)
-            )
-            runs.append(neighbours[:count])
-        before, after = runs
+        before = list(takewhile(assumptions.__contains__, reversed(places[:index])))[::-1]
+        after = list(takewhile(assumptions.__contains__, places[index + 1 :]))
         if len(before) + len(after) + 1 == len(places):
-            return [*reversed(before), *after]
-        return before[::-1] if places[0] in assumptions else after
+            return before + after
+        return before if places[0] in assumptions else after
 
     def _adopt(self, place: Place, context: Context, is_near: bool) -> None:
         statement = self.outline.at(place)
-        if not statement.signs:
-            context.tie(statement)
-            return
-        first, sign = statement.sides[0], statement.signs[0].text
-        if sign in "=≔∼" and (
-            spelled(first) in self.given_names or (is_call(first) and first[0] in self.given_names)
-        ):
-            return
-        if sign == "→":
+        first, sign = statement.sides[0], statement.signs[0].text if statement.signs else ""
+        subject = first[0] if is_call(first) else spelled(first)
+        if sign == "→" or (sign in ("=", "≔", "∼") and subject in self.given_names):
             return
         # An equation from elsewhere in the card may belong to an example or to another case.
         is_usable = is_bound(statement) or is_near or (is_call(first) and first[-2].isalpha())
-        if is_usable and self.why_assumed(place) != "it is one of several alternatives":
-            try:
+        if is_usable and self.why_assumed(place) != _ALTERNATIVE:
+            with suppress(Declined):
                 context.assume(statement)
-            except Declined:
-                pass
-            else:
                 return
-        context.tie(statement, only_first=is_definition(statement))
+        is_circular = any(first[0] in side for side in statement.sides[1:])
+        context.tie(statement, only_first=is_definition(statement) and not is_circular)
 
     def _tie_later_definitions(self, relation: Relation, context: Context) -> None:
         """A step may use a name that only the next one explains."""
         one_sided = letters(relation.left) ^ letters(relation.right)
-        for passage in range(
-            relation.place.passage + 1, len(self.outline.passages) if one_sided else 0
-        ):
-            for place in self._assumptions(passage):
-                statement = self.outline.at(place)
-                if (
-                    statement.signs
-                    and is_definition(statement)
-                    and statement.sides[0][0] in one_sided
-                ):
+        later = range(relation.place.passage + 1, len(self.outline.passages))
+        for passage in later if one_sided else ():
+            for statement in map(self.outline.at, self._assumptions(passage)):
+                if is_definition(statement) and statement.sides[0][0] in one_sided:
                     context.tie(statement, only_first=True)

@@ -10,6 +10,8 @@ from sympy.functions.elementary.trigonometric import (
     TrigonometricFunction,
 )
 
+from rectoverso.algebra.induction import sum_by_induction
+
 Expr = Any
 _CIRCULAR = (TrigonometricFunction, HyperbolicFunction)
 _CONTINUOUS = (
@@ -35,7 +37,9 @@ def vanishes_plainly(expr: Expr) -> bool:
 def vanishes(expr: Expr) -> bool:
     if expr.has(sympy.nan, sympy.zoo):
         return False
-    return vanishes_plainly(expr) or any(map(vanishes_plainly, _rewritings(expr)))
+    if vanishes_plainly(expr) or sum_by_induction(expr, vanishes):
+        return True
+    return any(map(vanishes_plainly, _rewritings(expr)))
 
 
 def _inside(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
@@ -58,6 +62,8 @@ def _rewritings(expr: Expr) -> Iterator[Expr]:
     if expr.has(*_CIRCULAR):
         yield sympy.expand(expr.rewrite(_CIRCULAR, sympy.exp))
         yield sympy.expand_trig(expr)
+    if expr.has(sympy.ceiling):
+        yield expr.replace(sympy.ceiling, lambda x: -sympy.floor(-x))
     if expr.has(InverseHyperbolicFunction):
         expr = expr.rewrite(InverseHyperbolicFunction, sympy.log)
     factored = _inside(expr, sympy.factor)

@@ -6,6 +6,7 @@ from typing import Any
 import sympy
 
 from rectoverso.algebra.identities import vanishes_plainly
+from rectoverso.algebra.induction import sign_by_induction
 
 Expr = Any
 _MAX_DERIVATIVES = 5
@@ -13,6 +14,8 @@ _MAX_DERIVATIVES = 5
 
 def has_sign(expr: Expr, is_strict: bool, depth: int = 0) -> bool:
     if any(form.is_positive if is_strict else form.is_nonnegative for form in _forms(expr)):
+        return True
+    if not depth and sign_by_induction(expr, lambda part: has_sign(part, is_strict, depth + 1)):
         return True
     if len(expr.free_symbols) != 1 or depth > _MAX_DERIVATIVES:
         return False

@@ -11,7 +11,7 @@ from rectoverso.algebra.findings import TIMED_OUT, Finding
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Outline, Relation
 from rectoverso.algebra.policy import NEEDS_VERIFY, Policy
-from rectoverso.algebra.problems import pose
+from rectoverso.algebra.posing import pose
 from rectoverso.algebra.shapes import is_bound
 from rectoverso.algebra.tree import Declined, reason_for
 from rectoverso.algebra.verdicts import Counterexample, Unrefuted, Verdict, try_numbers
@@ -72,7 +72,7 @@ class Judge:
         reason = self.policy.not_a_claim(relation)
         # A hypothesis is still worth a proof, but not one from the hypotheses around it.
         context = self.given if reason else self.hypotheses.context_for(relation)
-        if reason and is_bound(self.hypotheses.outline.at(relation.place)):
+        if reason and (not self.prove or is_bound(self.hypotheses.outline.at(relation.place))):
             raise Declined(reason)
         failures = []
         try:

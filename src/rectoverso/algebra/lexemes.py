@@ -28,6 +28,7 @@ _BARE_OPERATOR = re.compile(
     r"(?<![\\A-Za-z])(?:arc)?(?:(?:sin|cos|tan)h?|ln|log|exp|min|max|det|lim|[Vv]ar|[Cc]ov)"
 )
 _DEFINING = re.compile(r"d[eé]f|Delta|triangle")
+_NEGATIONS = {"=": "≠", "∈": "∉"} | dict.fromkeys("<>≤≥", "≟")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _DOUBLE_BRACKETS = {r"\mathopen": ("[\\![", "["), r"\mathclose": ("]\\!]", "]")}
 
@@ -231,20 +232,30 @@ class _Lexer:
         opener, first = self.lefts.pop() if self.lefts else ("", 0)
         if delimiter in (".", "|", r"\rvert"):
             self.at += 1
-        if delimiter in ("|", r"\rvert"):
+        if (opener, delimiter) == (r"\{", ".") and self.texts[first + 1 : first + 2] == [r"\begin"]:
+            self.texts[first + 2] = (
+                WORD + "cases"
+            )  # whatever the environment, that is what it draws
+            self.remove(first, first + 1)
+            self.list_depth -= 1
+        elif delimiter in ("|", r"\rvert"):
             if opener == ".":  # \left. F \right|_a^b is [F]_a^b
                 self.insert(first, "[")
             self.emit("]" if opener == "." else r"\rvert", start)
 
     def equals(self, _: str, start: int) -> None:
-        previous = self.texts[-1] if self.texts else ""
-        if previous in (":", r"\not"):
-            self.texts[-1] = "≔" if previous == ":" else "≠"
+        if self.texts[-1:] == [":"]:
+            self.texts[-1] = "≔"
         elif self.tokens[self.at] == ":":
             self.at += 1
             self.emit("≔", start)
         else:
             self.emit("=", start)
+
+    def negation(self, text: str, start: int) -> None:
+        negated = _NEGATIONS.get(SYNONYMS.get(self.peek(), self.peek()))
+        self.at += negated is not None
+        self.emit(negated or text, start)
 
     def row_break(self, text: str, start: int) -> None:
         if self.tokens[self.at] == "[":
@@ -275,7 +286,7 @@ class _Lexer:
             self.insert(first + 1, "_", *remark)
         elif annotated == ["="] and _DEFINING.search("".join(remark).replace("Δ", "Delta")):
             self.texts[-1] = "≔"
-        elif annotated == ["="] and {"?", "!", "→"} & set(remark):
+        elif annotated == ["="] and {"?", "!", "→"} & set(remark) and remark[2:] != ["→", "0", "}"]:
             self.texts[-1] = "≟"
 
     def horizontal_brace(self, _: str, start: int) -> None:
@@ -323,6 +334,7 @@ _SPECIAL = {
         (_DOUBLE_BRACKETS, _Lexer.double_bracket),
         (("{",), _Lexer.group),
         (("=",), _Lexer.equals),
+        ((r"\not",), _Lexer.negation),
         ((r"\left",), _Lexer.left),
         ((r"\right",), _Lexer.right),
         ((r"\\",), _Lexer.row_break),

@@ -95,41 +95,24 @@ class Outline:
             for position, sign in enumerate(signs):
                 left, right = sides[position : position + 2]
                 if sign.text in CLAIMS and right not in _BLANKS:
-                    is_first = not position and not earlier
-                    continues = None if position else earlier
                     around = sides[max(0, position - 4) : position + 5]
-                    yield Relation(
-                        place,
-                        sign,
-                        left,
-                        right,
-                        head,
-                        around,
-                        is_first,
-                        continues,
-                        is_sure or position > 0,
-                    )
+                    is_first = not position and not earlier
+                    link = (None, True) if position else (earlier, is_sure)
+                    yield Relation(place, sign, left, right, head, around, is_first, *link)
 
     def _answer_to_blank(self, place: Place) -> Relation | None:
         """A recto that ends with `=` is completed by a verso that is one bare formula."""
-        verso = self.passages[place.passage]
-        if (
-            verso.role != "verso"
-            or len(self.places(place.passage)) != 1
-            or "".join(verso.prose).strip(" .\n")
-        ):
+        recto, verso = self.passages[0], self.passages[place.passage]
+        if (recto.role, verso.role) != ("recto", "verso") or "".join(verso.prose).strip(" .\n"):
             return None
-        asked = self.places(0)[-1:] if self.passages[0].role == "recto" else []
-        question = self.at(asked[0]) if asked else Statement()
-        if (
-            not question.signs
-            or question.sides[-1] not in _BLANKS
-            or question.signs[-1].text not in CLAIMS
-        ):
+        if len(self.places(place.passage)) != 1 or not (asked := self.places(0)):
             return None
-        left, right = question.sides[-2], self.at(place).sides[0]
-        sign = Sign(question.signs[-1].text, 0)
-        return Relation(place, sign, left, right, question.sides[0], [left, right], False, asked[0])
+        sides, signs = self.at(asked[-1]).sides, self.at(asked[-1]).signs
+        if not signs or sides[-1] not in _BLANKS or signs[-1].text not in CLAIMS:
+            return None
+        chain = [sides[-2], self.at(place).sides[0]]
+        sign = Sign(signs[-1].text, 0)
+        return Relation(place, sign, chain[0], chain[1], sides[0], chain, False, asked[-1])
 
     def _continued(self, place: Place) -> tuple[Place | None, bool]:
         """The nearest earlier expression, passing over hints, conditions and mere mentions."""
@@ -153,13 +136,9 @@ class Outline:
             side = statement.sides[0]
             is_mention = len(side) == 1 or is_name(side)
             return not is_mention or len(self.places(place.passage)) == 1
-        is_condition = len(statement.signs) <= 2 and all(
-            len(side) < 6 for side in statement.sides[:1]
-        )
         signs = {sign.text for sign in statement.signs}
-        return bool(signs & set("=≈∝≔")) or (
-            signs <= CLAIMS and not (is_condition and statement.sides[0])
-        )
+        is_condition = len(statement.signs) <= 2 and 0 < len(statement.sides[0]) < 6
+        return bool(signs & set("=≈∝≔")) or (signs <= CLAIMS and not is_condition)
 
     def _is_aside(self, place: Place) -> bool:
         """A definition that follows the expression it is for, as in “… where u = x²”."""

@@ -4,6 +4,7 @@ Most equalities in notes are definitions, equations or laws of some model. Each 
 the reason why a relation that fails on numbers is still no mistake.
 """
 
+import unicodedata
 from collections import Counter
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -12,11 +13,12 @@ from rectoverso.algebra.chance import random_names
 from rectoverso.algebra.context import Context
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Relation
-from rectoverso.algebra.read_names import spelled
+from rectoverso.algebra.read_events import is_named_event
+from rectoverso.algebra.read_names import family, spelled
 from rectoverso.algebra.screening import ANSWER_ROLES
-from rectoverso.algebra.shapes import computes, has_shape_of_equation, is_named
+from rectoverso.algebra.shapes import computes, has_shape_of_equation, is_named, looks_like_matrices
 from rectoverso.algebra.statements import is_name
-from rectoverso.algebra.tree import contains, occurrences, symbols
+from rectoverso.algebra.tree import contains, occurrences, symbols, walk
 from rectoverso.algebra.verdicts import Counterexample
 from rectoverso.algebra.wording import Topic, speaks_of
 
@@ -32,6 +34,17 @@ def _unknown_function(found: Counterexample) -> str | None:
     if not found.problem.unknown_functions or found.is_a_tie:
         return None
     return f"nothing says what the function {found.problem.unknown_functions[0]} is"
+
+
+def _named_quantity(on_left: set[str], on_right: set[str], unknown: set[str]) -> str | None:
+    """The S of (1 - q)S = 1 - qⁿ, or a β_1 that the right side writes out."""
+    arriving = {family(name) for name in on_right - on_left}
+    for name in sorted((on_left ^ on_right) & unknown):
+        is_decorated = len(unicodedata.normalize("NFD", name)) > 1
+        is_replaced = is_decorated and name in on_left and arriving and family(name) not in arriving
+        if name[0].isupper() or is_replaced:
+            return name
+    return None
 
 
 class Policy:
@@ -78,12 +91,12 @@ class Policy:
 
     def excuse(self, relation: Relation, context: Context, found: Counterexample) -> str | None:
         """Why a relation that has a counterexample is not refuted."""
-        problem = found.problem
         return (
             self.not_a_claim(relation)
-            or next(iter(problem.doubts), None)
+            or next(iter(found.problem.doubts), None)
             or _unknown_function(found)
             or self._by_wording(relation, found)
+            or self._by_continuation(relation, found)
             or self._by_shape(relation, context, found)
             or self._under_expectation(relation, found)
             or (None if self.strict else self._by_default(relation, found))
@@ -91,35 +104,38 @@ class Policy:
 
     def _by_wording(self, relation: Relation, found: Counterexample) -> str | None:
         problem = found.problem
-        has_symbols = bool(symbols(*problem.sides))
-        is_algebraic = has_symbols and not computes(*problem.written)
-        if self.says("mistake", relation):
-            return "the card speaks of a mistake, which this may be an example of"
-        if self.says("other arithmetic", relation) or (
-            not has_symbols and self.says("numerals", relation)
-        ):
-            return "the card may not be about the ordinary arithmetic of numbers"
-        if is_algebraic and self.says("not numbers", relation):
-            return "its symbols may not be numbers"
-        if is_algebraic and relation.is_first and self.says("equation", relation):
-            return "it is an equation to solve"
-        if is_algebraic and problem.compared == "side" and self.says("approximation", relation):
-            return "it may be meant as an approximation"
-        if found.holds_somewhere and problem.sign == "≠":
-            return "≠ between expressions only says that they differ in general"
-        if has_symbols and self.says("otherwise", relation):
-            return "it is one of several cases"
-        if found.holds_somewhere and self.says("restriction", relation):
-            return "it holds for some values, which the card's words may mean: state them in given"
+        free = symbols(*problem.sides)
+        is_algebraic = bool(free) and not computes(*problem.written)
+        is_near_zero = any(note.endswith("→ 0") for note in problem.conventions)
+        is_one_case = bool(free) and r"\begin" not in relation.left + relation.right
+        is_open = found.holds_somewhere and not free <= self.hypotheses.given.declared
+        rules: list[tuple[bool, Topic, str]] = [
+            (True, "mistake", "the card speaks of a mistake, which this may be an example of"),
+            (True, "other arithmetic", "the card may not be about ordinary arithmetic"),
+            (not free, "numerals", "its numbers may not be written in base 10"),
+            (is_algebraic, "not numbers", "its symbols may not be numbers"),
+            (is_algebraic and relation.is_first, "equation", "it is an equation to solve"),
+            (is_algebraic and problem.compared == "side", "approximation", "it may be approximate"),
+            (is_near_zero, "infinity", "the expansion may be meant at infinity"),
+            (is_one_case, "otherwise", "it is one of several cases"),
+            (is_open, "restriction", "the card's words may restrict its symbols: do so in given"),
+        ]
+        excuses = (why for applies, topic, why in rules if applies and self.says(topic, relation))
+        return next(excuses, None)
+
+    def _by_continuation(self, relation: Relation, found: Counterexample) -> str | None:
         if not relation.is_sure:
             return "it is not clear which formula it continues"
-        if relation.continues and self.outline.passages[relation.continues.passage].role == "recto":
-            question = " ".join(self.outline.passages[0].prose)
-            is_evaluated = found.one_sided_symbols and not symbols(problem.written[1])
-            if (is_evaluated or speaks_of("operation", question)) and not computes(
-                problem.written[0]
-            ):
-                return "the question asks for something other than a rewriting of its formula"
+        if not relation.continues:
+            return None
+        earlier = self.outline.passages[relation.continues.passage]
+        left, right = found.problem.written
+        if earlier.role != "recto" or computes(left):
+            return None
+        # “Differentiate x³” is answered by “= 3x²”, and “x² + x at 2” by “= 6”.
+        is_evaluated = found.one_sided_symbols and not symbols(right)
+        if is_evaluated or speaks_of("operation", " ".join(earlier.prose)):
+            return "the question asks for something other than a rewriting of its formula"
         return None
 
     def _by_shape(self, relation: Relation, context: Context, found: Counterexample) -> str | None:
@@ -127,6 +143,8 @@ class Policy:
         left, right = problem.written
         if problem.sign == "=" and left.op == right.op == "number":
             return "it equates two bare numbers, as a contradiction does"
+        if problem.sign == "≠" and found.holds_somewhere:
+            return "≠ between expressions only says that they differ in general"
         if problem.sign == "∝":
             return None
         if relation.head == ["0"] and symbols(left) and symbols(right):
@@ -136,6 +154,14 @@ class Policy:
         on_left |= symbols(*(value for law in problem.laws.values() for value in law.arguments))
         if on_right & unknown and not on_left & on_right and problem.compared == "side":
             return "the two sides have no symbol in common, as in a definition or a law"
+        if (
+            found.one_sided_symbols
+            and not found.has_lawless_variables
+            and (quantity := _named_quantity(on_left, on_right, unknown))
+        ):
+            return f"{quantity} stands on one side only, and nothing says what it is"
+        if looks_like_matrices(problem, context.declared):
+            return "its capitals may be matrices"
         if computes(left, right):
             return None
         counts = Counter(name for side in problem.sides for name in occurrences(side))
@@ -152,8 +178,9 @@ class Policy:
             return None
         left, right = problem.written
         if found.is_a_tie:
-            return None if not self.says("continuity", relation) else "ties may have probability 0"
-        if left.op == right.op == "expect" and not contains(left.args[0], "expect"):
+            return "ties may have probability 0" if self.says("continuity", relation) else None
+        is_pointwise = left.op == right.op == "expect" and not contains(left.args[0], "expect")
+        if is_pointwise or relation.head is not relation.left:  # a later step may use the law
             return "the two sides differ under 𝔼, which refutes nothing without a distribution"
         random = random_names(problem)
         on_left, on_right = (symbols(side) for side in problem.pairs[0])
@@ -161,6 +188,10 @@ class Policy:
         is_alike = on_left & random == on_right & random and on_right <= on_left
         if not (is_alike or is_expansion) or {name[0] for name in on_left - random} & _MOMENTS:
             return "it may rest on the distributions, which are not given"
+        tests = [n for n in walk(*problem.sides) if n.op == "compare" and not is_named_event(n)]
+        needs_support = tests or (problem.sign != "=" and "cases" not in problem.ops)
+        if needs_support and (found.holds_somewhere or any(test.name == "=" for test in tests)):
+            return "it may rest on the values that the variables can take, which are not given"
         if self.says("chance", relation):
             return "it may rest on what the card says of the distributions"
         return None
@@ -168,8 +199,4 @@ class Policy:
     def _by_default(self, relation: Relation, found: Counterexample) -> str | None:
         if self.outline.passages[relation.place.passage].role not in ANSWER_ROLES:
             return "it is not part of the answer"
-        if found.holds_somewhere:
-            return NEEDS_VERIFY
-        if found.one_sided_symbols:
-            return "its sides depend on different symbols, so it may rest on a definition"
-        return None
+        return NEEDS_VERIFY if found.holds_somewhere or found.one_sided_symbols else None

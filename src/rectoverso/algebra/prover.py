@@ -111,12 +111,12 @@ class _Proof:
         if left.is_infinite or right.is_infinite:
             return bool(sympy.Rel(left, right, _OPERATORS[sign]) == sympy.true)
         difference = left - right if sign in ">≥" else right - left
-        if self._shows(difference, sign):
-            return True
+        if sign == "=" and _is_magnitude(left) and _is_magnitude(right):
+            difference = right**2 - left**2
         if self.expectation.open and sign != "≠":
             pointwise = self.expectation.pointwise(difference)
-            return pointwise is not None and self._shows(pointwise, sign)
-        return False
+            difference = difference if pointwise is None else pointwise
+        return self._shows(difference, sign)
 
     def _shows(self, difference: Expr, sign: str) -> bool:
         """That the difference is zero, non-zero or positive, as the sign demands."""
@@ -234,6 +234,20 @@ class _Proof:
 
 
 _OPERATORS = {"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
+
+
+def _is_magnitude(expr: Expr) -> bool:
+    """Whether it is made of absolute values and real roots, and so is told by its square."""
+    return (
+        not expr.is_number
+        and not expr.has(sympy.I)
+        and all(
+            isinstance(factor, sympy.Abs)
+            or (factor.is_number and factor.is_positive)
+            or (factor.is_Pow and factor.exp == sympy.S.Half)
+            for factor in sympy.Mul.make_args(expr)
+        )
+    )
 
 
 def _sign_from(condition: Node, variable: Node) -> dict[str, bool]:

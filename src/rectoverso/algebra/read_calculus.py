@@ -30,6 +30,7 @@ from rectoverso.algebra.tree import (
 if TYPE_CHECKING:
     from rectoverso.algebra.reader import Reader
 
+_UNKNOWN_RANGE = "the range of the sum or product is not understood"
 _SIDES = {"+": ONE, "-": neg(ONE)}
 
 
@@ -45,6 +46,11 @@ def series(reader: Reader) -> Node:
     below, above = reader.scripts()
     if above is None and len(below or ()) <= 1:
         return _over_sample(reader, op, below[0] if below else "i")
+    match below:
+        case [*low, "≤", first, "<" | "≤" | "," as sign, second, "≤", high] if not above:
+            return _over_pairs(
+                reader, op, (first, sign, second), reader.read(low), reader.read([high])
+            )
     variable, lower, upper = _range(reader, below or [], above)
     if neg(INFINITY) in (lower, upper) or lower == INFINITY:
         raise Declined(f"a {op} from or to -∞ is not understood")
@@ -52,6 +58,16 @@ def series(reader: Reader) -> Node:
     if op == "product" and any(node.op == op and node.name == variable for node in walk(body)):
         raise Declined("where the first product ends is ambiguous: add parentheses")
     return Node(op, (body, lower, upper), variable)
+
+
+def _over_pairs(reader: Reader, op: str, pair: tuple[str, str, str], low: Node, high: Node) -> Node:
+    """1 ≤ i < j ≤ n, or 1 ≤ i, j ≤ n."""
+    first, sign, second = pair
+    if not (is_letter(first) and is_letter(second)):
+        raise Declined(_UNKNOWN_RANGE)
+    body = _binding(reader, second, lambda: _binding(reader, first, reader.product))
+    ends = {"<": sub(symbol(second), ONE), "≤": symbol(second), ",": high}
+    return Node(op, (Node(op, (body, low, ends[sign]), first), low, high), second)
 
 
 def _over_sample(reader: Reader, op: str, index: str) -> Node:
@@ -75,7 +91,7 @@ def _range(reader: Reader, below: list[str], above: list[str] | None) -> tuple[s
     match split_list(below, "≤"):
         case [lower, [variable], upper] if not above and is_letter(variable):
             return variable, reader.read(lower), reader.read(upper)
-    raise Declined("the range of the sum or product is not understood")
+    raise Declined(_UNKNOWN_RANGE)
 
 
 def limit(reader: Reader) -> Node:
@@ -85,9 +101,9 @@ def limit(reader: Reader) -> Node:
         case [[variable, "→", *target]] if is_letter(variable):
             side = ZERO
         case [[variable, "→", *target], [same, "<" | ">" | "≠" as sign, *bound]] if (
-            same == variable and bound == target
+            same == variable
         ):
-            side = {">": ONE, "<": neg(ONE), "≠": ZERO}[sign]
+            side = {">": ONE, "<": neg(ONE), "≠": ZERO}[sign if bound == target else "≠"]
         case _:
             raise Declined("the limit does not say what tends to what")
     if target[-4:-2] == ["^", "{"] and target[-2] in _SIDES:
@@ -96,6 +112,7 @@ def limit(reader: Reader) -> Node:
     # `\lim_{x \to 0} x + \cos x` reaches as far as its variable does.
     terms = [_binding(reader, variable, reader.product)]
     while reader.next in ("+", "-") and _next_term_uses(reader, variable):
+        reader.doubt("how far the limit reaches is not written")
         terms.append(_binding(reader, variable, reader.product))
     return Node("limit", (add(*terms), point, side), variable)
 

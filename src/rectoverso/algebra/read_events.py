@@ -77,6 +77,10 @@ def _named_event(reader: Reader, texts: list[str]) -> Node:
     raise Declined("it speaks of an event or a density that nothing defines")
 
 
+def is_named_event(comparison: Node) -> bool:
+    return comparison.args[0] == ZERO and comparison.args[1].name[:1] in _EVENT_LETTERS
+
+
 def number_set(texts: list[str]) -> str | None:
     """N, Z, Q, R or C."""
     return _NUMBER_SETS.get(texts[0]) if texts else None

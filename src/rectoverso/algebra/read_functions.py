@@ -9,17 +9,7 @@ from rectoverso.algebra.lexemes import WORD, group_end, is_letter
 from rectoverso.algebra.read_events import condition
 from rectoverso.algebra.read_names import differentiated
 from rectoverso.algebra.statements import split_list
-from rectoverso.algebra.tree import (
-    ONE,
-    TRUE,
-    Declined,
-    Node,
-    div,
-    function,
-    mul,
-    power,
-    symbol,
-)
+from rectoverso.algebra.tree import ONE, TRUE, Declined, Node, div, function, mul, power, symbol
 
 if TYPE_CHECKING:
     from rectoverso.algebra.reader import Reader
@@ -48,8 +38,9 @@ def named(reader: Reader) -> Node:
     arguments = reader.read_list(reader.enclosed()) if bracketed else [_bare_argument(reader, word)]
     if bracketed and reader.next in ("^", "!") and word in ("ln", "log"):
         reader.doubt(f"what follows {word}(…) may be meant to be inside it")
-    if word == "arg":
-        reader.doubt("an argument is only defined up to 2π")
+    angle = arguments[0].name if arguments[0].op == "number" else ""
+    if word in ("sin", "cos", "tan") and angle.isdigit() and int(angle) >= 15:
+        reader.doubt("the angle may be in degrees")
     inputs = [symbol("·")] if order else arguments
     node = logarithm(inputs[0], reader.read(below)) if below else apply_named(word, inputs)
     if node is None or ((order or below) and len(arguments) > 1):

@@ -10,16 +10,7 @@ from rectoverso.algebra.functions import beta
 from rectoverso.algebra.lexemes import WORD, group_end, is_letter
 from rectoverso.algebra.spellings import ACCENTS
 from rectoverso.algebra.statements import name_end, split_at, split_list
-from rectoverso.algebra.tree import (
-    IMAGINARY,
-    PI,
-    Declined,
-    E,
-    Node,
-    derivative,
-    function,
-    symbol,
-)
+from rectoverso.algebra.tree import IMAGINARY, PI, Declined, E, Node, derivative, function, symbol
 
 if TYPE_CHECKING:
     from rectoverso.algebra.reader import Reader
@@ -70,10 +61,8 @@ def _special(reader: Reader, letter: str) -> Node | None:
     start = reader.at
     if letter == "C" and reader.next in ("_", "^"):
         below, above = reader.scripts()
-        if below and above and not (below[0].isdigit() and below < above and len(below[0]) == 1):
-            if above == ["2"] and below[0] not in ("n", "m", "N") and not below[0].isdigit():
-                reader.doubt("C may be a constant that is squared")
-            return function("binomial", reader.read(below), reader.read(above))
+        if below and above:
+            return _combinations(reader, below, above)
     elif letter in "EPV":
         reader.at -= 1
         if node := read_events.plain_operator(reader):
@@ -86,6 +75,19 @@ def _special(reader: Reader, letter: str) -> Node | None:
             return beta(*arguments)
     reader.at = start
     return None
+
+
+def _combinations(reader: Reader, below: list[str], above: list[str]) -> Node:
+    """C_n^k in France, but C_k^n in some other places."""
+    size, chosen = reader.read(below), reader.read(above)
+    are_numbers = size.name.isdigit() and chosen.name.isdigit()
+    if (are_numbers and int(size.name) < int(chosen.name)) or (
+        above == ["n"] and below[0] in "kpr"
+    ):
+        raise Declined("which script of C is the size of the set is not clear")
+    if above == ["2"] and not are_numbers and not {"n", "m", "N"} & set(below):
+        reader.doubt("C may be a constant that is squared")
+    return function("binomial", size, chosen)
 
 
 def accented(reader: Reader) -> Node:
@@ -120,6 +122,10 @@ def _decorated(reader: Reader, letter: str, *, is_word: bool = False) -> Node:
         if any(text.islower() and is_letter(text) for text in subscript):
             return _call(reader, letter + "_", indices, order)
         return _call(reader, full, [], order)
+    if reader.next == "^" and (letter in _USUAL_FUNCTIONS or full in reader.notation.functions):
+        is_before_bracket = reader.texts[group_end(reader.texts, reader.at + 1)] == "("
+        if is_before_bracket and not _stands_alone(reader.notation.around, letter):
+            raise Declined(f"a power of {full} may be an inverse, an iterate or a product")
     if order:
         return symbol(full + "'" * order)
     return Node("item", tuple(indices), full) if subscript else _plain(reader, letter)
@@ -192,6 +198,8 @@ def _stands_alone(sides: list[list[str]], letter: str) -> bool:
         for index, text in enumerate(side):
             if text == letter:
                 end = index + name_end(side[index : index + 20])
+                if side[end : end + 1] == ["^"] and letter in _USUAL_FUNCTIONS:
+                    end = group_end(side, end + 1)
                 if side[end : end + 1] != ["("]:
                     return True
     return False

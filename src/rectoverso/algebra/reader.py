@@ -21,6 +21,7 @@ from rectoverso.algebra.tree import (
     power,
 )
 
+MAX_SIDE = 1_000
 _NUMBER = re.compile(r"\d{1,400}(?:[.,]\d{1,400})?|\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _FENCES = {
     "|": ("|", "fabs"),
@@ -207,14 +208,22 @@ class Reader:
             elif mark == "'":
                 node = Node("prime", (node,))
             else:
-                node = div(node, number(100)) if mark == "%" else self.raised(node, [r"\circ"])
+                node = self.percent(node) if mark == "%" else self.raised(node, [r"\circ"])
         return node
+
+    def percent(self, amount: Node) -> Node:
+        # As in 100 + 20 % = 120, or 1/4 × 100 = 25 %.
+        if {"+", "-"} & set(self.texts[1:]) or any("100" in side for side in self.notation.around):
+            self.doubt("% may be meant as a unit, or as a share of another term")
+        return div(amount, number(100))
 
     def raised(self, base: Node, exponent: list[str]) -> Node:
         if exponent == [r"\circ"]:
             if not any(_DEGREE_AWARE.intersection(side) for side in self.notation.around):
                 self.doubt("other numbers may be in degrees too")
             return mul(base, div(PI, number(180)))
+        if exponent[:1] == [r"\bar"] and len(exponent) == 4:
+            self.doubt("a bar over an exponent may mean a rising factorial")
         if exponent in _TRANSPOSES and base.op != "constant":
             return Node("transpose", (base,))
         if exponent[:1] == ["("] and group_end(exponent, 0, "(", ")") == len(exponent):
@@ -296,4 +305,6 @@ _RULES: dict[str, Callable[[Reader], Node]] = {
 
 
 def read(texts: list[str], notation: Notation) -> Node:
+    if max(map(len, (texts, *notation.around))) > MAX_SIDE:
+        raise Declined("a side of the relation is too long")
     return Reader(texts, notation).whole()

@@ -3,6 +3,7 @@
 from rectoverso.algebra import matrices
 from rectoverso.algebra.context import names
 from rectoverso.algebra.display import show
+from rectoverso.algebra.problems import Pair
 from rectoverso.algebra.read_names import family
 from rectoverso.algebra.tree import (
     BINDERS,
@@ -25,7 +26,6 @@ from rectoverso.algebra.tree import (
     with_args,
 )
 
-Pair = tuple[Node, Node]
 _FUNCTION_LETTERS = frozenset("uvwfgh")
 
 
@@ -148,6 +148,8 @@ def flattened(node: Node, varying: set[str]) -> Node:
 def derives_a_compound(pair: Pair) -> bool:
     """Whether this is a rule such as (uv)' = …, which is claimed of all functions."""
     return names(pair[0]) == names(pair[1]) and any(
-        node.op == "derivative" and node.args[0].op not in ("call", "derivative")
+        node.op == "derivative"
+        and node.args[0].op != "derivative"
+        and any(contains(arg, "call") for arg in node.args[0].args)
         for node in walk(pair[0])
     )

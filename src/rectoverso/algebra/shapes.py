@@ -48,6 +48,17 @@ def computes(*sides: Node) -> bool:
     return any(contains(side, *operators) for side in sides)
 
 
+def looks_like_matrices(problem: Problem, declared: set[str]) -> bool:
+    """I_n is an identity matrix, and |A| a determinant or a size."""
+    if "expect" in problem.ops:
+        return False
+    between_bars = symbols(*(node for node in walk(*problem.sides) if node.name == "fabs"))
+    return any(
+        name.startswith("I_") or (name[0].isupper() and name in between_bars)
+        for name in symbols(*problem.sides) - declared
+    )
+
+
 def _is_monomial(node: Node) -> bool:
     """A number times powers of distinct symbols: nothing is left to work out."""
     if node.op == "neg":

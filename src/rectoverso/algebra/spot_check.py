@@ -5,12 +5,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rectoverso.algebra import analysis
-from rectoverso.algebra.analysis import NO_VALUE, is_infinite
+from rectoverso.algebra.analysis import CANNOT_EVALUATE, NO_VALUE, is_infinite
 from rectoverso.algebra.arithmetic import Arithmetic, Number, Undefined, Unsettled, floats, precise
 from rectoverso.algebra.evaluation import Evaluator, Values, as_real
 from rectoverso.algebra.problems import Problem
 from rectoverso.algebra.sampling import Kind, Point, first_point, points
 from rectoverso.algebra.tree import INFINITY, Node, div, substitute, symbol, symbols, walk
+
+_MAX_OVERFLOWS = 10
+"""So many points that floats cannot reach are tried with more digits, which is slow."""
 
 
 class Result(Enum):
@@ -29,6 +32,7 @@ class Trial(NamedTuple):
 
 @dataclass(slots=True)
 class Survey:
+    integers: set[str]
     trials: list[Trial] = field(default_factory=list)
 
     def having(self, *results: Result) -> list[Trial]:
@@ -37,7 +41,11 @@ class Survey:
     @property
     def holds_somewhere(self) -> bool:
         """Whether it holds on a whole region or on the integers, and not just by coincidence."""
-        holding = [trial.point.kind for trial in self.having(Result.HOLDS)]
+        holding = [
+            kind
+            for (kind, values), *_ in self.having(Result.HOLDS)
+            if all(abs(values.get(name, 3)) > 2 for name in self.integers)  # n = 1 suits most typos
+        ]
         failing = [trial.point.kind for trial in self.having(Result.FAILS)]
         on_integers = Kind.WHOLE in holding and Kind.WHOLE not in failing
         return on_integers or any(kind.is_generic for kind in holding)
@@ -76,11 +84,31 @@ def seems_false(problem: Problem) -> bool:
     return result is Result.FAILS
 
 
+def depends_on_one_sided_symbols(problem: Problem) -> bool:
+    """In sin²x + cos²x = 2, x stands on one side only, but that side does not depend on it."""
+    lefts, rights = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
+    values = first_point(problem)
+    moved = dict(values)
+    for position, name in enumerate(sorted(lefts ^ rights), 1):
+        moved[name] += position if name in problem.integers else position * 0.013
+    try:
+        for side in problem.sides if moved != values else ():
+            before, after = (evaluate(problem, side, at, quickly=True) for at in (values, moved))
+            if abs(after - before) > 1e-10 * abs(before) + 1e-13:
+                return True
+    except CANNOT_EVALUATE:
+        return True
+    return False
+
+
 def survey(problem: Problem) -> Survey:
-    bench, found = _Bench(problem), Survey()
+    bench, found = _Bench(problem), Survey(problem.integers)
     for point in points(problem):
         # One confirmed failure is enough; later ones only tell where else it fails.
-        found.trials.append(bench.attempt(point, quick_only=bool(found.having(Result.FAILS))))
+        has_failed = bool(found.having(Result.FAILS))
+        if has_failed and problem.doubts:
+            break
+        found.trials.append(bench.attempt(point, quick_only=has_failed))
     return found
 
 
@@ -111,6 +139,7 @@ class _Bench:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.is_approximate = is_approximate(problem)
+        self.overflows = 0
         self.evaluator = Evaluator(floats(problem.is_complex), problem.integers)
         self.compiled = [tuple(map(self.evaluator.compile, pair)) for pair in problem.pairs]
 
@@ -119,6 +148,8 @@ class _Bench:
             trial = self.quickly(point)
         except OverflowError:
             trial = Trial(point, Result.UNSETTLED)
+            self.overflows += 1
+            quick_only |= self.overflows > _MAX_OVERFLOWS
         else:
             has_symbols = len(point.values) > 1
             if has_symbols and trial.result in (Result.HOLDS, Result.UNDEFINED):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from rectoverso.algebra import rounding
 from rectoverso.algebra.context import Context
 from rectoverso.algebra.outline import Outline, Relation
-from rectoverso.algebra.problems import Problem, pose
+from rectoverso.algebra.posing import pose
+from rectoverso.algebra.problems import Problem
 from rectoverso.algebra.screening import may_hold_identity
-from rectoverso.algebra.shapes import has_shape_of_equation, is_named
-from rectoverso.algebra.spot_check import seems_false
+from rectoverso.algebra.shapes import has_shape_of_equation, is_named, letters
+from rectoverso.algebra.spot_check import depends_on_one_sided_symbols, seems_false
 from rectoverso.algebra.tree import symbols
 
 _NO_CONTEXT = Context()
@@ -24,6 +25,8 @@ def suspects(outline: Outline) -> Iterator[Relation]:
 def _is_suspect(relation: Relation) -> bool:
     if relation.sign.text in "∼∝≡≔≟" or (relation.is_first and is_named(relation.left)):
         return False
+    if relation.sign.text not in "=≈" and letters(relation.left, relation.right):
+        return False  # an inequality between symbols comes with conditions
     if not (_NEVER_PLAIN.isdisjoint(relation.left) and _NEVER_PLAIN.isdisjoint(relation.right)):
         return False
     try:
@@ -35,11 +38,11 @@ def _is_suspect(relation: Relation) -> bool:
 def _fails(problem: Problem, relation: Relation) -> bool:
     if problem.doubts or problem.unknown_functions or problem.ops & {"expect", "call"}:
         return False
-    free = symbols(*problem.sides)
-    # Capitals are often matrices, sets or events, and inequalities come with conditions.
-    if any(name[0].isupper() for name in free) or (free and problem.sign != "="):
-        return False
+    if any(name[0].isupper() for name in symbols(*problem.sides)):
+        return False  # capitals are often matrices, sets or events
     if problem.sign == "≈":
-        found = rounding.shown_side(problem)
+        found = None if symbols(*problem.sides) else rounding.shown_side(problem)
         return found is not None and not rounding.fits(problem, *found, quickly=True)
-    return seems_false(problem) and not (relation.is_first and has_shape_of_equation(problem))
+    if not seems_false(problem) or (relation.is_first and has_shape_of_equation(problem)):
+        return False
+    return not depends_on_one_sided_symbols(problem)

@@ -36,7 +36,7 @@ class Node(NamedTuple):
     entry_of_power          name: a position in a matrix; args: an exponent, then the entries
 
     The reader also makes antiderivative, prime, either_sign, dots, matrix and transpose,
-    which `problems` rewrites into the above.
+    which `posing` rewrites into the above.
     """
 
     op: str
@@ -176,3 +176,8 @@ def bounded(node: Node) -> Node:
         if count > MAX_NODES:
             raise Declined("the formula is too large once written out")
     return node
+
+
+def operations(*nodes: Node) -> set[str]:
+    """The kinds of node in the trees, with each function under its own name."""
+    return {node.name if node.op == "function" else node.op for node in walk(*nodes)}

@@ -1,5 +1,6 @@
 """What numbers, and then sympy, make of one problem."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,12 +12,13 @@ from rectoverso.algebra.divergence import infinite_value
 from rectoverso.algebra.evaluation import LEVEL, Values, stand_in_phase
 from rectoverso.algebra.findings import Outcome
 from rectoverso.algebra.problems import Problem
-from rectoverso.algebra.sampling import Kind, Point, first_point
+from rectoverso.algebra.sampling import Kind, Point
 from rectoverso.algebra.spot_check import (
     Result,
     Survey,
     Trial,
     as_ratios,
+    depends_on_one_sided_symbols,
     evaluate,
     is_approximate,
     survey,
@@ -124,34 +126,23 @@ def counterexample(
     problem: Problem, sampled: Problem, found: Survey, trial: Trial
 ) -> Counterexample:
     problem.doubts = sampled.doubts
+    if "arg" in problem.ops and abs(math.sin(abs(trial.sides[0] - trial.sides[1]))) < 1e-9:
+        problem.doubts.append("an argument is only defined up to whole turns")
     failing = [trial.point.kind for trial in found.having(Result.FAILS)]
+    left, right = problem.pairs[0]
+    is_alike = left.op == right.op == "expect" and symbols(left) == symbols(right)
     is_lawless = any(chance.OUTCOMES[0] in name for name in trial.point.values)
     return Counterexample(
         problem,
         _describe(sampled, trial),
         found.holds_somewhere,
-        is_lawless and found.holds_somewhere and not any(kind.is_generic for kind in failing),
+        is_lawless
+        and is_alike
+        and found.holds_somewhere
+        and not any(k.is_generic for k in failing),
         is_lawless,
-        _depends_on_one_sided_symbols(sampled),
+        depends_on_one_sided_symbols(sampled),
     )
-
-
-def _depends_on_one_sided_symbols(problem: Problem) -> bool:
-    """In sin²x + cos²x = 2, x stands on one side only, but that side does not depend on it."""
-    lefts, rights = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
-    values = first_point(problem)
-    try:
-        return any(
-            abs(
-                evaluate(problem, side, values)
-                - evaluate(problem, side, values | {name: values[name] + 1})
-            )
-            > 1e-9
-            for name in sorted(lefts ^ rights)
-            for side in problem.sides
-        )
-    except CANNOT_EVALUATE:
-        return True
 
 
 def _describe(problem: Problem, trial: Trial) -> str:

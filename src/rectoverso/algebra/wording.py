@@ -17,6 +17,7 @@ Topic = Literal[
     "restriction",
     "operation",
     "approximation",
+    "infinity",
     "continuity",
     "chance",
 ]
@@ -78,6 +79,7 @@ _PATTERNS: dict[Topic, str] = {
     "approximation": rf"""{_START}
         (?: approx | environ | voisinage | near\b | small\b | petits?\b | ordre | order | taylor
         | limité | lin[ée]ari[sz] | arrondi | round )""",
+    "infinity": rf"{_START} (?: infini | asympto | grands?\b | large\b ) | \\infty",
     "continuity": rf"{_START} (?: continu | densit | atom | presque\ sûr | almost\ sure )",
     "chance": rf"""{_START}
         (?: ind[ée]pend | i\.?i\.?d | (?:un|dé)?corr[ée]l | centr[ée] | centered | réduite

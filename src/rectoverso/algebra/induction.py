@@ -1,0 +1,43 @@
+"""Proofs by induction on a symbol that runs over the integers from 0 or from 1."""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+Expr = Any
+
+
+def _counters(expr: Expr) -> list[tuple[Expr, int]]:
+    counters = (x for x in sympy.ordered(expr.free_symbols) if x.is_integer and x.is_nonnegative)
+    return [(n, 1 if n.is_positive else 0) for n in counters]
+
+
+def sum_by_induction(difference: Expr, vanishes: Callable[[Expr], bool]) -> bool:
+    """That a sum which sympy left open has the closed form that the card gives."""
+    open_sums = difference.atoms(sympy.Sum)
+    if len(open_sums) != 1:
+        return False
+    (total,) = open_sums
+    weight = difference.coeff(total)
+    rest = difference - weight * total
+    (index, low, high), *others = total.limits
+    for n, first in _counters(high):
+        is_plain = weight.is_number and high.diff(n) == 1 and not (others or rest.has(total))
+        if is_plain and not (total.function.has(n) or low.has(n)):
+            step = weight * total.function.subs(index, high + 1) + rest.subs(n, n + 1) - rest
+            return vanishes(difference.subs(n, first).doit()) and vanishes(step)
+    return False
+
+
+def sign_by_induction(expr: Expr, has_sign: Callable[[Expr], bool]) -> bool:
+    """That 2ⁿ - n - 1 ≥ 0: it starts so, and each value is at least twice the one before."""
+    for n, first in _counters(expr):
+        bases = {part.base for part in expr.atoms(sympy.Pow) if part.exp.has(n)}
+        if len(bases) == 1 and (base := bases.pop()).is_positive and not base.has(n):
+            power = sympy.Dummy()
+            following = expr.subs(base**n, power).subs({n: n + 1}).subs(power, base * power)
+            step = sympy.expand(following - base * expr.subs(base**n, power))
+            if not step.has(power) and not any(part.exp.has(n) for part in step.atoms(sympy.Pow)):
+                return has_sign(expr.subs(n, first)) and has_sign(step)
+    return False
