@@ -1,0 +1,39 @@
+"""`rectoverso import`."""
+
+import argparse
+
+from rectoverso.cli.printing import count, progress, say, show_diagnostics
+from rectoverso.files import display_name
+from rectoverso.importers import Imported, import_sources, record
+
+_MOST_FILES_NAMED = 20
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with progress() as advance:
+        imported = import_sources(
+            arguments.sources, arguments.output, arguments.kind, progress=advance
+        )
+    show_diagnostics(imported.diagnostics)
+    for path, cards in imported.new_cards.items():
+        say(f"{display_name(path)}: {count(cards, 'new card')}")
+    if barren := [display_name(path) for path in imported.without_cards]:
+        named = barren[:_MOST_FILES_NAMED] + ["…"] * (len(barren) > _MOST_FILES_NAMED)
+        say(f"No card in {count(len(barren), 'file')}: {', '.join(named)}")
+    say(_summary(imported))
+    return 0 if imported.ok else 1
+
+
+def _summary(imported: Imported) -> str:
+    made = f"Imported {count(sum(imported.new_cards.values()), 'card')}"
+    errors = sum(diagnostic.severity == "error" for diagnostic in imported.diagnostics)
+    details = [
+        (imported.drafts, f"{imported.drafts:,} tagged draft"),
+        (len(imported.attachments), f"{count(len(imported.attachments), 'file')} copied"),
+        (imported.kept, f"{imported.kept:,} already there"),
+        (imported.changed, f"{imported.changed:,} changed in the source"),
+        (imported.deleted, f"{imported.deleted:,} left deleted (listed in {record.NAME})"),
+        (errors, count(errors, "error")),
+        (warnings := len(imported.diagnostics) - errors, count(warnings, "warning")),
+    ]
+    return ", ".join((made, *(words for number, words in details if number))) + "."

@@ -1,0 +1,1 @@
+"""Anki packages, and the HTML of their fields."""

@@ -1,0 +1,160 @@
+"""The HTML of an Anki field as Markdown."""
+
+import re
+import warnings
+from html import unescape
+from typing import TYPE_CHECKING
+
+from rectoverso.importers import prose
+from rectoverso.importers.document import clean
+from rectoverso.markup import placeholders
+from rectoverso.markup.scanner import Maths, scan
+
+if TYPE_CHECKING:
+    from bs4 import BeautifulSoup
+
+_LATEX = r"\[(?P<tag>\$\$?|latex)\](?P<latex>(?:(?!\[/?(?P=tag)\]).)*+)\[/(?P=tag)\]"
+_SPECIAL = re.compile(
+    r"(?P<code><(?P<name>pre|code)\b(?:(?!</?(?P=name)\b).)*+</(?P=name)>)"
+    r"|\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
+    r"|\\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]"
+    r"|<anki-mathjax(?P<block>[^<>]*+)>(?P<element>[^<]*+)</anki-mathjax>"
+    rf"|\[sound:(?P<sound>[^\[\]]++)\]|{_LATEX}",
+    re.DOTALL | re.IGNORECASE,
+)
+_BREAK = re.compile(r"(?:<(?:br|/?div|/?p)\b[^<>]*+>)++", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:span|font|b|i|u|em|strong|sub|sup|a)(?:\s+\w+=[^<>]*+)?>", re.IGNORECASE)
+_PLAIN_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:displaymath|math)\}")
+_TEXT_COMMAND = re.compile(r"\\(textbf|emph|textit)\{([^{}]*+)\}")
+_HOLDS_TEX = re.compile(r"\\[a-zA-Z]|[\^_]")
+
+
+class Fields:
+    def __init__(
+        self, medium: prose.Medium, *, is_own: bool = False, dollars_are_maths: bool = False
+    ) -> None:
+        self._medium = medium
+        self._is_own = is_own
+        """A field of our own is turned into the Markdown that gives it back exactly."""
+        self._dollars_are_maths = dollars_are_maths
+        self._stand_ins: list[tuple[str, str]] = []
+        """How each piece is best written, and how to write it if that would be misread."""
+
+    def to_markdown(self, html: str) -> str:
+        self._stand_ins = []
+        html = _SPECIAL.sub(self._set_aside, clean(html))
+        if "$" in html and not self._is_own:
+            html = self._without_dollar_maths(html)
+        if "<" in html:
+            from rectoverso.importers.anki.converter import Converter
+
+            markdown = Converter(self._picture, self._is_own).markdown(parse(html))
+        else:
+            markdown = prose.escape_line_starts(prose.escape(unescape(html)))
+        if not self._is_own:
+            markdown = re.sub(r"(?<![«:;!?])\xa0(?![»:;!?])", " ", markdown)
+        best, safe = (self._restored(markdown, choice) for choice in (0, 1))
+        is_read_alike = best == safe or _texs(best) == _texs(safe)
+        return clean(best if is_read_alike else safe).strip()
+
+    def _restored(self, markdown: str, choice: int) -> str:
+        return placeholders.PLACEHOLDER.sub(lambda m: self._stand_ins[int(m[1])][choice], markdown)
+
+    def _keep(self, best: str, safe: str = "") -> str:
+        self._stand_ins.append((best, safe or best))
+        return placeholders.for_formula(len(self._stand_ins) - 1)
+
+    def _picture(self, written: str, alt: str) -> str:
+        return self._keep(
+            prose.embed(written, re.sub(r"[\[\]\ufdd0\ufdd1]", "", alt), self._medium)
+        )
+
+    def _set_aside(self, found: re.Match[str]) -> str:
+        if found["code"]:
+            return found[0]
+        if found["sound"]:
+            return self._picture(unescape(found["sound"]), "")
+        if (found["tag"] or "").lower() == "latex":
+            return self._latex(_tex(found["latex"]))
+        written = found["inline"] or found["display"] or found["element"] or found["latex"] or ""
+        is_display = found["display"] or found["tag"] == "$$" or "block" in (found["block"] or "")
+        return self._formula(_tex(written), bool(is_display))
+
+    def _formula(self, tex: str, is_display: bool) -> str:
+        if not tex.strip():
+            return ""
+        if self._is_own:
+            tex = _without_added_braces(tex)
+        else:
+            tex = tex.replace("\xa0", " ").strip()
+            tex += " " if tex.endswith("\\") else ""
+        if is_display:
+            return self._keep(f"$${tex}$$", rf"\[{tex}\]")
+        return self._keep(f"${tex}$", rf"\({tex}\)")
+
+    def _latex(self, latex: str) -> str:
+        """`[latex]` holds a piece of a document: words, and formulas among them."""
+        latex = _PLAIN_ENVIRONMENT.sub("$$", latex)
+        if not prose.formulas(latex) and _HOLDS_TEX.search(_TEXT_COMMAND.sub("", latex)):
+            return self._formula(latex, is_display=False)
+        masked = prose.Masked(latex)
+        words = _TEXT_COMMAND.sub(
+            lambda found: f"**{found[2]}**" if found[1] == "textbf" else f"*{found[2]}*",
+            masked.text,
+        )
+        return self._keep(masked.restore(words.replace("\\\\", "<br>")).strip())
+
+    def _without_dollar_maths(self, html: str) -> str:
+        """Anki draws nothing between dollars, but add-ons do, and TeX there was meant as maths."""
+        if "<code" in html:
+            return html
+        is_meant = self._dollars_are_maths or any(
+            _HOLDS_TEX.search(maths.tex) for maths in prose.formulas(html)
+        )
+
+        def set_aside(maths: Maths) -> str | None:
+            spans_markup = re.search(r'[\ufdd0"]', maths.tex)
+            return None if spans_markup else self._formula(_tex(maths.tex), maths.display)
+
+        return prose.with_formulas(html, set_aside) if is_meant else html
+
+
+def parse(html: str) -> "BeautifulSoup":
+    from bs4 import BeautifulSoup
+
+    with warnings.catch_warnings(action="ignore"):  # about text that looks like a URL or XML
+        # Python's parser gives up at a marked section that it does not know.
+        return BeautifulSoup(html.replace("<![", "<!-["), "html.parser")
+
+
+def structure_to_markdown(html: str) -> str:
+    """For a table, a list or a link that stands as HTML in a Markdown text."""
+    from rectoverso.importers.anki.converter import Converter
+
+    return Converter(lambda source, _: f"![](<{source}>)", is_own=False).markdown(parse(html))
+
+
+def _tex(html: str) -> str:
+    return clean(unescape(_TAG.sub("", _BREAK.sub("\n", html))))
+
+
+def _texs(markdown: str) -> list[str]:
+    return [maths.tex for maths in prose.formulas(markdown)]
+
+
+def _without_added_braces(tex: str) -> str:
+    """A build wraps each cloze of a formula in braces, and the next would wrap it again."""
+    if "{{c" not in tex:
+        return tex
+    pieces = scan(rf"\[{tex}\]", clozes=True).pieces
+    opened, added = [], set[int]()
+    for mark in pieces[0].marks if pieces and isinstance(pieces[0], Maths) else ():
+        if mark.kind == "open":
+            opened.append(mark.start)
+        elif mark.kind == "close":
+            start = opened.pop()
+            if tex.endswith("{", 0, start) and tex.startswith("}", mark.end):
+                added |= {start - 1, mark.end}
+            elif tex.endswith("{}", 0, start):
+                added |= {start - 2, start - 1}
+    return "".join(character for index, character in enumerate(tex) if index not in added)

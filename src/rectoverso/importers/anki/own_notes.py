@@ -1,0 +1,77 @@
+"""Cards from the notes that Rectoverso built: the way back from `rectoverso.notes`."""
+
+from collections.abc import Iterable, Iterator
+from html import unescape
+from typing import TYPE_CHECKING
+
+from rectoverso.anki import notetypes
+from rectoverso.anki.reader import StoredNote
+from rectoverso.importers.anki.html import Fields, parse
+from rectoverso.importers.harvest import text
+from rectoverso.model import Card, Step, Text
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+Drills = dict[str, dict[int, StoredNote]]
+"""The notes of drilled steps: by their card's id, then by their place in it."""
+
+_OWN_FIELDS = [note_type.fields for note_type in notetypes.NOTE_TYPES]
+
+
+def is_own(note: StoredNote) -> bool:
+    return tuple(note.fields) in _OWN_FIELDS
+
+
+def find_drills(notes: Iterable[StoredNote]) -> Drills:
+    own = list(filter(is_own, notes))
+    derivations = {_id(note) for note in own if note.fields.get("Steps")}
+    drills: Drills = {}
+    for note in own:
+        card_id, recto = _id(note).rpartition("/")[0], note.fields.get("Recto", "")
+        if card_id in derivations and 'class="rv-asked"' in recto:
+            drills.setdefault(card_id, {})[len(_rows(recto)) - 1] = note
+    return drills
+
+
+def own_card(note: StoredNote, drills: Drills, converter: Fields) -> Card:
+    def read(html: str) -> Text | None:
+        return text(converter.to_markdown(html)) if html else None
+
+    fields, drilled = note.fields, drills.get(_id(note), {})
+    steps = []
+    for index, row in enumerate(_rows(fields.get("Steps", ""))):
+        step = Step(read("".join(_blocks(row, "hint"))), read("".join(_blocks(row, "step"))))
+        if drill := drilled.get(index):
+            step = step._replace(id=text(_id(drill).rpartition("/")[2]), guid=text(drill.guid))
+        steps.append(step)
+    # The card's own hints come first, then those of its steps.
+    hints = list(_blocks(parse(fields["Hints"]), "hint")) if fields["Hints"] else []
+    own_hints = hints[: len(hints) - sum(step.hint is not None for step in steps)]
+    return Card(
+        id=text(_id(note)),
+        guid=text(note.guid),
+        recto=read(fields.get("Recto", "")),
+        cloze=read(fields.get("Text", "")),
+        verso=read(fields.get("Verso", "")),
+        bonus=read(fields["Bonus"]),
+        hints=tuple(filter(None, map(read, own_hints))),
+        steps=tuple(step for step in steps if step.hint or step.step),
+        inverted=bool(fields.get("Inverted") and fields["Verso"]),
+        drill=bool(drilled),
+        tags=note.tags,
+        source=read(fields["Source"]),
+    )
+
+
+def _id(note: StoredNote) -> str:
+    return " ".join(unescape(note.fields["Id"]).split())
+
+
+def _rows(html: str) -> list["Tag"]:
+    derivation = parse(html).find("ol", class_="rv-steps") if html else None
+    return derivation.find_all("li", recursive=False) if derivation else []
+
+
+def _blocks(parent: "Tag", kind: str) -> Iterator[str]:
+    return (block.decode_contents() for block in parent.find_all("div", class_=f"rv-{kind}"))

@@ -1,0 +1,110 @@
+"""The notes of an `.apkg` as cards that keep their GUIDs."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import unquote
+
+from rectoverso import files
+from rectoverso.anki.reader import StoredNote, StoredPackage
+from rectoverso.attachments import IMAGES, SOUNDS
+from rectoverso.diagnostic import Span
+from rectoverso.importers import language, prose
+from rectoverso.importers.anki import own_notes
+from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.templates import lay_out
+from rectoverso.importers.document import clean
+from rectoverso.importers.fields import card_from
+from rectoverso.importers.harvest import Harvest, attachment_path, deck_name, text
+from rectoverso.model import Card, Deck, Text
+
+_DRAWS_DOLLARS = re.compile(r"katex|inlineMath", re.IGNORECASE)
+
+
+def read(path: Path, harvest: Harvest, advance: Callable[[float], None]) -> None:
+    with closing(StoredPackage(path)) as package:
+        _Reader(package, harvest).read(advance)
+
+
+class _Reader:
+    def __init__(self, package: StoredPackage, harvest: Harvest) -> None:
+        self.package = package
+        self.harvest = harvest
+        self.name = files.display_name(package.path)
+        self.citation = Text(prose.escape(clean(package.path.name)))
+        self.span = Span(self.name)
+        self.drills = own_notes.find_drills(package.collection.notes)
+        self.decks: dict[tuple[str, str], Deck] = {}
+        self.copies: dict[str, str] = {}
+
+    def read(self, advance: Callable[[float], None]) -> None:
+        notes = self.package.collection.notes
+        steps = {note.guid for drilled in self.drills.values() for note in drilled.values()}
+        for index, note in enumerate(notes):
+            advance(index / len(notes))
+            if note.guid in steps:
+                continue
+            # A package has no lines, so a note's place is its number and its first words.
+            start = " ".join(re.sub(r"<[^<>]*>", " ", " ".join(note.fields.values())[:400]).split())
+            self.span = Span(self.name, index + 1, 1, 1, start[:80])
+            is_own = own_notes.is_own(note)
+            if card := self._own_card(note) if is_own else self._card(note):
+                lang = (language.code(note.fields["Language"]) or "en") if is_own else ""
+                self.harvest.add(card, self._deck(note.deck, lang), self.span)
+
+    def _own_card(self, note: StoredNote) -> Card | None:
+        card = own_notes.own_card(note, self.drills, Fields(self._medium, is_own=True))
+        if card.cloze or (card.recto and (card.verso or card.steps)):
+            return card
+        return self._card(note)
+
+    def _card(self, note: StoredNote) -> Card | None:
+        if "Image Occlusion" in note.type.name or "::image-occlusion:" in "".join(
+            note.fields.values()
+        ):
+            self.harvest.leave_out("a deck file cannot hide parts of a picture", self.span)
+            return None
+        fields, inverted, lost_cards = lay_out(note)
+        if lost_cards:
+            message = f"{lost_cards} of this note's cards are neither its first nor its reverse"
+            self.harvest.leave_out(message, self.span, "its fields are all kept: write the cards")
+        draws_dollars = "$" in "".join(note.fields.values()) and any(
+            _DRAWS_DOLLARS.search(front) for front, _ in note.type.templates
+        )
+        converter = Fields(self._medium, dollars_are_maths=draws_dollars)
+        start = Card(
+            guid=text(clean(note.guid).replace("\n", " ")),
+            inverted=inverted,
+            tags=note.tags,
+            source=self.citation,
+        )
+        written = [(clean(name), converter.to_markdown(html)) for name, html in fields if html]
+        return card_from(written, start, self.harvest, self.span)
+
+    def _deck(self, name: str, lang: str) -> Deck:
+        if (name, lang) not in self.decks:
+            html = self.package.collection.descriptions.get(name, "")
+            converter = Fields(self._medium, is_own=bool(lang))
+            description = text(converter.to_markdown(_without_housekeeping(html)))
+            self.decks[name, lang] = Deck(deck_name(name), lang=lang, description=description)
+        return self.decks[name, lang]
+
+    def _medium(self, written: str) -> str | None:
+        name = written if written in self.package.media_names else unquote(written)
+        if not name.lower().endswith(IMAGES + SOUNDS):
+            self.harvest.leave_out(f"a card cannot show {name[:80]}", self.span)
+            return None
+        if name not in self.package.media_names:
+            missing = str(attachment_path(name))
+            hint = f"export with media, or save it as {missing} beside the deck file"
+            self.harvest.warn("missing-media", f"the package lacks {name}", self.span, hint)
+            return missing
+        if name not in self.copies:
+            self.copies[name] = self.harvest.attach(name, self.package.medium(name))
+        return self.copies[name]
+
+
+def _without_housekeeping(description: str) -> str:
+    """A build ends a description with advice about its own release."""
+    return description.partition("<details")[0] if "Key:" in description else description

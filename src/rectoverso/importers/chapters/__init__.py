@@ -1,0 +1,1 @@
+"""Draft cards from chapters in MyST, in plain Markdown, or in a notebook."""

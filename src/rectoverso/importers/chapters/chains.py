@@ -1,0 +1,83 @@
+"""An aligned chain of equalities as the steps of a derivation."""
+
+import re
+from typing import NamedTuple
+
+from rectoverso.importers.harvest import text
+from rectoverso.model import Step
+from rectoverso.tex.tokens import split
+
+_ALIGNED = re.compile(r"\\begin\{(align(?:ed)?\*?|split|eqnarray\*?)\}(.*)\\end\{\1\}[\s.,]*", re.S)
+_RELATION = re.compile(
+    r"[=<>]|:=|\\(?:[lg]eq?(?:slant)?|approx|propto|equiv|sim(?:eq)?|subset(?:eq)?|[lg]t"
+    r"|overset|stackrel|iff|implies|Leftrightarrow|Rightarrow)(?![a-zA-Z])"
+)
+_REASON = re.compile(r"(?:\\q?quad\s*+\(?\\text|\\tag\*?)\{((?:[^{}]|\{[^{}]*+\})*+)\}\)?[\s.,]*+$")
+_WORDS = re.compile(r"(?:\\q?quad|[\s(])*+\\text\{([^{}]*+)\}[\s).,]*+")
+
+
+class Chain(NamedTuple):
+    start: str
+    """The left side and its relation, as TeX."""
+    steps: tuple[Step, ...]
+
+
+def read_chain(tex: str) -> Chain | None:
+    """None unless every row goes on from the one before, as a system's rows do not."""
+    aligned = _ALIGNED.fullmatch(tex)
+    rows = _rows(aligned[2] if aligned else tex)
+    if rows and len(rows[0]) == 1 and len(rows) > 2 and not rows[1][0]:
+        rows[:2] = [[rows[0][0], *rows[1][1:]]]  # the left side has a row to itself
+    if len(rows) < 2 or any(len(row) < 2 for row in rows) or not rows[0][0]:
+        return None
+    if any(row[0] for row in rows[1:]):
+        return None
+    steps: list[tuple[str, str]] = []
+    for _, formula, *notes in rows:
+        if _RELATION.fullmatch(formula) and notes:  # eqnarray gives the relation its own column
+            formula = f"{formula} {notes.pop(0)}"
+        formula, hint = _reasoned(formula, " ".join(notes).strip())
+        if _RELATION.match(formula):
+            steps.append((formula, hint))
+        elif steps:
+            steps[-1] = f"{steps[-1][0]} {formula}", hint or steps[-1][1]
+        else:
+            return None
+    relation = _RELATION.match(steps[0][0])
+    if len(steps) < 2 or not relation:
+        return None
+    sign = "=" if relation[0] in (r"\overset", r"\stackrel") else relation[0]
+    return Chain(
+        f"{rows[0][0]} {sign}",
+        tuple(Step(text(hint), text(f"$${formula}$$")) for formula, hint in steps),
+    )
+
+
+def _rows(tex: str) -> list[list[str]]:
+    rows: list[list[list[str]]] = [[[]]]
+    depth = 0
+    for token in split(re.sub(r"\\\\\[[\d.-]+\w\w\]", r"\\\\", tex)):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        if token == "\\\\" and not depth:
+            rows.append([[]])
+        elif token == "&" and not depth:
+            rows[-1].append([])
+        elif token[0] != "%":
+            rows[-1][-1].append(" " if token.isspace() else token)
+    written = (["".join(cell).strip() for cell in row] for row in rows)
+    return [row for row in written if any(row)]
+
+
+def _reasoned(formula: str, note: str) -> tuple[str, str]:
+    """The formula, and in Markdown the reason that stands in its margin."""
+    hint = ""
+    if note:
+        words = _WORDS.fullmatch(note)
+        hint = words[1] if words else f"${note}$"
+    elif (reason := _REASON.search(formula)) and re.search(r"[^\W\d]{3}", reason[1]):
+        formula, hint = formula[: reason.start()], reason[1]
+    hint = hint.strip()
+    if hint.startswith("(") and hint.find(")") == len(hint) - 1:
+        hint = hint[1:-1]
+    formula = re.sub(r"(?<!\\)(?<!\\right)[.,]$", "", formula.strip())
+    return formula + " " * formula.endswith("\\"), hint

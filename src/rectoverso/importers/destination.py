@@ -1,0 +1,100 @@
+"""The project that receives the cards: what it holds, and where new cards go in it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from rectoverso import files, ids, project
+from rectoverso.anki import notetypes
+from rectoverso.deckfile import edits, writer
+from rectoverso.deckfile.reader import read_decks
+from rectoverso.diagnostic import InputError, Span
+from rectoverso.importers.harvest import MEDIA_FOLDER
+from rectoverso.model import Card, Deck
+
+_ATTACHMENT = re.compile(rf"(?<=[({{]){MEDIA_FOLDER}/[\w.-]+")
+
+
+class Resident(NamedTuple):
+    """A card that is already in the project."""
+
+    card: Card
+    deck: Deck
+    path: Path
+
+
+class Destination:
+    def __init__(self, output: Path) -> None:
+        self.output = files.real(output)
+        default = files.real(Path(project.DEFAULT_FOLDER))
+        inside_default = self.output.is_relative_to(default)
+        self.root = project.root_above(self.output) or (default if inside_default else self.output)
+        self.namespace = ""
+        self.residents = list(self._read())
+        self._stems = ids.Taken(path.stem.lower() for path in self.output.glob("*.y*ml"))
+        self.new_cards: dict[Path, int] = {}
+        self.new_attachments: dict[Path, bytes] = {}
+        self._new_files: dict[Path, bytes] = {}
+        self._insertions: dict[Path, list[edits.Edit]] = {}
+
+    def guid(self, card: Card) -> str:
+        """That of its note in a package built from this project."""
+        if card.guid:
+            return card.guid.value
+        return notetypes.guid(self.namespace, card.id.value, bool(card.cloze)) if card.id else ""
+
+    def add(
+        self, deck: Deck, stem: str, neighbour: Resident | None, attachments: Mapping[str, bytes]
+    ) -> None:
+        """Put the deck's cards after those of `neighbour`, or else into a new file."""
+        fits = neighbour and _macro_lines(deck) <= _macro_lines(neighbour.deck)
+        if neighbour and fits and (edit := writer.appending(neighbour.card, deck.cards)):
+            path, text = neighbour.path, edit.text
+            self._insertions.setdefault(path, []).append(edit)
+        else:
+            path = self.output / f"{self._stems.claim(files.safe_file_name(stem))}.yaml"
+            text = writer.deck_text(
+                deck._replace(name=(neighbour.deck if neighbour else deck).name)
+            )
+            self._new_files[path] = text.encode()
+        self.new_cards[path] = self.new_cards.get(path, 0) + len(deck.cards)
+        for name in _ATTACHMENT.findall(text):
+            if name in attachments and not files.is_file(path.parent / name):
+                self.new_attachments[path.parent / name] = attachments[name]
+
+    def contents(self) -> dict[Path, bytes]:
+        contents = self.new_attachments | self._new_files
+        for path, insertions in self._insertions.items():
+            contents[path] = edits.apply(files.read_bytes(path), insertions)
+        for path in contents:
+            if not files.within(self.root, path):
+                message = "this is a link that leads out of the project"
+                raise InputError("outside-project", message, Span(files.display_name(path)))
+        return contents
+
+    def _read(self) -> Iterator[Resident]:
+        for path in self._deck_files():
+            decks, diagnostics, _ = read_decks(files.read_source(path))
+            fault = next((d for d in diagnostics if d.severity == "error"), None)
+            # Outside the output folder, YAML without cards may be anything, such as settings.
+            if fault and (path.is_relative_to(self.output) or any(d.cards for d in decks)):
+                hint = "mend this deck first: an import must know every card that is there"
+                raise InputError(fault.code, fault.message, fault.span, hint)
+            yield from (Resident(card, deck, path) for deck in decks for card in deck.cards)
+
+    def _deck_files(self) -> tuple[Path, ...]:
+        for folder in (self.output, self.root):
+            try:
+                found = project.find_project([folder])
+            except InputError as failure:
+                if failure.diagnostic.code != "no-decks":
+                    raise
+            else:
+                self.namespace = found.namespace or ""
+                return found.selected + found.others
+        return ()
+
+
+def _macro_lines(deck: Deck) -> set[str]:
+    return set(deck.macros.value.split("\n")) if deck.macros else set()

@@ -1,0 +1,151 @@
+"""A source file as lines of clean text, and the files that it may draw on."""
+
+import json
+import os
+import re
+import unicodedata
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from rectoverso import files, limits
+from rectoverso.attachments import IMAGES, SOUNDS
+from rectoverso.deckfile.settings import read_settings
+from rectoverso.deckfile.writer import UNWRITABLE
+from rectoverso.diagnostic import InputError, Span
+from rectoverso.importers import prose
+from rectoverso.importers.harvest import Harvest, attachment_path
+from rectoverso.model import Text
+from rectoverso.source import Source
+
+_FRONT_MATTER = re.compile(r"---[ \t]*+\n(?:(?!---|[QC]:).*+\n)*+(?=---[ \t]*+$)", re.MULTILINE)
+_NO_SOURCES = ("node_modules", "_build", "site-packages")
+
+
+def clean(text: str) -> str:
+    text = UNWRITABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize("NFC", text)
+
+
+def files_under(top: Path) -> list[Path]:
+    """In the order of their names, with chapter 2 before chapter 10."""
+    found = []
+    for folder, folders, names in os.walk(top):
+        folders[:] = [name for name in folders if name[0] != "." and name not in _NO_SOURCES]
+        found += [Path(folder, name) for name in names if name[0] != "."]
+    return sorted(found, key=lambda p: (re.sub("[0-9]+", lambda n: n[0].zfill(12), str(p)), p))
+
+
+class Folder:
+    """A vault, a book or a plain folder. Nothing outside it is ever copied."""
+
+    def __init__(self, path: Path, is_collection: bool) -> None:
+        self.path = path
+        self.is_collection = is_collection
+        """False for the folder in which a lone file happens to lie."""
+
+    def holds(self, path: Path) -> bool:
+        return files.is_file(path) and files.within(self.path, path)
+
+    def named(self, written: str) -> list[Path]:
+        """The files whose paths end so, the least deep first."""
+        ending = f"/{clean(written).casefold()}"
+        namesakes = self._by_name.get(ending.rpartition("/")[2], ())
+        found = (path for path in namesakes if clean(path.as_posix()).casefold().endswith(ending))
+        return sorted(found, key=lambda path: len(path.parts))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        index: dict[str, list[Path]] = {}
+        for path in files_under(self.path):
+            index.setdefault(clean(path.name).casefold(), []).append(path)
+        return index
+
+
+class Document:
+    """Lines count from 0 here."""
+
+    def __init__(self, path: Path, folder: Folder, harvest: Harvest) -> None:
+        self.path = path
+        self.folder = folder
+        self.harvest = harvest
+        self.text = self._read()
+        self.lines = self.text.split("\n")
+        self.name = clean(path.stem)
+        self.citation = Text(prose.escape(clean(path.relative_to(folder.path).as_posix())))
+        self._source = Source(files.display_name(path), self.text)
+        found = _FRONT_MATTER.match(self.text)
+        self.front_matter = found[0] if found else ""
+        self.first_line = self.front_matter.count("\n") + 1 if found else 0
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The front matter, as YAML."""
+        try:
+            return read_settings(self._source, len(self.front_matter))
+        except InputError as failure:
+            self.harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
+            return {}
+
+    def span(self, line: int) -> Span:
+        line = min(line, len(self.lines) - 1)
+        start = self._line_starts[line]
+        return self._source.span(start, start + len(self.lines[line]))
+
+    def warn(self, code: str, message: str, line: int, hint: str = "") -> None:
+        self.harvest.warn(code, message, self.span(line), hint)
+
+    def leave_out(self, message: str, line: int, hint: str = "") -> None:
+        self.harvest.leave_out(message, self.span(line), hint)
+
+    def medium(self, written: str, line: int, *, anywhere: bool = False) -> str | None:
+        """Copy a picture or a sound, and give its new path; None for any other kind of file."""
+        names = dict.fromkeys(
+            n.replace("\\", "/").lstrip("@/") for n in (written, unquote(written))
+        )
+        if not written.lower().endswith(IMAGES + SOUNDS):
+            self.leave_out(f"a card cannot show {written}", line, "embed a picture or a sound")
+            return None
+        paths = [top / name for name in names for top in (self.path.parent, self.folder.path)]
+        paths += [path for name in names if anywhere for path in self.folder.named(name)]
+        for path in filter(self.folder.holds, paths):
+            if files.real(path).suffix.lower() in IMAGES + SOUNDS:
+                return self.harvest.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
+        missing = str(attachment_path(unquote(written)))
+        message = f"there is no file {written} in {files.display_name(self.folder.path)}"
+        self.warn("missing-media", message, line, f"save it as {missing} beside the deck file")
+        return missing
+
+    def _read(self) -> str:
+        return clean(files.read_source(self.path).text)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+
+def read_json(source: Source) -> Any:
+    try:
+        return json.loads(source.text)
+    except (ValueError, RecursionError) as failure:
+        message = f"this is not JSON: {getattr(failure, 'msg', 'it is too deep or too long')}"
+        raise InputError("bad-settings", message, source.span(getattr(failure, "pos", 0))) from None
+
+
+def lookup(settings: Any, *path: str) -> Any:
+    """A value deep in someone's settings, whatever shape they turn out to have."""
+    for key in path:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings
+
+
+def word(settings: Any, *path: str) -> str:
+    value = lookup(settings, *path)
+    return clean(value).strip() if isinstance(value, str) else ""
+
+
+def table(settings: Any, *path: str) -> dict[str, Any]:
+    value = lookup(settings, *path)
+    return value if isinstance(value, dict) else {}

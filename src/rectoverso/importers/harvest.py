@@ -1,0 +1,86 @@
+"""What the readers gather from their sources, before any of it meets the project."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from rectoverso import limits
+from rectoverso.attachments import fingerprint
+from rectoverso.deckfile.writer import UNWRITABLE
+from rectoverso.diagnostic import Diagnostic, Span, warning
+from rectoverso.model import Card, Deck, Text
+
+MEDIA_FOLDER = "media"
+DRAFT_TAG = "draft"
+
+_NAMED_BY_CONTENT = re.compile(r"rv-[0-9a-f]{24}")
+# The deck reader refuses these, because Anki would act on them.
+_ACTIVE_IN_A_NAME = re.compile(r"<(?=[a-zA-Z/!?])|\\(?=[(\[])|\[(?=sound:|anki:|\[type:|latex|\$)")
+
+
+class Find(NamedTuple):
+    card: Card
+    deck: Deck
+    """Without cards. An empty `lang` is guessed from them."""
+    span: Span
+    file_stem: str = ""
+    """The name of a new deck file; by default, that of the deck."""
+
+
+class Harvest:
+    def __init__(self) -> None:
+        self.finds: list[Find] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.attachments: dict[str, bytes] = {}
+        """By the path under which the cards refer to them."""
+
+    def add(self, card: Card, deck: Deck, span: Span, file_stem: str = "") -> None:
+        if len(card.steps) > limits.STEPS or any(
+            len(text) > limits.TEXT_CHARACTERS for text in texts_of(card)
+        ):
+            self.leave_out("this card is longer than a deck file allows", span, "split it")
+        else:
+            self.finds.append(Find(card, deck, span, file_stem))
+
+    def leave_out(self, message: str, span: Span, hint: str = "") -> None:
+        self.warn("left-out", message, span, hint)
+
+    def warn(self, code: str, message: str, span: Span, hint: str = "") -> None:
+        self.diagnostics.append(warning(code, message, span, hint))
+
+    def attach(self, name: str, data: bytes) -> str:
+        """The file's path beside the deck. Its content is in its name, so it replaces no other."""
+        path = attachment_path(name)
+        if not _NAMED_BY_CONTENT.fullmatch(path.stem):
+            path = path.with_stem(f"{path.stem}-{fingerprint(data)[:8]}")
+        self.attachments.setdefault(str(path), data)
+        return str(path)
+
+
+def attachment_path(name: str) -> PurePosixPath:
+    written = PurePosixPath(name.replace("\\", "/"))
+    suffix = re.sub("[^.a-z0-9]", "", written.suffix.lower())[:6]
+    return PurePosixPath(MEDIA_FOLDER, file_stem(written.stem) + suffix)
+
+
+def file_stem(name: str) -> str:
+    """A name that needs no quoting in a shell or in Markdown."""
+    return "-".join(re.findall(r"\w+", name.lower()))[:50].strip("-") or "untitled"
+
+
+def deck_name(*parts: str) -> str:
+    name = _ACTIVE_IN_A_NAME.sub(r"\g<0> ", UNWRITABLE.sub(" ", "::".join(parts)))
+    levels = (" ".join(level.split()).strip(": ") for level in name.split("::"))
+    return "::".join(filter(None, levels))[:500].rstrip(": ") or "Default"
+
+
+def text(value: str) -> Text | None:
+    return Text(value.strip()) if value.strip() else None
+
+
+def texts_of(card: Card) -> Iterator[str]:
+    """The question, then all that answers it."""
+    steps = (part for step in card.steps for part in (step.hint, step.step))
+    parts = (card.question, card.verso, *steps, card.bonus, *card.hints)
+    return (part.value for part in parts if part)

@@ -1,0 +1,150 @@
+"""Bringing what was found into the project: new cards are added, and nothing else is touched."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from rectoverso import files, ids
+from rectoverso.diagnostic import warning
+from rectoverso.importers import language, record
+from rectoverso.importers.destination import Destination, Resident
+from rectoverso.importers.harvest import Find, Harvest, file_stem, texts_of
+from rectoverso.importers.record import Record
+from rectoverso.model import Card, Deck, Text
+
+_CHANGED = "source-changed"
+_CARDS_THAT_TELL_A_LANGUAGE = 200
+
+
+class Merge:
+    def __init__(self, harvest: Harvest, destination: Destination) -> None:
+        self.harvest = harvest
+        self.destination = destination
+        self.added: list[Card] = []
+        self.outcomes: Counter[str] = Counter()
+        self._path = destination.root / record.NAME
+        # With every deck gone, the author is starting again.
+        self._earlier = record.read_records(self._path) if destination.residents else []
+        self._records = list(self._earlier)
+        self._keys_found = {_key(find.card) for find in harvest.finds}
+        self._homes = self._find_homes()
+        in_use = (resident.card.id.value for resident in destination.residents if resident.card.id)
+        self._ids = ids.Taken([*in_use, *(known.id for known in self._earlier)])
+        self._guids = {destination.guid(resident.card) for resident in destination.residents}
+
+    def run(self) -> dict[Path, bytes]:
+        """The files to write."""
+        finds = self.harvest.finds
+        found = [record.describe(f.card, _key(f.card), f.span.file, f.deck.name) for f in finds]
+        pairs = record.match(found, self._records)
+        neighbours = {resident.deck.name: resident for resident in self.destination.residents}
+        new: dict[tuple[Deck, str], list[Card]] = {}
+        for index, find in enumerate(finds):
+            known = pairs.get(index)
+            home = self._homes.get(known) if known is not None else None
+            if home:
+                neighbours[find.deck.name] = home
+            if card := self._reconcile(find, found[index], known, home):
+                new.setdefault((find.deck, find.file_stem), []).append(card)
+                self.added.append(card)
+        for (deck, stem), cards in new.items():
+            deck = deck._replace(cards=tuple(cards), lang=deck.lang or _language(cards))
+            stem = stem or file_stem(deck.name)
+            self.destination.add(deck, stem, neighbours.get(deck.name), self.harvest.attachments)
+        records = [known for known in self._records if known.file]
+        changed = {self._path: record.records_bytes(records)} if records != self._earlier else {}
+        return self.destination.contents() | changed
+
+    def _find_homes(self) -> dict[int, Resident]:
+        """The card of each record. A card without one gets a record that names no file."""
+        residents = self.destination.residents
+        described = [record.describe(r.card, "", "", r.deck.name) for r in residents]
+        by_id = {own.id: index for index, own in enumerate(described)}
+        places = {i: by_id[known.id] for i, known in enumerate(self._earlier) if known.id in by_id}
+        # An id that was renamed by hand leaves a record without a card, and a card without one.
+        lost = [index for index in range(len(self._earlier)) if index not in places]
+        free = sorted(set(range(len(residents))) - set(places.values()))
+        pairs = record.match(
+            [self._earlier[index]._replace(key="", file="*") for index in lost],
+            [described[index]._replace(file="*") for index in free] if lost else [],
+        )
+        places |= {lost[one]: free[other] for one, other in pairs.items()}
+        housed = set(places.values())
+        for index, own in enumerate(described):
+            if index not in housed:
+                places[len(self._records)] = index
+                self._records.append(own._replace(key=self._likely_key(residents[index].card)))
+        return {known: residents[index] for known, index in places.items()}
+
+    def _likely_key(self, card: Card) -> str:
+        keys = self.destination.guid(card), _key(card)
+        return next((key for key in keys if key in self._keys_found), "")
+
+    def _reconcile(
+        self, find: Find, found: Record, known: int | None, home: Resident | None
+    ) -> Card | None:
+        """The card to add, if there is one."""
+        if known is None:
+            card = self._identified(find)
+            self._records.append(found._replace(id=card.id.value if card.id else ""))
+            return card
+        earlier = self._records[known]
+        is_same = found.digest == earlier.digest
+        if home and not is_same:
+            is_same = found.digest == record.describe(home.card, "", "", "").digest
+            if not is_same and _CHANGED not in home.card.allow:
+                self._report_change(find, home, was_imported=bool(earlier.file))
+                return None
+        if home or is_same:
+            self.outcomes["kept" if home else "deleted"] += 1
+            self._records[known] = found._replace(id=earlier.id)
+            return None
+        # Deleting a card is how its author asks for the source's new version.
+        self._records[known] = found._replace(id=earlier.id)
+        return find.card._replace(id=Text(earlier.id))
+
+    def _identified(self, find: Find) -> Card:
+        card = find.card
+        id = self._ids.claim(
+            card.id.value if card.id else ids.slug(_subject(card).replace("<br>", ""))
+        )
+        if card.id and id != card.id.value:
+            message = f"another card has the id {card.id.value}, so this one is {id}"
+            self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
+        if card.guid and card.guid.value in self._guids:
+            message = "another card has this note's GUID, so this one will be a new note in Anki"
+            self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
+            card = card._replace(guid=None)
+        self._guids.add(card.guid.value if card.guid else "")
+        return card._replace(id=Text(id))
+
+    def _report_change(self, find: Find, home: Resident, was_imported: bool) -> None:
+        self.outcomes["changed"] += 1
+        state = "has changed since it was imported" if was_imported else "differs from its card"
+        hint = (
+            "for this version, delete the card and import again; "
+            f"to keep yours, add `allow: [{_CHANGED}]` to it"
+        )
+        place = (home.card.id or home.card.question).span()
+        message = f"this {state}; the card in {files.display_name(home.path)} was left as it is"
+        self.harvest.diagnostics.append(warning(_CHANGED, message, find.span, hint, place))
+
+
+def _key(card: Card) -> str:
+    named = card.guid or card.id
+    return named.value if named else ""
+
+
+def _subject(card: Card) -> str:
+    """The question, with last the heading that a draft starts with and its neighbours share."""
+    first, _, rest = card.question.value.partition("\n\n")
+    is_heading = first.startswith("*") and not first.startswith("**") and rest
+    if not is_heading:
+        return card.question.value
+    *lead_in, asked = rest.split("\n\n")
+    return " ".join((asked, *reversed(first.split("›")), *lead_in))
+
+
+def _language(cards: Sequence[Card]) -> str:
+    sample = cards[:_CARDS_THAT_TELL_A_LANGUAGE]
+    return language.guess(" ".join(value for card in sample for value in texts_of(card)))

@@ -1,0 +1,1 @@
+"""START/END notes, in the syntax of the Obsidian_to_Anki plugin."""

@@ -1,0 +1,94 @@
+"""A vault's settings: its markers, its note types, its decks and its macros."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rectoverso import files, limits
+from rectoverso.diagnostic import Span
+from rectoverso.importers.document import Document, Folder, clean, lookup, read_json, table, word
+from rectoverso.importers.harvest import Harvest
+from rectoverso.model import Text
+
+MARK = ".obsidian"
+_SETTINGS = f"{MARK}/plugins/obsidian-to-anki-plugin/data.json"
+_LATEX_SETTINGS = f"{MARK}/plugins/obsidian-latex/data.json"
+_SYNTAX_KEYS = (
+    *("Begin Note", "End Note", "Begin Inline Note", "End Inline Note"),
+    *("Target Deck Line", "File Tags Line", "Delete Note Line", "Frozen Fields Line"),
+)
+_RENAMED = re.compile(
+    r"^((?=\S*(?i:start|begin|anki))\S{3,20})[ \t]*\n(?:Basic|Basique|Cloze).*\n"
+    r"(?:.*\n){1,60}?((?=\S*END)\S{3,20})[ \t]*$",
+    re.MULTILINE,
+)
+
+
+class Syntax(NamedTuple):
+    begin: str = "START"
+    end: str = "END"
+    begin_inline: str = "STARTI"
+    end_inline: str = "ENDI"
+    deck: str = "TARGET DECK"
+    tags: str = "FILE TAGS"
+    delete: str = "DELETE"
+    frozen: str = "FROZEN"
+
+
+class Vault:
+    def __init__(self, folder: Folder, harvest: Harvest) -> None:
+        self.folder = folder
+        self._harvest = harvest
+        self._data = self._json(_SETTINGS)
+        self.has_settings = bool(self._data)
+        self._syntax = Syntax._make(
+            word(self._data, "settings", "Syntax", key) or default
+            for key, default in zip(_SYNTAX_KEYS, Syntax(), strict=True)
+        )
+        self.fields = {
+            clean(note_type).strip(): [clean(str(name)) for name in names]
+            for note_type, names in table(self._data, "fields_dict").items()
+            if isinstance(names, list) and names
+        }
+        if any(table(self._data, "settings", "CUSTOM_REGEXPS").values()):
+            harvest.leave_out(
+                "notes that only the plugin's custom regular expressions find are not read",
+                Span(files.display_name(folder.path / _SETTINGS)),
+                "export them from Anki as a package, and import that",
+            )
+
+    def syntax(self, document: Document) -> Syntax:
+        """A note that comes without its vault may still show how its markers were renamed."""
+        renamed = None if self.has_settings else _RENAMED.search(document.text)
+        return Syntax(renamed[1], renamed[2]) if renamed else self._syntax
+
+    def switch(self, name: str) -> bool | None:
+        value = lookup(self._data, "settings", "Defaults", name)
+        return value if isinstance(value, bool) else None
+
+    def deck(self, document: Document) -> str:
+        decks = self._by_folder("FOLDER_DECKS", document)
+        default = word(self._data, "settings", "Defaults", "Deck")
+        return next(iter(decks), "" if default == "Default" else default)
+
+    def tags(self, document: Document) -> str:
+        return " ".join(self._by_folder("FOLDER_TAGS", document))
+
+    @cached_property
+    def macros(self) -> Text | None:
+        name = word(self._json(_LATEX_SETTINGS), "preamblePath") or "preamble.sty"
+        for path in filter(self.folder.holds, self.folder.named(name)):
+            data = files.read_bytes(path, limits.PREAMBLE_BYTES)
+            return Text(rf"\input{{{self._harvest.attach('preamble.sty', data)}}}")
+        return None
+
+    def _by_folder(self, setting: str, document: Document) -> list[str]:
+        """The values for the note's folder and those above it, the nearest first."""
+        folders = document.path.relative_to(self.folder.path).parents
+        values = (word(self._data, "settings", setting, clean(f.as_posix())) for f in folders)
+        return list(filter(None, values))
+
+    def _json(self, name: str) -> Any:
+        path = self.folder.path / Path(name)
+        return read_json(files.read_source(path)) if self.folder.holds(path) else None

@@ -1,0 +1,187 @@
+"""Rewriting other people's Markdown as a deck's, without touching its formulas or its code."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from html import unescape
+from itertools import pairwise
+
+from rectoverso.markup import placeholders
+from rectoverso.markup.scanner import Maths, scan
+
+Medium = Callable[[str], str | None]
+"""Gives the new path of a picture or a sound, or None if a card cannot show it."""
+
+_FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)(?:[^`\n]|(?!\1(?!`))`++){1,2000}+\1(?!`)")
+_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
+_IMAGE = re.compile(
+    r"""!\[([^\[\]]*+)\]\(\s*+(?:<([^<>\n]++)>|((?:[^()"\n]|\([^()\n]*+\))++))(?:"[^"\n]*+")?\)"""
+)
+_TAG = re.compile(
+    r"<(/?)(img|a(?=\s+href|>)|strong|em|code|span|font|center|div|p|small|big|hr|s|del|ins"
+    r"|details|summary|figure|figcaption|(?:b|i|u|mark|sub|sup|br)(?=\s+\w+=))"
+    r"((?:\s++[\w-]++=(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++))*+)\s*+/?>",
+    re.IGNORECASE,
+)
+_SPELLINGS = {"strong": "b", "em": "i", "ins": "u"} | {
+    name: name for name in ("b", "i", "u", "mark", "sub", "sup", "br")
+}
+_SIGNS = {"code": "`", "s": "~~", "del": "~~", "hr": "\n\n---\n\n"} | dict.fromkeys(
+    ("div", "p", "center", "summary", "figcaption"), "\n\n"
+)
+_STRUCTURE = re.compile(r"<(table|ul|ol|a)\b[^<>]*+>(?:(?!</?\1\b).)*+</\1>", re.I | re.S)
+_ACTIVE = re.compile(
+    r"[\\*`$]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|~(?=~)|&(?=#?\w+;)"
+    r"|<(?=/?(?i:b|i|u|br ?/?|sub|sup|mark|kbd)>|[^\s<>]*[:@][^\s<>]*>)"
+)
+_STARTS_A_BLOCK = re.compile(r"^ *+(?:\d{1,9}(?=[.)](?!\S))|(?=>|(?:#{1,6}|\+|-+|=+)(?!\S)))", re.M)
+_OTHER_BLOCK = re.compile(r"[ \t>]*+(?:$|#{1,6} |(?:[-_*=] *+){3,}$|\|)")
+_LIST_ITEM = re.compile(r"[ \t>]*+(?:[-+*]|\d{1,9}[.)])\s")
+
+
+class Masked:
+    """A text whose formulas and code have been swapped for stand-ins."""
+
+    def __init__(self, text: str) -> None:
+        self._hidden: list[str] = []
+        self._blocks: set[str] = set()
+        self.text = with_formulas(text, lambda m: self.hide(text[m.start : m.end], m.display))
+        if "`" in text or "~~~" in text:
+            self.text = _CODE_SPAN.sub(lambda code: self.hide(code[0]), self._without_fences())
+
+    def hide(self, original: str, is_block: bool = False) -> str:
+        stand_in = placeholders.for_formula(len(self._hidden))
+        self._hidden.append(self.restore(original))
+        if is_block:
+            self._blocks.add(stand_in)
+        return stand_in
+
+    def restore(self, text: str) -> str:
+        return placeholders.PLACEHOLDER.sub(lambda found: self._hidden[int(found[1])], text)
+
+    def with_hard_breaks(self, text: str) -> str:
+        """For sources in which every new line shows as one."""
+        lines = [line.rstrip(" \t") for line in text.split("\n")]
+        for index, (line, following) in enumerate(pairwise(list(lines))):
+            if self._runs_on(line, following):
+                lines[index] = f"{line}<br>"
+        return "\n".join(lines)
+
+    def _runs_on(self, line: str, following: str) -> bool:
+        start = following.lstrip(" \t>")
+        return not (
+            line.endswith(("<br>", "\\"))
+            or _OTHER_BLOCK.match(line)
+            or _OTHER_BLOCK.match(following)
+            or _LIST_ITEM.match(following)
+            or ("|" in line and "|" in following)
+            or (following.startswith(">") and not line.startswith(">"))
+            or line[line.rfind("\ufdd0") :] in self._blocks
+            or start[: start.find("\ufdd1") + 1] in self._blocks
+        )
+
+    def _without_fences(self) -> str:
+        lines = self.text.split("\n")
+        kept: list[str] = []
+        done = 0
+        for start, end in fences(lines):
+            kept += *lines[done:start], self.hide("\n".join(lines[start:end]), is_block=True)
+            done = end
+        return "\n".join(kept + lines[done:])
+
+
+def formulas(text: str) -> list[Maths]:
+    return [piece for piece in scan(text).pieces if isinstance(piece, Maths)]
+
+
+def with_formulas(text: str, replacement: Callable[[Maths], str | None]) -> str:
+    """Replace each formula, with its delimiters, but for those whose replacement is None."""
+    pieces: list[str] = []
+    done = 0
+    for maths in formulas(text):
+        if (new := replacement(maths)) is not None:
+            pieces += text[done : maths.start], new
+            done = maths.end
+    return "".join(pieces) + text[done:]
+
+
+def fenced(code: str, language: str) -> str:
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def fences(lines: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """For each closed block of code, its first line and the line after its last."""
+    start, opening = 0, ""
+    for index, line in enumerate(lines):
+        if not (fence := _FENCE.match(line)):
+            continue
+        if not opening:
+            start, opening = index, fence[1]
+        elif fence[1].startswith(opening) and not fence[2].strip():
+            yield start, index + 1
+            opening = ""
+
+
+def fenced_lines(lines: Iterable[str]) -> set[int]:
+    return {index for start, end in fences(lines) for index in range(start, end)}
+
+
+def tidy(masked: Masked, text: str, medium: Medium) -> str:
+    """Drop comments, spell HTML as Markdown, and bring the media along."""
+    if "<" in text:
+        text = _TAG.sub(_respelt, _STRUCTURE.sub(_converted, _COMMENT.sub("", text)))
+    if "![" in text:
+        text = _IMAGE.sub(lambda found: _copied(found, masked, medium), text)
+    # Two blanks make a line break that editors trim away.
+    text = re.sub(r"(?<=\S) {2,}+\n(?=[^\n]*?\S)", "\0\n", text)
+    lines = [line.rstrip(" \t") for line in text.split("\n")]
+    for index, line in enumerate(lines):
+        if line.endswith("\0"):
+            lines[index] = masked.with_hard_breaks(f"{line[:-1]}\n{lines[index + 1]}").split("\n")[
+                0
+            ]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def embed(written: str, alt: str, medium: Medium) -> str:
+    if re.match("https?://", written, re.IGNORECASE):
+        return f"![{alt}]({written.replace(' ', '%20')})"
+    path = medium(written)
+    return f"![{alt}]({path})" if path else alt or escape(written[:200])
+
+
+def escape(text: str) -> str:
+    """Text that must show as it is, in the middle of a line."""
+    return _ACTIVE.sub(r"\\\g<0>", text)
+
+
+def escape_line_starts(text: str) -> str:
+    return _STARTS_A_BLOCK.sub(r"\g<0>\\", text)
+
+
+def new_command(name: str, body: str, default: str | None = None) -> str:
+    """A macro's definition in TeX, with as many arguments as its body uses."""
+    count = max(re.findall(r"#(\d)", body), default="")
+    options = "".join(f"[{option}]" for option in (count, default) if count and option is not None)
+    return f"\\newcommand{{{name}}}{options}{{{body.strip()}}}"
+
+
+def _copied(image: re.Match[str], masked: Masked, medium: Medium) -> str:
+    written = masked.restore(image[2] or image[3]).strip()
+    return masked.hide(embed(written, re.sub(r"\|?\d+(x\d+)?$", "", image[1][:500]), medium))
+
+
+def _respelt(tag: re.Match[str]) -> str:
+    name = tag[2].lower()
+    if name == "img":
+        source = re.search(r"""\ssrc=(?:"([^"]*)"|'([^']*)'|(\S+))""", tag[3], re.IGNORECASE)
+        return f"![](<{unescape(source[source.lastindex or 0])}>)" if source else ""
+    return f"<{tag[1]}{_SPELLINGS[name]}>" if name in _SPELLINGS else _SIGNS.get(name, "")
+
+
+def _converted(element: re.Match[str]) -> str:
+    from rectoverso.importers.anki.html import structure_to_markdown
+
+    markdown = structure_to_markdown(element[0])
+    return markdown if element[1].lower() == "a" else f"\n\n{markdown}\n\n"
