@@ -100,7 +100,9 @@ class Document:
     def leave_out(self, message: str, line: int, hint: str = "") -> None:
         self.harvest.leave_out(message, self.span(line), hint)
 
-    def medium(self, written: str, line: int, *, anywhere: bool = False) -> str | None:
+    def medium(
+        self, written: str, line: int, *, anywhere: bool = False, is_optional: bool = False
+    ) -> str | None:
         """Copy a picture or a sound, and give its new path; None for any other kind of file."""
         names = dict.fromkeys(
             n.replace("\\", "/").lstrip("@/") for n in (written, unquote(written))
@@ -115,8 +117,11 @@ class Document:
                 return self.harvest.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
         missing = str(attachment_path(unquote(written)))
         message = f"there is no file {written} in {files.display_name(self.folder.path)}"
-        self.warn("missing-media", message, line, f"save it as {missing} beside the deck file")
-        return missing
+        hint = (
+            "the card does without it" if is_optional else f"save it as {missing} beside the deck"
+        )
+        self.warn("missing-media", message, line, hint)
+        return "" if is_optional else missing
 
     def _read(self) -> str:
         return clean(files.read_source(self.path).text)

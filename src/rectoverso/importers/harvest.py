@@ -1,6 +1,7 @@
 """What the readers gather from their sources, before any of it meets the project."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -59,7 +60,7 @@ class Harvest:
 
 
 def attachment_path(name: str) -> PurePosixPath:
-    written = PurePosixPath(name.replace("\\", "/"))
+    written = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     suffix = re.sub("[^.a-z0-9]", "", written.suffix.lower())[:6]
     return PurePosixPath(MEDIA_FOLDER, file_stem(written.stem) + suffix)
 

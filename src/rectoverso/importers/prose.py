@@ -9,7 +9,7 @@ from rectoverso.markup import placeholders
 from rectoverso.markup.scanner import Maths, scan
 
 Medium = Callable[[str], str | None]
-"""Gives the new path of a picture or a sound, or None if a card cannot show it."""
+"""Gives the new path of a picture or a sound, or None to show its name, or nothing."""
 
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)(?:[^`\n]|(?!\1(?!`))`++){1,2000}+\1(?!`)")
@@ -148,7 +148,9 @@ def embed(written: str, alt: str, medium: Medium) -> str:
     if re.match("https?://", written, re.IGNORECASE):
         return f"![{alt}]({written.replace(' ', '%20')})"
     path = medium(written)
-    return f"![{alt}]({path})" if path else alt or escape(written[:200])
+    if path is None:
+        return alt or escape(written[:200])
+    return f"![{alt}]({path})" if path else alt
 
 
 def escape(text: str) -> str:

@@ -25,7 +25,7 @@ class Converter(MarkdownConverter):
         self._is_own = is_own
 
     def markdown(self, soup: BeautifulSoup) -> str:
-        _flatten(soup)
+        _tame(soup)
         markdown: str = self.convert_soup(soup)
         if not self._is_own:
             markdown = _IDLE_BREAK.sub("", _EMPTY_LINE.sub("\n\n", markdown))
@@ -106,12 +106,16 @@ def _is_wordlike(character: str) -> bool:
     return character.isalnum() or character in ("\ufdd0", "\ufdd1")
 
 
-def _flatten(soup: BeautifulSoup) -> None:
-    """Keep only the text of what is nested too deep for a converter that calls itself."""
-    level = [soup.contents]
+def _tame(soup: BeautifulSoup) -> None:
+    """Remove what markdownify would fail on: odd numbers, and nesting too deep to recurse into."""
+    level: list[Tag] = [soup]
     for _ in range(_DEEPEST):
-        level = [child.contents for nodes in level for child in nodes if isinstance(child, Tag)]
+        level = [child for tag in level for child in tag.contents if isinstance(child, Tag)]
         if not level:
             return
-    for tag in [child for nodes in level for child in nodes if isinstance(child, Tag)]:
+        for tag in level:
+            for name in ("start", "colspan"):
+                if not re.fullmatch("[0-9]{1,2}", str(tag.get(name, 1))):
+                    del tag[name]
+    for tag in level:
         tag.replace_with(tag.get_text())

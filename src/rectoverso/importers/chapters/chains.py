@@ -25,7 +25,7 @@ class Chain(NamedTuple):
 def read_chain(tex: str) -> Chain | None:
     """None unless every row goes on from the one before, as a system's rows do not."""
     aligned = _ALIGNED.fullmatch(tex)
-    rows = _rows(aligned[2] if aligned else tex)
+    rows = rows_of(aligned[2] if aligned else tex)
     if rows and len(rows[0]) == 1 and len(rows) > 2 and not rows[1][0]:
         rows[:2] = [[rows[0][0], *rows[1][1:]]]  # the left side has a row to itself
     if len(rows) < 2 or any(len(row) < 2 for row in rows) or not rows[0][0]:
@@ -53,7 +53,8 @@ def read_chain(tex: str) -> Chain | None:
     )
 
 
-def _rows(tex: str) -> list[list[str]]:
+def rows_of(tex: str) -> list[list[str]]:
+    """The cells of each row, not counting those of a matrix or of cases within."""
     rows: list[list[list[str]]] = [[[]]]
     depth = 0
     for token in split(re.sub(r"\\\\\[[\d.-]+\w\w\]", r"\\\\", tex)):

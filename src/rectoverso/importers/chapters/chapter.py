@@ -20,13 +20,8 @@ _NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "code": "code"
 def read(document: Document, whole: book.Book) -> None:
     body = "\n".join(document.lines[document.first_line :])
     body = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
-    blocks = parse(body, document.first_line)
-    own_macros = {
-        block: macros
-        for block in walk(blocks)
-        if not block.children and (macros := _definitions(block))
-    }
-    blocks = tuple(block for block in blocks if block.children or block not in own_macros)
+    own_macros: list[str] = []
+    blocks = _without_definitions(parse(body, document.first_line), own_macros)
     settings = document.settings
     words = " ".join(block.text for block in walk(blocks) if block.kind == "paragraph")
     lang = language.code(word(settings, "lang") or word(settings, "language"))
@@ -38,7 +33,7 @@ def read(document: Document, whole: book.Book) -> None:
     title = word(settings, "title") or (heading and drafter.title(heading)) or document.name
     drafter.chapter(title, blocks)
 
-    defined = [*whole.macros, *book.definitions(table(settings, "math")), *own_macros.values()]
+    defined = [*whole.macros, *book.definitions(table(settings, "math")), *own_macros]
     name = deck_name(whole.title, _without_tex(title) or document.name)
     deck = Deck(name, lang=lang, macros=text("\n".join(defined)))
     stem = file_stem(document.path.relative_to(document.folder.path).with_suffix("").as_posix())
@@ -47,6 +42,16 @@ def read(document: Document, whole: book.Book) -> None:
         document.harvest.add(card, deck, document.span(line), stem)
     if drafter.drafts and drafter.passed_over:
         _report(document, drafter.passed_over)
+
+
+def _without_definitions(blocks: tuple[Block, ...], macros: list[str]) -> tuple[Block, ...]:
+    kept = []
+    for block in blocks:
+        if definitions := _definitions(block):
+            macros.append(definitions)
+        else:
+            kept.append(block._replace(children=_without_definitions(block.children, macros)))
+    return tuple(kept)
 
 
 def _definitions(block: Block) -> str:

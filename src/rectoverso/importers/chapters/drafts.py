@@ -71,7 +71,7 @@ class Drafter:
         ahead = deque(statements.spelt_out(blocks))
         while ahead:
             block, before = ahead.popleft(), len(self.drafts)
-            if statements.kind(block):
+            if statements.stands_alone(block):
                 self._statement(block, ahead, setting)
             elif block.kind == "paragraph":
                 self._paragraph(block, ahead, setting, in_list)

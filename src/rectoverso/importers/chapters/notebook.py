@@ -20,13 +20,13 @@ class Notebook(Document):
     def span(self, line: int) -> Span:
         return self._file.span(self._offsets[min(line, len(self._offsets) - 1)])
 
-    def medium(self, written: str, line: int, *, anywhere: bool = False) -> str | None:
+    def medium(self, written: str, line: int, **options: bool) -> str | None:
         with suppress(KeyError, ValueError):
             name = written.removeprefix("attachment:")
             return self.harvest.attach(
                 name, base64.b64decode(self._attachments[name, self._cells[line]])
             )
-        return super().medium(written, line, anywhere=anywhere)
+        return super().medium(written, line, **options)
 
     def _read(self) -> str:
         self._file = files.read_source(self.path)

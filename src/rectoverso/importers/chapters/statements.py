@@ -29,6 +29,11 @@ def kind(block: Block) -> str:
     return "" if found == "formula" else found
 
 
+def stands_alone(block: Block) -> bool:
+    """A remark without a name, like a proof without a statement, asks nothing."""
+    return kind(block) not in ("", *_ANSWERS) and not _is_comment(block)
+
+
 def spelt_out(blocks: Sequence[Block]) -> Iterator[Block]:
     """Make a directive of each paragraph that opens with `**Theorem.**`, and of its sequel."""
     ahead = deque(blocks)
@@ -47,11 +52,10 @@ def spelt_out(blocks: Sequence[Block]) -> Iterator[Block]:
 def take_related(statement: Block, ahead: deque[Block]) -> list[Block]:
     """Its proof, which a few words may precede, and the examples that have no name."""
     related = []
-    while ahead and kind(statement) not in _ANSWERS:
+    while ahead:
         near = (ahead[index] for index in range(min(len(ahead), _FARTHEST_PROOF)))
         index, block = next(((i, b) for i, b in enumerate(near) if kind(b)), (0, statement))
-        is_comment = kind(block) in _COMMENTS and not _title(block)
-        if block is statement or not (kind(block) in _ANSWERS or is_comment):
+        if not (kind(block) in _ANSWERS or _is_comment(block)):
             break
         related.append(block)
         del ahead[index]
@@ -94,6 +98,10 @@ def cards(
             yield proof.line, asked, Card(verso=steps[0].step)
         elif steps:
             yield proof.line, asked, Card(steps=steps)
+
+
+def _is_comment(block: Block) -> bool:
+    return kind(block) in _COMMENTS and not _title(block)
 
 
 def _title(block: Block) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from rectoverso.importers import prose
 from rectoverso.importers.chapters.blocks import Block, walk
+from rectoverso.importers.chapters.chains import rows_of
 from rectoverso.importers.document import Document
 
 _ROLE = re.compile(r"\{([\w:+-]++)\}(`{1,2})([^`]++)\2")
@@ -13,6 +14,7 @@ _TITLED = re.compile(r"(.*?\S)\s*<([^<>]+)>", re.DOTALL)
 _REFERENCE = re.compile(r"\$?\\(?:eq)?ref\{([^{}]*+)\}\$?")
 _LOCAL_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\((?!https?:|mailto:)#?([^()\s]*+)\)")
 _APPARATUS = re.compile(r" ?\[(?:\^|@)[^\[\]]++\]|\{[#.][^{}\n]*+\}| ?\(\s*+\ufdd2\s*+\)| ?\ufdd2")
+_MENTION = re.compile(r"(?<![\w/])@(\w(?:[\w:-]*\w)?)")
 _SUBSTITUTION = re.compile(r"\{\{\s*+(\w+)\s*+\}\}")
 _DROPPED = "\ufdd2"
 _REFERRING = ("ref", "numref", "doc", "prf:ref", "eq", "math:numref", "any")
@@ -36,7 +38,7 @@ class Writer:
         written = _REFERENCE.sub(self._tex_reference, _ROLE.sub(self._role, written))
         masked = prose.Masked(written)
         text = _LOCAL_LINK.sub(lambda link: link[1] or self._target(link[2], masked), masked.text)
-        text = _APPARATUS.sub("", text)
+        text = _MENTION.sub(lambda m: self._mention(m, masked), _APPARATUS.sub("", text))
         text = prose.tidy(masked, text, lambda name: self._picture(name, line))
         return masked.restore(text).replace(_DROPPED, "")
 
@@ -73,8 +75,7 @@ class Writer:
 
     def _picture(self, written: str, line: int) -> str | None:
         """A draft does without a missing picture: most are drawn by code that is not run."""
-        path = self._document.medium(written, line)
-        return path if path in self._document.harvest.attachments else None
+        return self._document.medium(written, line, is_optional=True)
 
     def _role(self, role: re.Match[str]) -> str:
         name, content = role[1], role[3]
@@ -91,6 +92,9 @@ class Writer:
             return self._target(titled[2] if titled else content)
         is_code = name.rpartition(":")[2] in ("code", "func", "class", "meth", "mod", "file")
         return f"`{content.lstrip('~')}`" if is_code else content
+
+    def _mention(self, found: re.Match[str], masked: prose.Masked) -> str:
+        return self._target(found[1], masked) if found[1].lower() in self._targets else found[0]
 
     def _tex_reference(self, found: re.Match[str]) -> str:
         return found[0] if found[0].count("$") == 1 else self._target(found[1])
@@ -115,6 +119,6 @@ class Writer:
 
 def display(tex: str) -> str:
     """Sphinx aligns the rows of a bare formula, which MathJax alone would not."""
-    if "\\\\" in tex and r"\begin" not in tex and r"\substack" not in tex:
+    if ("&" in tex or "\\\\" in tex) and sum(map(len, rows_of(tex))) > 1:
         tex = f"\\begin{{aligned}}\n{tex}\n\\end{{aligned}}"
     return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$"

@@ -19,8 +19,8 @@ _SYNTAX_KEYS = (
     *("Target Deck Line", "File Tags Line", "Delete Note Line", "Frozen Fields Line"),
 )
 _RENAMED = re.compile(
-    r"^((?=\S*(?i:start|begin|anki))\S{3,20})[ \t]*\n(?:Basic|Basique|Cloze).*\n"
-    r"(?:.*\n){1,60}?((?=\S*END)\S{3,20})[ \t]*$",
+    r"^(?!START\s)((?=\S{0,9}(?i:start|begin|anki))\S{3,20}+)[ \t]*+\n(?:Basic|Basique|Cloze).*+\n"
+    r"(?:.*+\n){1,60}?((?=\S{0,9}END(?![A-Z]))\S{3,20}+)[ \t]*+$",
     re.MULTILINE,
 )
 

@@ -1,0 +1,132 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rectoverso
+from rectoverso.importers import import_sources
+from rectoverso.importers.anki.html import Fields
+
+CARD = "Q: q\nA: a\n"
+
+
+def test_the_command_counts_what_it_made(author):
+    author.write(CARD + "Q: lost\x1b[2J\n", "in/a.md")
+    author.write("Only prose.\n", "in/b.md")
+    status, out, err = author.run("import", "in")
+    assert (status, out.splitlines()) == (
+        0,
+        ["cards/a.yaml: 1 new card", "No card in 1 file: in/b.md", "Imported 1 card, 1 warning."],
+    )
+    assert "in/a.md:3" in err
+    assert "\x1b" not in err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "code"),
+    [
+        ("a.md", "Q: é".encode("latin-1"), "not-utf8"),
+        ("a.csv", "q;a".encode("utf-16"), "not-utf8"),
+        ("a.md", b"", "no-cards"),
+        ("a.xlsx", b"PK", "no-cards"),
+        ("a.apkg", b"PK", "unreadable-package"),
+        ("a.ipynb", b"{", "bad-settings"),
+        ("a.ipynb", b"[" * 100_000, "bad-settings"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_one_bad_source_does_not_keep_the_others_out(author, name, content, code):
+    author.write(content, name)
+    author.write(CARD, "good.md")
+    status, out, err = author.run("import", name, "good.md", "absent.md")
+    assert status == 1
+    assert f"error[{code}]" in err
+    assert "error[unreadable-file]" in err
+    assert "Imported 1 card, 2 errors." in out
+
+
+def test_from_overrides_the_kind(importing):
+    assert importing("recto|verso\nq|a\n", "a.dat", kind="csv").cards == [
+        {"recto": "q", "verso": "a"}
+    ]
+
+
+def test_nothing_outside_the_source_is_copied(author, importing):
+    secret = author.write(b"secret", "secret.png")
+    author.write("Q: secret\nA: a\n", "secret.md")
+    author.write(f"Q: q\nA: ![](../secret.png) ![](link.png) ![]({secret})\n", "in/a.md")
+    (author.folder / "in/link.png").symlink_to(secret)
+    (author.folder / "in/link.md").symlink_to(author.folder / "secret.md")
+    found = importing(source="in", checks=False)
+    assert (len(found.cards), found.report.attachments) == (1, [])
+    assert [code for code, _ in found.problems] == ["missing-media"] * 3 + ["left-out"]
+
+
+def test_nothing_is_written_through_a_link_out_of_the_project(author, importing, tmp_path):
+    author.write(b"png", "f.png")
+    (author.folder / "cards").mkdir()
+    (author.folder / "cards/media").symlink_to(tmp_path)
+    assert importing("Q: q\nA: ![](f.png)\n").problems == [("outside-project", 0)]
+    assert not list(tmp_path.glob("*.png"))
+
+
+def test_a_card_past_the_limit_is_left_out(importing):
+    found = importing(f"{CARD}Q: r\nA: {'x' * 100_001}\n")
+    assert (len(found.cards), found.problems) == (1, [("left-out", 3)])
+
+
+PIECES = [
+    *"$${}[]()*_`\\|,;\t\"'<>#:=!- a1é\0\ufdd0\u2028",
+    *["\n"] * 8,
+    *("\n\n", "$$", "**", "==", "%%", "{{c1::", "}}", "![[", "]]", "![](", "f.png", "  \n", "> "),
+    *("\nSTART\nBasic\n", "\nSTART\n", "Cloze\n", "\nBack: ", "\nEND\n", "ID: 1", "\nTags: "),
+    *("STARTI [Basic] ", " ENDI", "\nTARGET DECK: ", "\nFROZEN - Basic:\n", "\n2i: ", "---\n"),
+    *("\nQuestions de cours\n", "\nQ: ", "\nA: ", "\nC: ", "recto,verso,id,guid,tags,deck\n"),
+    *("\n# ", "\n## Summary\n", "\n```", "\n:::", "{prf:theorem}", "{prf:proof}", "{glossary}"),
+    *("{math}", "{figure}", "{eq}`a`", "\n:label: a\n", "\n- ", "\n: ", "**Term** : ", "[!note] "),
+    *(
+        "\n|a|b|\n|-|-|\n",
+        r"\begin{align}",
+        r"\end{align}",
+        "&=",
+        r"\\",
+        r"\(",
+        r"\)",
+        "**Proof.** ",
+    ),
+    *(
+        "<b>",
+        "</b>",
+        "<br>",
+        "<table><tr><td>",
+        "</table>",
+        "<ol start=²><li>",
+        "<img src=",
+        "<pre>",
+    ),
+    *("<!--", "-->", "<![", "&#xFDD0;", "&#27;", "[$]", "[/$]", "[latex]", "[/latex]", "[sound:"),
+    *("#html:true\n", "#guid column:1\n", "#separator:", "\n!!! note\n    ", "\n+++\n", "[^1]: "),
+]
+SOUP = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(SOUP)
+@pytest.mark.parametrize("kind", ["obsidian", "myst", "qa", "csv"])
+def test_any_text_gives_decks_that_read_and_are_then_left_alone(kind, text):
+    with tempfile.TemporaryDirectory() as name:
+        source, output = Path(name, "source.md"), Path(name, "cards")
+        source.write_bytes(text.encode())
+        if written := sum(import_sources(source, output, kind).new_cards.values()):
+            report = rectoverso.load(output)
+            assert report.diagnostics == []
+            assert sum(len(deck.cards) for deck in report.decks) == written
+        again = import_sources(source, output, kind)
+        assert (again.new_cards, again.changed, again.kept) == ({}, 0, written)
+
+
+@given(SOUP, st.booleans())
+def test_any_field_gives_markdown_without_stand_ins(html, is_own):
+    assert "\ufdd0" not in Fields(lambda name: name, is_own=is_own).to_markdown(html)

@@ -1,0 +1,192 @@
+import base64
+import json
+
+import pytest
+
+
+def pairs(found):
+    return [(card.get("recto") or card["cloze"], card.get("verso")) for card in found.cards]
+
+
+def test_terms_carry_their_heading(importing):
+    found = importing(r"""
+        # Les lois
+
+        ## Poisson
+
+        - Prior : $\lambda$
+        - **Posterior : $\mu$**
+
+        ## Gauss
+
+        **Prior** : une loi qui est normale.
+
+        **Remarque :** ceci est dans la marge.
+        """)
+    assert pairs(found) == [
+        ("*Poisson*\n\n**Prior** ?", r"$\lambda$"),
+        ("*Poisson*\n\n**Posterior** ?", r"$\mu$"),
+        ("*Gauss*\n\n**Prior** ?", "une loi qui est normale."),
+    ]
+    assert (found.decks[0].name, found.decks[0].lang) == ("Les lois", "fr")
+    assert all(card["tags"] == ["draft"] for card in found.cards)
+    assert found.problems == [("left-out", 12)]
+
+
+def test_statements_nested_in_both_kinds_of_fence(importing):
+    found = importing(r"""
+        # Series
+
+        ::::{prf:theorem} Geometric sum
+        :label: geo
+
+        If $|q| < 1$ {cite}`euler`, then
+        ```{math}
+        :label: sum
+        \sum q^n = \frac{1}{1-q}
+        ```
+        ```{code-cell} python
+        print("never shown")
+        ```
+        :::{prf:proof}
+        Multiply {eq}`sum` by {math}`1-q`:
+        $$
+        S
+        - qS = 1
+        $$ (step)
+        The {term}`limit <Limit>` exists by {prf:ref}`geo`.[^1]
+        :::
+        ::::
+
+        ```{prf:example}
+        Take $q = 1/2$.
+        ```
+        """)
+    body = "If $|q| < 1$, then\n\n$$\\sum q^n = \\frac{1}{1-q}$$"
+    assert found.cards == [
+        {
+            "recto": "*Series*\n\nTheorem: **Geometric sum**",
+            "verso": body,
+            "bonus": "**Example**\n\nTake $q = 1/2$.",
+            "tags": ["draft"],
+        },
+        {
+            "recto": f"*Series*\n\nProof: **Geometric sum**\n\n{body}",
+            "steps": [
+                (r"Multiply $\sum q^n = \frac{1}{1-q}$ by $1-q$:", "$$\nS\n- qS = 1\n$$"),
+                (None, "The limit exists by Geometric sum."),
+            ],
+            "tags": ["draft"],
+        },
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "recto", "verso"),
+    [
+        (":::{prf:definition}\nA **ring** is this.\n:::", "Definition: **ring**", "A **ring** is this."),
+        (":::{prf:lemma}\nIf $a$, then $b$.\n:::", "Lemma: If $a$, then …", "If $a$, then $b$."),
+        ("**Theorem 2 (Rolle).** It is so.", "Theorem: **Rolle**", "It is so."),
+        ("> [!theorem] Rolle\n> It is so.", "Theorem: **Rolle**", "It is so."),
+        ("```{admonition} Why?\n:class: tip\nBecause.\n```", "**Why?**", "Because."),
+        ('!!! note "Bias"\n    It is so.', "**Bias**?", "It is so."),
+        ("```{glossary}\nRing\n  A set.\n```", "**Ring**?", "A set."),
+        (":::{glossary}\nRing\n: A set.\n:::", "**Ring**?", "A set."),
+        ("This set is called a **ring**. More.", "Definition: **ring**", "This set is called a **ring**."),
+        ("```{exercise}\nAdd $1$.\n```\n```{solution} x\nDone.\n```", "Add $1$.", "Done."),
+        ("The mean is $$m = s/n$$ where $s$ is the sum.", "The mean is", "$$m = s/n$$\n\nwhere $s$ is the sum."),
+        ("The system is\n\n$$a &= 1 \\\\ b &= 2$$", "The system is", "$$\n\\begin{aligned}\na &= 1 \\\\ b &= 2\n\\end{aligned}\n$$"),
+        ("| Law | Mean |\n|-|-|\n| Poisson | $m$ |", "Law: **Poisson**\n\nMean?", "$m$"),
+        ("Negation:\n\n| $p$ | $q$ |\n|-|-|\n| 1 | 0 |", "Negation:", "| $p$ | $q$ |\n|---|---|\n| 1 | 0 |"),
+    ],
+)  # fmt: skip
+def test_each_shape_gives_its_card(importing, written, recto, verso):
+    assert pairs(importing(f"# Book\n\n## Part\n\n{written}\n")) == [(f"*Part*\n\n{recto}", verso)]
+
+
+def test_an_aligned_chain_is_a_derivation(importing):
+    found = importing(r"""
+        # Squares
+
+        Expand the square:
+        \begin{align*}
+        (a+b)^2 &= (a+b)(a+b) && \text{by definition} \\
+          &= a^2 + ab \\ &\quad + ba + b^2 \\
+          &= a^2 + 2ab + b^2 \quad \text{(commuting)}.
+        \end{align*}
+        """)
+    assert found.cards[0]["recto"] == "*Squares*\n\nExpand the square:\n\n$$(a+b)^2 = \\; ?$$"
+    assert found.cards[0]["steps"] == [
+        ("by definition", "$$= (a+b)(a+b)$$"),
+        (None, r"$$= a^2 + ab \quad + ba + b^2$$"),
+        ("commuting", "$$= a^2 + 2ab + b^2$$"),
+    ]
+
+
+def test_a_summary_gives_clozes_that_its_heading_does_not_betray(importing):
+    found = importing(
+        "# T\n\n## Variance\n\n### Summary\n\n- The **variance** of $X$ is **not** odd.\n"
+    )
+    assert pairs(found) == [("*Summary*\n\nThe {{c1::variance}} of $X$ is {{c2::not}} odd.", None)]
+
+
+def test_a_book_gives_its_title_macros_and_pictures(author, importing):
+    author.write(
+        r"""
+        title: Course
+        sphinx:
+          config:
+            mathjax3_config:
+              tex:
+                macros:
+                  "RR": "\\mathbb{R}"
+                  norm: ['\|#1\|', 1]
+        """,
+        "book/_config.yml",
+    )
+    author.write(b"png", "book/img/ball.png")
+    author.write("x,y\n1,2\n", "book/data.csv")
+    author.write("**Licence**: none\n", "book/README.md")
+    author.write(
+        r"""
+        # Norms on $\mathbb{R}$
+
+        $\newcommand{\B}{B}$
+
+        ````{prf:definition} Ball
+        $\B = \{\norm{x} < 1\} \subset \RR$
+        ```{figure} ../img/ball.png
+        :width: 50%
+        The ball.
+        ```
+        ![](drawn-by-code.png)
+        ````
+        """,
+        "book/ch/1.md",
+    )
+    found = importing(source="book")
+    assert [deck.name for deck in found.decks] == ["Course::Norms on R"]
+    assert found.cards[0]["verso"].endswith("\n\n![](media/ball-8f8cbb7d.png)\n\nThe ball.")
+    assert found.problems == [("missing-media", 11)]
+
+
+def test_a_notebook_gives_its_markdown_cells(importing):
+    picture = {"a.png": {"image/png": base64.b64encode(b"png").decode()}}
+    cells = [
+        {"cell_type": "code", "source": ["**Code**: never"]},
+        {"cell_type": "markdown", "source": ["# Title\n", "\n", "Only prose."]},
+        {
+            "attachments": picture,
+            "cell_type": "markdown",
+            "source": "**Ring**: ![](attachment:a.png)",
+        },
+    ]
+    text = json.dumps({"cells": cells}, indent=1)
+    found = importing(text, "n.ipynb")
+    assert pairs(found) == [("*Title*\n\n**Ring**?", "![](media/a-8f8cbb7d.png)")]
+    assert "Only prose." in text.split("\n")[found.problems[0][1] - 1]
+
+
+def test_a_listing_with_start_and_end_is_still_a_chapter(importing):
+    found = importing("# T\n\n**Loop**: it repeats.\n\n```\nSTART\nrepeat\nEND\n```\n")
+    assert pairs(found) == [("*T*\n\n**Loop**?", "it repeats.")]

@@ -1,0 +1,102 @@
+import shutil
+
+import pytest
+
+from rectoverso.importers import import_sources
+
+DECK = "cards/notes.yaml"
+SOURCE = """\
+Q: What is the derivative of the sine?
+A: The cosine, everywhere.
+
+C: The [mean] of a Poisson law is also its variance.
+"""
+MORE = "\nQ: Who proved the last theorem?\nA: Wiles.\n"
+
+
+def files_of(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_the_same_source_gives_the_same_files_and_then_nothing(author, importing):
+    importing(SOURCE)
+    before = files_of(author.folder)
+    assert importing().report.kept == 2
+    assert files_of(author.folder) == before
+    import_sources("notes.md", "other")
+    assert files_of(author.folder / "other") == files_of(author.folder / "cards")
+
+
+def test_new_cards_join_and_hand_edits_stay(author, importing):
+    importing(SOURCE)
+    author.edit("What is the derivative of the sine?", "Differentiate $\\sin$.", DECK)
+    author.edit("cards:", "# mine\ncards:", DECK)
+    author.edit("deck: notes", "deck: Renamed", DECK)
+    author.edit("id: the-mean", "id: my-mean", DECK)
+    edited = author.read(DECK)
+    shutil.move(DECK, author.write("", "cards/moved/here.yaml"))
+    found = importing(MORE + "\n" + SOURCE)
+    assert author.read("cards/moved/here.yaml").startswith(edited)
+    assert ([len(deck.cards) for deck in found.decks], found.problems) == ([3], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("The cosine, everywhere.", "$\\cos$", 1),
+        ("What is the derivative of the sine?", "Differentiate $\\sin$.", 1),
+        ("sine?\nA: The cosine, everywhere.", "sine function?\nA: The cosine.", 1),
+        ("also its variance", "its [variance]", 4),
+    ],
+)
+def test_a_changed_source_is_reported_and_not_applied(author, importing, old, new, line):
+    importing(SOURCE)
+    before = author.read(DECK)
+    for _ in range(2):
+        assert importing(SOURCE.replace(old, new)).problems == [("source-changed", line)]
+        assert author.read(DECK) == before
+
+
+def test_a_note_with_an_id_is_followed_through_any_change(importing):
+    importing("START\nBasic\nq\nBack: a\nID: 7\nEND\n")
+    found = importing("START\nBasic\nother\nBack: thing\nID: 7\nEND\n", "renamed.md")
+    assert (found.ids, found.problems) == (["7"], [("source-changed", 1)])
+
+
+def test_the_ways_to_settle_a_change(author, importing):
+    first_id = importing(SOURCE).ids[0]
+    changed = SOURCE.replace("everywhere", "always").replace("also", "too")
+    head, _, second = author.read(DECK).split("  - id: ")
+    author.write(f"{head}  - id: {second}    allow: [source-changed]\n", DECK)
+    found = importing(changed)
+    assert (found.problems, found.ids[1]) == ([], first_id)
+    assert found.cards[1]["verso"] == "The cosine, always."
+
+
+def test_a_deleted_card_stays_deleted(author, importing):
+    importing(SOURCE)
+    author.write(author.read(DECK).rpartition("  - id: ")[0], DECK)
+    found = importing()
+    assert (len(found.cards), found.report.deleted) == (1, 1)
+
+
+def test_without_its_record_an_import_still_duplicates_nothing(author, importing):
+    importing(SOURCE)
+    (author.folder / "cards/imported.json").unlink()
+    author.edit("everywhere", "my way", DECK)
+    found = importing(SOURCE + MORE)
+    assert (len(found.cards), found.problems) == (3, [("source-changed", 1)])
+
+
+def test_ids_are_unique_across_the_project(author):
+    author.write('namespace = "n"', "rectoverso.toml")
+    author.write("- id: q\n  recto: mine\n  verso: b\n", "mine/deck.yaml")
+    author.write("Q: q\nA: a\n", "notes.md")
+    import_sources("notes.md", "new")
+    assert "id: q-2\n" in author.read("new/notes.yaml")
+
+
+def test_a_broken_deck_stops_the_import(author, importing):
+    author.write("- recto: a\n  versp: b\n")
+    assert importing(SOURCE, checks=False).problems == [("unknown-key", 2)]
+    assert not (author.folder / DECK).exists()

@@ -1,0 +1,224 @@
+import json
+import shutil
+import zipfile
+
+import genanki
+import pytest
+from anki.collection import (
+    ExportAnkiPackageOptions,
+    ImportAnkiPackageOptions,
+    ImportAnkiPackageRequest,
+)
+from anki.import_export_pb2 import IMPORT_ANKI_PACKAGE_UPDATE_CONDITION_ALWAYS as UPDATE_ALWAYS
+from support import REPOSITORY, visible
+
+import rectoverso
+from rectoverso.importers import import_sources
+from rectoverso.importers.anki.html import Fields
+
+
+def add(learner, type, *fields, deck="Maths::Un", tags=()):
+    collection = learner.collection
+    note = collection.new_note(collection.models.by_name(type))
+    note.fields[: len(fields)], note.tags = fields, list(tags)
+    collection.add_note(note, collection.decks.id(deck))
+    return note
+
+
+def export(learner, path, legacy=False):
+    options = ExportAnkiPackageOptions(with_media=True, legacy=legacy)
+    learner.collection.export_anki_package(out_path=str(path), options=options, limit=None)
+    return path
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_a_package_that_anki_exported(author, learner, importing, legacy):
+    learner.collection.media.write_data("a b.png", b"png")
+    learner.collection.media.write_data("s.mp3", b"mp3")
+    notes = [
+        add(learner, "Basic", "[$]x[/$]", '<img src="a b.png">[sound:s.mp3]', tags=["t::u"]),
+        add(learner, "Basic (and reversed card)", "q", "a"),
+        add(learner, "Basic (optional reversed card)", "r", "b", "y"),
+        add(learner, "Basic (optional reversed card)", "s", "c"),
+        add(learner, "Basic (type in the answer)", "t", "d"),
+        add(learner, "Cloze", r"{{c1::\(e^{x^{2} }\)::hint}}", "more", deck="Other"),
+    ]
+    found = importing(source=export(learner, author.folder / "p.apkg", legacy))
+    assert [card.pop("guid") for card in found.cards] == [note.guid for note in notes]
+    assert found.cards[0]["verso"] == "![](media/a-b-8f8cbb7d.png)![](media/s-27656ffd.mp3)"
+    assert found.cards[1:] == [
+        {"recto": "q", "verso": "a", "inverted": True},
+        {"recto": "r", "verso": "b", "inverted": True},
+        {"recto": "s", "verso": "c"},
+        {"recto": "t", "verso": "d"},
+        {"cloze": "{{c1::$e^{x^{2} }$::hint}}", "bonus": "more"},
+    ]
+    assert (found.cards[0]["recto"], found.cards[0]["tags"]) == ("$x$", ["t::u"])
+    assert ([deck.name for deck in found.decks], found.problems) == (["Maths::Un", "Other"], [])
+
+
+def oldest_package(path, fields, templates, values):
+    cards = [{"name": str(i), "qfmt": q, "afmt": a} for i, (q, a) in enumerate(templates)]
+    model = genanki.Model(1, "Own", [{"name": name} for name in fields], cards)
+    deck = genanki.Deck(2, "D")
+    deck.add_note(genanki.Note(model, values, guid="g"))
+    genanki.Package(deck).write_to_file(path)
+    return path
+
+
+def test_templates_say_what_the_fields_are(author, importing):
+    templates = [
+        (
+            "Capital of {{Country}}?<script>x()</script>{{hint:Hint}}",
+            "{{FrontSide}}{{City}}{{Size}}",
+        ),
+        ("{{Size}}", "{{Country}}"),
+    ]
+    path = author.folder / "p.apkg"
+    oldest_package(path, ["Size", "City", "Country", "Hint"], templates, ["2", "Lima", "Peru", "L"])
+    found = importing(source=path)
+    assert found.cards == [
+        {
+            "recto": "Capital of Peru?",
+            "verso": "Lima",
+            "bonus": "**Size**\n\n2",
+            "hints": ["L"],
+            "guid": "g",
+        }
+    ]
+    assert found.problems == [("left-out", 1)]
+
+
+def test_a_package_cannot_write_outside_its_target(author, importing):
+    path = author.folder / "p.apkg"
+    name = "../../escaped.png"
+    oldest_package(path, ["F", "B"], [("{{F}}", "{{B}}")], ["q", f'<img src="{name}">'])
+    with zipfile.ZipFile(path) as archive:
+        collection = archive.read("collection.anki2")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("collection.anki2", collection)
+        archive.writestr("media", json.dumps({"0": name}))
+        archive.writestr("0", b"png")
+    importing(source=path)
+    written = [str(p.relative_to(author.folder)) for p in author.folder.parent.rglob("escaped*")]
+    assert written == ["cards/media/escaped-8f8cbb7d.png"]
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (r"\( a&lt;b&nbsp;\) and \[x<br>y\]", "$a<b$ and $$x\ny$$"),
+        (r"[$$]x[/$$] [latex]Let $a$ be \textbf{odd}[/latex]", "$$x$$ Let $a$ be **odd**"),
+        (r"[latex]\begin{displaymath}x\end{displaymath}[/latex]", "$$x$$"),
+        (r"<anki-mathjax>x</anki-mathjax> or $y^2$", "$x$ or $y^2$"),
+        (r"\(5\)2", r"\(5\)2"),
+        ("5$ * a_b _c_ [x](y) &lt;b&gt;", r"5\$ \* a_b \_c\_ [x\](y) \<b>"),
+        ("a<br>- 1<br><br>2. b<br>", "a<br>\n\\- 1\n\n2\\. b"),
+        ("<b>a:</b>b <i>c </i><u>d</u> x<sup>2</sup>", "<b>a:</b>b *c* <u>d</u> x<sup>2</sup>"),
+        ("<div>a</div><div><br></div><ul><li>b</li></ul>", "a\n\n- b"),
+        (r"<code>\(x\) $a_1$</code>", r"`\(x\) $a_1$`"),
+        ('<a href="javascript:x()">a</a><script>b()</script>', "a"),
+        ("<ol start=²><li>a", "1. a"),
+        pytest.param("<span>" * 3000 + "deep", "deep", id="deep"),
+    ],
+)
+def test_html_becomes_markdown(html, markdown):
+    assert Fields(lambda name: name).to_markdown(html) == markdown
+
+
+def test_a_learner_keeps_the_review_history(author, learner, importing, monkeypatch):
+    note = add(learner, "Basic (and reversed card)", "Derivative of \\(x^2\\)", "\\(2x\\)")
+    for card in note.cards():
+        learner.review(card)
+    importing(source=export(learner, author.folder / "p.apkg"))
+    author.edit("$2x$", "$2 x$, always", "cards/maths-un.yaml")
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")  # built before the type is changed
+    (package,) = author.build().packages
+
+    # Anki skips a note of another type, but this first import brings it our types.
+    collection = learner.receive(package).collection
+    assert [note.note_type()["name"] for note in learner.notes] == ["Basic (and reversed card)"]
+    new_type = collection.models.by_name("Rectoverso")["id"]
+    change = collection.models.change_notetype_info(
+        old_notetype_id=note.mid, new_notetype_id=new_type
+    )
+    change.input.note_ids.append(note.id)
+    collection.models.change_notetype_of_notes(change.input)
+    always = ImportAnkiPackageOptions(update_notes=UPDATE_ALWAYS)
+    collection.import_anki_package(
+        ImportAnkiPackageRequest(package_path=str(package), options=always)
+    )
+
+    assert [(card.nid, card.reps) for card in learner.cards] == [(note.id, 1)] * 2
+    assert "always" in visible(learner.notes[0].cards()[1].question())
+    learner.assert_sound()
+
+
+EVERYTHING = r"""
+    deck: A::B
+    lang: fr
+    description: Une **description**.
+    cards:
+      - recto: |
+          Un *mot*, <b>gras</b>, 3\$ et `a*b`<br>puis $ x^2 $ ![dessin](f.png)
+
+          - $a<b$
+          - deux
+
+          | a | b |
+          |---|---|
+          | $|x|$ | 2 |
+        verso: |
+          ```python
+          x = 1 < 2
+          ```
+
+          > Cité, [lien](https://example.org) et \\(.
+        inverted: yes
+        hints: [un, deux]
+        source: Cours
+        tags: [t]
+      - cloze: |
+          $\sqrt{{c1::a}} = {{c2::e^{x^{2}}::un mot}}$ et {{c3::b::indice}}, a::b
+      - recto: Réduire $(a+b)^2$.
+        hints: [Avant tout.]
+        steps:
+          - hint: Développer.
+            step: $$= a^2 + 2ab + b^2$$
+          - hint: Seulement une idée.
+          - step: Seulement un pas.
+        drill: yes
+    """
+
+
+def assert_round_trip(author):
+    first = author.build()
+    assert import_sources(first.packages, "again").diagnostics == []
+    second = author.build(None, "again", "build-again")
+
+    def notes(report):
+        return {
+            n.guid: (n.id, n.deck, n.content._replace(tags=set(n.content.tags)))
+            for n in report.notes
+        }
+
+    assert notes(second) == notes(first)
+
+
+def test_building_importing_and_building_again_keeps_every_note(author):
+    author.write(b"png", "cards/f.png")
+    author.write(EVERYTHING)
+    assert_round_trip(author)
+    assert rectoverso.load("again").decks[0].description.value == "Une **description**."
+
+
+def test_the_shipped_decks_make_the_round_trip(author):
+    shutil.copytree(REPOSITORY / "cards", author.folder / "cards")
+    assert_round_trip(author)
+
+
+def test_a_project_recognises_its_own_package(author):
+    report = author.build("- recto: q\n  verso: a\n")
+    author.edit("recto: q", "recto: reworded")
+    imported = import_sources(report.packages)
+    assert (imported.new_cards, imported.changed) == ({}, 1)
