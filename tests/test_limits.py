@@ -10,7 +10,7 @@ from rectoverso import limits
 
 ALIASES = "".join(f"  - &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 PAST_A_LIMIT = {
-    "nesting": "- recto: " + "[" * 100_000,
+    "nesting": "- tags: " + "[" * 900 + "]" * 900,
     "aliases": f"- tags:\n  - &a0 [x]\n{ALIASES}  - *a12",
     "text": card(recto="q", verso="a" * (limits.TEXT_CHARACTERS + 1)),
     "formula": card(recto="q", verso=f"${'a' * (limits.FORMULA_CHARACTERS + 1)}$"),

@@ -138,3 +138,9 @@ def test_a_project_can_be_moved(author):
     (before,) = author.build("- {id: a, recto: q, verso: '![](f.png)'}").notes
     shutil.move("cards", "elsewhere")
     assert author.build(None, "elsewhere").notes[0][:5] == before[:5]
+
+
+def test_a_guid_is_never_used_twice(author):
+    (note,) = author.build(CARD).notes
+    problems = author.problems(f"{CARD}- {{id: b, guid: {note.guid}, recto: p, verso: r}}")
+    assert problems == [("duplicate-id", 2, 8)]

@@ -75,16 +75,20 @@ class _Assembler:
 
     def add(self, path: Path, deck: CompiledDeck, card: CompiledCard) -> None:
         main, *steps = card.drafts
+        problems_before = len(self.result.diagnostics)
         card_id = self.identify(path, main, self.taken, "")
         named = [(main, "")]
         if steps:
             taken = ids.Taken(step.id for step in steps if not step.slot)
             named += [(step, self.identify(path, step, taken, card_id)) for step in steps]
+        repeats_an_id = len(self.result.diagnostics) > problems_before
         # A step's line comes before the one that closes its card, when both go at one place.
         self.record_ids(path, [*named[1:], (main, card_id)])
         is_selected, name = path in self.selected, self.compiled[path].name
         for draft, step_id in named:
             note_guid = draft.guid or guid(self.namespace, card_id, card.is_cloze, step_id)
+            if not repeats_an_id:
+                self.check_unique(("guid", note_guid), (path, draft.offset))
             self.result.guids.add(note_guid)
             if is_selected:
                 id = f"{card_id}/{step_id}" if step_id else card_id
@@ -105,12 +109,9 @@ class _Assembler:
             self.check_repeats(path, deck, card)
 
     def identify(self, path: Path, draft: Draft, taken: ids.Taken, card_id: str) -> str:
-        place = path, draft.offset
-        if draft.guid:
-            self.check_unique(("guid", draft.guid), place)
         if draft.slot:
             return taken.claim(draft.id)
-        self.check_unique(("id", card_id, draft.id), place)
+        self.check_unique(("id", card_id, draft.id), (path, draft.offset))
         return draft.id
 
     def record_ids(self, path: Path, named: list[tuple[Draft, str]]) -> None:

@@ -85,7 +85,7 @@ class Memo:
 
 
 def _digest(text: str) -> bytes:
-    return hashlib.sha256(os.fsencode(text)).digest()
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
 @cache

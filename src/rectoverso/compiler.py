@@ -6,7 +6,15 @@ from rectoverso import files, ids, limits
 from rectoverso.anki import notetypes
 from rectoverso.attachments import Attachments, fingerprint
 from rectoverso.cache import Memo
-from rectoverso.compiled import CompiledCard, CompiledDeck, CompiledFile, Depth, Draft, Verdict
+from rectoverso.compiled import (
+    CompiledCard,
+    CompiledDeck,
+    CompiledFile,
+    Depth,
+    Draft,
+    Share,
+    Verdict,
+)
 from rectoverso.deckfile.reader import read_decks
 from rectoverso.diagnostic import Diagnostic, error, has_errors
 from rectoverso.lint import lint_card
@@ -19,11 +27,14 @@ from rectoverso.tex.preamble import read_preamble
 from rectoverso.verification import Verifier
 
 
-def compile_file(path: Path, data: bytes, root: Path, depth: Depth, memo: Memo) -> CompiledFile:
+def compile_file(
+    path: Path, data: bytes, root: Path, depth: Depth, memo: Memo, share: Share
+) -> CompiledFile:
     source = files.decode(files.display_name(path), data)
     decks, diagnostics, repairs = read_decks(source)
     attachments = Attachments(root, path.parent)
-    compiled = [_DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in decks]
+    shares = (deck._replace(cards=share.of(deck.cards)) for deck in decks)
+    compiled = [_DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in shares]
     return CompiledFile(
         source.name,
         fingerprint(data),

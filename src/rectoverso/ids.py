@@ -3,8 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Container, Iterable
-from itertools import count
+from collections.abc import Iterable
 
 _MOST_CHARACTERS = 36
 _NOISE = re.compile(r"\{\{c\d+::|\]\([^()]*\)|\\(?:left|right|math[a-z]+|text[a-z]*|d?frac)\b")
@@ -22,12 +21,6 @@ def slug(question: str) -> str:
     mark = hashlib.sha256(" ".join(question.split()).encode()).hexdigest()[:4]
     whole_words = f"{words}-"[: _MOST_CHARACTERS - len(mark)].rpartition("-")[0]
     return f"{whole_words or 'card'}-{mark}"
-
-
-def unused(base: str, taken: Container[str]) -> str:
-    if base not in taken:
-        return base
-    return next(id for number in count(2) if (id := f"{base}-{number}") not in taken)
 
 
 class Taken:

@@ -69,7 +69,7 @@ def drill_contents(main: Content, steps: Sequence[RenderedStep]) -> list[Content
         Content(
             recto=f"<div>{main.recto}</div>{_derivation([*rows[:index], asked])}",
             verso=_html(step or hint),
-            hints=_reveal([hint], (), own) if hint and step else "",
+            hints=_nested([(own.hint, _block("hint", hint))]) if step else "",
             steps=_block("hint", hint) if step else "",
             source=main.source,
             lang=main.lang,
@@ -80,7 +80,7 @@ def drill_contents(main: Content, steps: Sequence[RenderedStep]) -> list[Content
 
 
 def _reveal(hints: Sequence[Rendered], steps: Sequence[RenderedStep], own: Words) -> str:
-    """Each `<details>` holds the next, so that they open in order without any script."""
+    # In a derivation the numbers belong to the steps.
     items = [
         (own.hint if steps else f"{own.hint} {number}", _block("hint", hint))
         for number, hint in enumerate(hints, 1)
@@ -90,6 +90,11 @@ def _reveal(hints: Sequence[Rendered], steps: Sequence[RenderedStep], own: Words
             (f"{own.hint} {number}", _block("hint", hint)),
             (f"{own.step} {number}", _block("step", step)),
         )
+    return _nested(items)
+
+
+def _nested(items: Sequence[tuple[str, str]]) -> str:
+    """Each `<details>` holds the next, so that they open in order without any script."""
     opened = [f"<details><summary>{label}</summary>{html}" for label, html in items if html]
     return "".join(opened) + "</details>" * len(opened)
 

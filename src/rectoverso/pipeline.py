@@ -260,7 +260,8 @@ def _targets(found: Project, notes: Sequence[Note], output: Path) -> dict[Path, 
 
 
 def _packages_at(path: Path) -> list[Path]:
-    return _packages_in(path) if path.is_dir() else [path]
+    # An empty folder is then refused like any other file that is no package.
+    return _packages_in(path) or [path]
 
 
 def _packages_in(folder: Path) -> list[Path]:

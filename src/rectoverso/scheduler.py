@@ -4,13 +4,14 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from rectoverso import files
 from rectoverso.attachments import are_unchanged, fingerprint
 from rectoverso.cache import Cache, Memo
-from rectoverso.compiled import CompiledFile, Depth
+from rectoverso.compiled import CompiledFile, Depth, Share
 from rectoverso.diagnostic import InputError, Span, has_errors
 
 Progress = Callable[[int, int], None]
@@ -18,6 +19,7 @@ Progress = Callable[[int, int], None]
 
 _BYTES_A_PROCESS = 100_000
 """Below this much to compile, starting a process costs more than it saves."""
+_MOST_SHARES = 4
 
 
 class _Job(NamedTuple):
@@ -25,41 +27,53 @@ class _Job(NamedTuple):
     data: bytes
     root: Path
     depth: Depth
+    share: Share
     cache: Cache
 
     @property
     def entry(self) -> str:
-        return f"{self.depth} {self.path}"
+        return f"{self.depth} {self.share} {self.path}"
 
     @property
     def key(self) -> str:
         return f"{files.display_name(self.path)} {fingerprint(self.data)}"
+
+    @property
+    def size(self) -> int:
+        return len(self.data) // self.share.total
 
 
 def compile_files(
     depths: Mapping[Path, Depth], root: Path, progress: Progress | None = None
 ) -> dict[Path, CompiledFile]:
     cache = Cache(root)
-    results: dict[Path, CompiledFile] = {}
+    shares: dict[Path, dict[int, CompiledFile]] = {path: {} for path in depths}
     jobs = []
     for path, depth in depths.items():
         try:
-            job = _Job(path, _read(path, root), root, depth, cache)
+            data = _read(path, root)
         except InputError as failure:
-            results[path] = _failed(failure)
+            shares[path][0] = _failed(failure)
             continue
-        cached: CompiledFile | None = cache.load(job.entry, job.key)
-        if cached and are_unchanged(root, cached.attachments):
-            results[path] = cached
-        else:
-            jobs.append(job)
-    done, total = 0, sum(len(job.data) for job in jobs)
-    for job, result in zip(jobs, _run_all(jobs, total), strict=True):
-        results[job.path] = result
-        done += len(job.data)
+        # Each share parses the whole file, which is nearly all the work of an outline.
+        total = 1 if depth == "outline" else min(_processes_for(len(data) // 4), _MOST_SHARES)
+        for number in range(total):
+            job = _Job(path, data, root, depth, Share(number, total), cache)
+            cached: CompiledFile | None = cache.load(job.entry, job.key)
+            if cached and are_unchanged(root, cached.attachments):
+                shares[path][number] = cached
+            else:
+                jobs.append(job)
+    done, size = 0, sum(job.size for job in jobs)
+    for job, result in zip(jobs, _run_all(jobs, size), strict=True):
+        shares[job.path][job.share.number] = result
+        done += job.size
         if progress:
-            progress(done, total)
-    return {path: results[path] for path in depths}
+            progress(done, size)
+    return {
+        path: reduce(CompiledFile.followed_by, map(found.__getitem__, sorted(found)))
+        for path, found in shares.items()
+    }
 
 
 def _read(path: Path, root: Path) -> bytes:
@@ -69,12 +83,16 @@ def _read(path: Path, root: Path) -> bytes:
     return files.read_bytes(path)
 
 
-def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
+def _processes_for(size: int) -> int:
     # Only a fork is cheap enough and needs nothing of the caller's script; it is safe on Linux,
     # in a program without threads.
-    workers = 1
     if sys.platform == "linux" and threading.active_count() == 1:
-        workers = min(len(os.sched_getaffinity(0)), len(jobs), size // _BYTES_A_PROCESS)
+        return max(1, min(len(os.sched_getaffinity(0)), size // _BYTES_A_PROCESS))
+    return 1
+
+
+def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
+    workers = min(_processes_for(size), len(jobs))
     if workers < 2:
         yield from map(_run, jobs)
         return
@@ -84,11 +102,25 @@ def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
     import rectoverso.compiler
     import rectoverso.markup.markdown  # noqa: F401 (imported once here, and not by each worker)
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
         yield from pool.map(_run, jobs, chunksize=1 + len(jobs) // (workers * 25))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
+    import multiprocessing
+    import signal
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _run(job: _Job) -> CompiledFile:
@@ -97,7 +129,7 @@ def _run(job: _Job) -> CompiledFile:
     memo_entry = f"answers {job.entry}"
     memo = Memo(job.cache.load(memo_entry))
     try:
-        result = compile_file(job.path, job.data, job.root, job.depth, memo)
+        result = compile_file(job.path, job.data, job.root, job.depth, memo, job.share)
     except InputError as failure:
         return _failed(failure)
     if memo.answers:

@@ -53,7 +53,7 @@ def test_a_package_of_format_1_is_updated_in_place(author, learner):
     assert report.searches.removed
     learner.receive(*report.packages).assert_sound()
     assert {note.guid: note.id for note in learner.notes} == before
-    assert learner.cards[0].reps == 1
+    assert sum(card.reps for card in learner.cards) == 1
 
 
 def test_a_field_that_the_learner_renamed_still_updates(author, learner):

@@ -3,7 +3,9 @@
 Each figure is the median of several runs. "Cold" empties the cache and the output folder first.
 """
 
+import compileall
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -14,6 +16,8 @@ from itertools import count
 from pathlib import Path
 
 from decks import Writer, write_project
+
+import rectoverso
 
 HERE = Path(__file__).resolve().parent
 RECTOVERSO = [str(Path(sys.executable).with_name("rectoverso"))]
@@ -81,22 +85,22 @@ def shipped():
     shutil.copytree(HERE.parent.parent / "cards", "cards")
     show("cards/: build, cold", measure(BUILD, cold))
     show("cards/: build after an edit", measure(BUILD, edit))
-    proved = "  - id: esperance-min\n    recto: |\n      "
+    proved = "  - id: esperance-minimum\n    recto: |\n      "
     show("cards/: build after an edit of a proved card", measure(BUILD, lambda: edit(proved)))
 
 
 def commands():
     def without_ids():
         cold()
-        project(cards, files)
         for path in Path("cards").glob("*.yaml"):
             lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
-            kept = ("  -\n" if line.startswith("  - id:") else line for line in lines)
+            kept = (re.sub("^  - id: .*", "  -", line) for line in lines if line[:7] != "    id:")
             path.write_text("".join(kept), encoding="utf-8")
 
     api = [sys.executable, "-c", "import rectoverso; assert rectoverso.build().ok"]
     for cards, files in ((100, 1), (10_000, 100)):
         name = f"{cards:,} cards"
+        project(cards, files)
         show(f"{name}: fix, every id missing", measure([*RECTOVERSO, "fix"], without_ids, 3))
         show(f"{name}: check, cold", measure([*RECTOVERSO, "check"], cold, 3))
         show(f"{name}: check after an edit", measure([*RECTOVERSO, "check"], edit, 3))
@@ -130,6 +134,8 @@ def shapes():
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (sizes, shipped, commands, shapes, huge)}
+    # As pip does when it installs a wheel.
+    compileall.compile_dir(Path(rectoverso.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))

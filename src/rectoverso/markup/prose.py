@@ -11,10 +11,9 @@ Embed = Callable[[str, str], str]
 
 # Anything that can start a block, make a heading or a table, or indent; and blanks at line ends.
 _BLOCK_SIGN = re.compile(
-    r"^(?:[^\S\n]|[-+=>#|:\[]|\*[*\s]*(?:\s|$)|___|_\s|```|~~~|\d+[.)](?!\S))|[^\S\n]$|\n\n\n",
-    re.MULTILINE,
+    r"\n(?:[^\S\n]|[-+=>#|:\[]|\*[*\s]*\s|___|_\s|```|~~~|\d+[.)]\s|\n\n|(?<=[^\S\n]\n))"
 )
-_INLINE_SIGN = re.compile(r"[*_`\\]|\]\(|<\S|&\S|~~")
+_INLINE_SIGN = re.compile(r"\*|_|`|\\|\]\(|<\S|&\S|~~")
 _LONE_SIGN = re.compile(r"[-+*>#]{1,3}")
 _TARGET_WITH_BLANKS = re.compile(r"(!\[[^\[\]]*+\]\()([^()<>\"\n ]++ [^()<>\"\n]*\.\w{3,4})\)")
 
@@ -31,7 +30,7 @@ def to_html(text: str, embed: Embed) -> str:
         text = _TARGET_WITH_BLANKS.sub(r"\1<\2>)", text)
     if _LONE_SIGN.fullmatch(text):
         return escape(text)  # an answer such as `+` is no empty list
-    if _BLOCK_SIGN.search(text):
+    if _BLOCK_SIGN.search(f"\n{text}\n"):
         from rectoverso.markup.markdown import blocks_to_html
 
         html = blocks_to_html(text, embed)

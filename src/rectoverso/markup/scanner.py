@@ -37,7 +37,7 @@ class Scan(NamedTuple):
 
 
 _SIGNS = r"""
-    \$\$?+ | \\[(\[] | \\begin\s?\{[a-zA-Z]++\*?\} | \\[^a-zA-Z] | `++
+    \$\$?+ | \\[(\[] | \\begin\s?\{[a-zA-Z]++\*?\} | \\[^a-zA-Z] | ``*+
     | \]\((?!\$)[^\s()\[\]]*+\) | <https?://[^\s<>]*+>
 """
 _CLOZE_SIGNS = r"\{\{c\d++:: | :: | [{}]"
@@ -58,7 +58,8 @@ _CLOSED_BY = {
     r"\[": re.compile(r"(?:[^\\]++ | \\[^\[\]])*+(?=\\\])", re.VERBOSE),
 }
 _CLOSING = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_HOLDS_TEX = re.compile(r"[\\^_={}<>]|^\s*[^\W\d]\s*$")
+_HOLDS_TEX = re.compile(r"[\\^_={}<>+]|\w\(|^\s*[^\W\d]\s*$")
+_SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
 _MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n\s*?\n)[> ]*?(?: {4}|\t)")
 _MOST_PROBLEMS = 20
@@ -218,7 +219,8 @@ class _Scanner:
             return not (before_amount and tex[0].isdigit() and not _HOLDS_TEX.search(tex))
         if not self._is_beside_amount(closing) and not _WORD.search(tex):
             return not self._opens_next(tex, closing)
-        return bool(_HOLDS_TEX.search(tex)) and not self._opens_next(tex, closing)
+        is_more_than_a_sum = _HOLDS_TEX.search(tex) and _SYMBOL.search(tex)  # 5 $ + 3 $ = 8 $
+        return bool(is_more_than_a_sum) and not self._opens_next(tex, closing)
 
     def _opens_next(self, tex: str, closing: int) -> bool:
         """In `$a et $b$`, the second dollar opens a formula, so the first one is alone."""
@@ -226,7 +228,7 @@ class _Scanner:
         if tex[-1].isspace() and (following.isalnum() or following == "\\"):
             return True
         is_padded = tex[0].isspace() and tex[-1].isspace()
-        return is_padded and not _HOLDS_TEX.search(tex) and len(_WORD.findall(tex)) > 1
+        return is_padded and bool(_WORD.search(tex)) and not _HOLDS_TEX.search(tex)
 
     def _is_beside_amount(self, dollar: int) -> bool:
         before = self.text[max(dollar - 2, 0) : dollar].rstrip(" \xa0\u202f")
