@@ -39,6 +39,7 @@ DAMAGED = [
     ("'l'espérance'", "apostrophe", "l'espérance"),
     ('"a" et "b"', "double quote", '"a" et "b"'),
     ("deux lignes\n    la suite : ici", "colon", "deux lignes\nla suite : ici"),
+    ("\n# note\n  - un", "`-`", "- un"),
     ("\n    - un\n    - deux", "`-`", "- un\n- deux"),
 ]
 
@@ -52,7 +53,7 @@ def test_the_cause_is_named_and_the_value_repaired(author, typed, cause, meant):
     author.write(f"- recto: q\n  verso: {typed}\n  bonus: b\n")
     (problem,) = rectoverso.load().diagnostics
     assert problem.severity == "error"
-    assert problem.span.line in (2, 3)
+    assert problem.span.line in (2, 3, 4)
     assert cause in problem.message
     assert author.run("fix").status == 0
     assert yaml.safe_load(author.read())[0]["verso"] == meant + "\n"
@@ -116,8 +117,10 @@ def test_hints_steps_flow_style_and_comments(author):
     assert (second.recto.value, second.verso.value) == (r"$\sigma$", r"l'$\nu$")
 
 
-def test_a_file_that_cannot_be_repaired_is_left_whole(author):
-    text = "- recto: a : b\n    verso: c\n"
+@pytest.mark.parametrize(
+    "text", ["- recto: a : b\n    verso: c\n", '- recto: a\n  verso: hint: "{\n  step: "" \xa0']
+)
+def test_a_file_that_cannot_be_repaired_is_left_whole(author, text):
     author.write(text)
     assert author.run("fix").status == 1
     assert author.read() == text

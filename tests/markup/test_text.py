@@ -75,6 +75,11 @@ def test_faults_are_reported_at_their_place(author, text, code, column):
     assert author.problems(card(recto="q", verso=text)) == [(code, 4, column)]
 
 
+def test_a_formula_in_a_pictures_path_is_named_as_typed(author):
+    (problem,) = author.check(card(recto="q", verso=r"![](a\[b\].png)")).diagnostics
+    assert problem.message == "there is no file ab.png"
+
+
 def test_a_formula_that_markdown_would_drop_is_an_error(author):
     assert author.problems(card(recto="q", verso="|a|\n|-|\n|b|$x$|")) == [("lost-text", 6, 8)]
 

@@ -123,10 +123,11 @@ def _as_block(source: Source, start: int, end: int, meant: str, comment: str) ->
     while owner_end and source.text[owner_end - 1].isspace():
         owner_end -= 1
     owner = source.text[source.line_start(owner_end) : owner_end]
-    if "#" in owner:  # the value stands under a comment, where the bar would be lost
-        owner_end = start
-    key_column = len(owner) - len(owner.lstrip("- "))
-    indent = " " * (len(owner) + 1 if owner.endswith("-") else key_column + 2)
+    if "#" in owner:  # the bar would be lost in that comment, so it takes the value's place
+        owner_end, column = start, start - source.line_start(start) + 1
+    else:
+        column = len(owner) - 1 if owner.endswith("-") else len(owner) - len(owner.lstrip("- "))
+    indent = " " * (column + 2)
     new_line = line_break(source, start)
     lines = "".join(new_line + (line and indent + line) for line in meant.split("\n"))
     return Edit(owner_end, end, f" |{comment}{lines}")

@@ -34,7 +34,7 @@ def read_decks(source: Source) -> DeckFile:
     reader = _Reader(Values(source, damages))
     decks = tuple(filter(None, map(reader.deck, documents)))
     diagnostics = [*reader.values.diagnostics, *(damage.diagnostic for damage in damages.values())]
-    return DeckFile(decks, diagnostics, tuple(damage.repair for damage in damages.values()))
+    return DeckFile(decks, diagnostics, recovery.safe_repairs(source, damages))
 
 
 class _Reader:

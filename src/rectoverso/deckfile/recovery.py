@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from rectoverso.deckfile import keys, tree
+from rectoverso.deckfile import edits, keys, tree
 from rectoverso.deckfile.damage import Damage, describe, misread_escape
 from rectoverso.diagnostic import Diagnostic, InputError, error
 from rectoverso.source import Source
@@ -52,6 +52,17 @@ def parse(source: Source) -> tuple[list[tree.Node], dict[int, Damage]]:
     return documents, {
         start: describe(source, start, end, in_flow=in_flow) for start, end, in_flow in refused
     }
+
+
+def safe_repairs(source: Source, damages: dict[int, Damage]) -> tuple[edits.Edit, ...]:
+    """None at all, if the file is so tangled that they would not leave valid YAML."""
+    repairs = tuple(damage.repair for damage in damages.values())
+    try:
+        if repairs:
+            tree.parse(source, edits.apply(source.text.encode(), repairs).decode())
+    except (yaml.YAMLError, InputError):
+        return ()
+    return repairs
 
 
 def _refused_values(text: str) -> Iterator[tuple[int, int, bool]]:

@@ -94,7 +94,7 @@ class Renderer:
 
     def _embed(self, target: str, alt: str) -> str:
         alt = placeholders.PLACEHOLDER.sub(self._as_typed, alt)
-        written = unquote(target)
+        written = placeholders.PLACEHOLDER.sub(self._as_typed, unquote(target))
         offset = max(self._text.value.find(written), self._text.value.find(target), 0)
         if _REMOTE.match(target):
             message = "this picture is not in the package: Anki will fetch it at each review"
