@@ -9,6 +9,11 @@ class Catalogue {
   problems = [];
   #sheets = new Map();
 
+  /** The server starts by sending only the first cards. */
+  get isWhole() {
+    return this.revision > 0;
+  }
+
   /** Takes in what has changed, and returns the cards that are new or look different. */
   receive({ revision, order, sheets, problems }) {
     const before = new Map(this.cards.map((card) => [card.key, card]));

@@ -23,8 +23,13 @@ const ui = Object.fromEntries(
   ]),
 );
 
+/** With commas. `toLocaleString` would hold up the first screen while it loads its tables. */
+function grouped(number) {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 function counted(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 const lastDrawn = new WeakMap();

@@ -36,13 +36,16 @@ function showChoices() {
   if (ui.search.value !== choices.search) ui.search.value = choices.search;
 }
 
+function isFiltered() {
+  return Object.keys(NO_FILTER).some((name) => choices[name]);
+}
+
 function showPanels() {
   const size = (cards) => cards.reduce((sum, card) => sum + card.pairs.length, 0);
-  const isFiltered = Object.keys(NO_FILTER).some((name) => choices[name]);
-  const part = isFiltered ? `${size(listing.cards).toLocaleString("en")} of ` : "";
+  const part = isFiltered() ? `${grouped(size(listing.cards))} of ` : "";
   const count = part + counted(size(catalogue.cards), "card");
   redraw(ui.count, count, () => [count]);
-  ui.clear.hidden = !isFiltered;
+  ui.clear.hidden = !isFiltered();
   document.title = `${choices.deck && `${choices.deck} · `}Rectoverso`;
   showDecks(catalogue, choices.deck);
   showFilters(catalogue, choices);
@@ -56,16 +59,19 @@ function reveal(key) {
 }
 
 function onNews(news) {
+  const isSave = catalogue.isWhole;
   const edited = catalogue.receive(news);
+  if (!isSave && !listing.cards.length) return showCards();
   listing.update(catalogue.matching(choices));
   showPanels();
+  if (!isSave) return;
   const isInView = listing.inView.some((entry) => edited.includes(entry.card));
   if (choices.follow === "on" && edited.length && !isInView) reveal(edited[0].key);
   for (const card of edited) listing.entryOf(card)?.flash();
 }
 
 function onSettled() {
-  if (isLive && choices.verdicts === "on") fetchVerdicts(listing);
+  if (isLive && catalogue.isWhole && choices.verdicts === "on") fetchVerdicts(listing);
   // Browsers limit how often the address may change.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(writeAddress, 300);
@@ -82,6 +88,11 @@ function readAddress() {
   const written = new URLSearchParams(location.hash.slice(1));
   for (const name in DEFAULTS) choices[name] = written.get(name) ?? DEFAULTS[name];
   showChoices();
+  if (catalogue.isWhole) showCards();
+  else if (!isFiltered() && !choices.card) listing.replace(catalogue.cards);
+}
+
+function showCards() {
   listing.replace(catalogue.matching(choices), choices.card);
   showPanels();
 }
@@ -129,5 +140,6 @@ MathJax.startup.promise.then(() => {
   catalogue.receive(FIRST_NEWS);
   readAddress();
   listen();
-  if (isLive) followSaves(catalogue, onNews);
+  // The first screen, with its fonts, goes before the rest of the cards.
+  if (isLive) document.fonts.ready.then(() => followSaves(catalogue, onNews));
 });

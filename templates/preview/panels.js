@@ -32,7 +32,7 @@ function showDecks(catalogue, chosen) {
 }
 
 function deckView({ label, deck, count, children }) {
-  const total = make("span", "deck-count", count.toLocaleString("en"));
+  const total = make("span", "deck-count", grouped(count));
   const button = makeButton("deck", () => choose({ deck }), make("span", "", label), total);
   button.value = deck;
   const branches = [...children.values()].map(deckView);

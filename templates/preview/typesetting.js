@@ -16,11 +16,16 @@ window.MathJax = {
 
 /** Typesets the formulas in some elements, and returns the TeX and the element of each. */
 function typeset(elements) {
-  MathJax.typeset(elements);
-  const formulas = Array.from(MathJax.startup.document.math, (item) => ({
-    tex: item.math,
-    element: item.typesetRoot,
-  }));
+  try {
+    MathJax.typeset(elements);
+  } catch (failure) {
+    // A `\require` has asked for a part of MathJax that is not here. The card keeps its TeX.
+    if (!failure.retry) throw failure;
+    failure.retry.catch(() => {});
+  }
+  const formulas = [...MathJax.startup.document.math]
+    .filter((item) => item.typesetRoot)
+    .map((item) => ({ tex: item.math, element: item.typesetRoot }));
   // MathJax would keep every formula that it has drawn, and go through them all each time.
   MathJax.typesetClear();
   return formulas;

@@ -54,7 +54,7 @@ def show(author, serve, page):
     def open_page(deck, choices="verdicts=off"):
         author.write(deck)
         page.goto(f"{serve().url}#{choices}")
-        page.locator(".card").first.wait_for()
+        page.locator(".deck").first.wait_for(state="attached")
         return page
 
     return open_page

@@ -162,3 +162,8 @@ def test_text_from_a_deck_stays_text(show):
     with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
         page.evaluate("(html) => document.body.append(screenOf(html, 0))", markup)
     assert page.evaluate("window.ran") is None
+
+
+def test_a_formula_that_needs_more_of_mathjax_spoils_no_other_card(show):
+    page = show(card(recto=r"$\require{physics} x$", verso="a") + card(recto="$12$", verso="b"))
+    expect(page.locator(".question mjx-container").last).to_have_text("12")

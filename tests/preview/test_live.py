@@ -91,3 +91,15 @@ def test_the_page_says_when_the_server_is_away_and_then_catches_up(author, show)
     page.unroute("**/news/**")
     expect(page.locator(".entry-id")).to_have_text("c2")
     expect(page.locator("#connection")).to_have_text("Live")
+
+
+def test_the_first_cards_show_before_the_others_have_come(author, serve, page):
+    author.write(numbered(range(5)), "cards/a.yaml")
+    author.write(numbered(range(5, 40)), "cards/b.yaml")
+    page.route("**/news/**", lambda route: route.abort())
+    page.goto(f"{serve().url}#verdicts=off")
+    expect(page.locator("[data-id=c0] mjx-container")).to_be_in_viewport()
+    expect(page.locator(".entry")).to_have_count(12)
+    page.unroute("**/news/**")
+    expect(page.locator(".entry")).to_have_count(40)
+    expect(page.locator("#count")).to_have_text("40 cards")

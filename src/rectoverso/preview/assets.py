@@ -23,7 +23,7 @@ def fixed_files() -> dict[str, bytes]:
 
 
 def data_script(catalogue: Catalogue, **settings: object) -> bytes:
-    """A script, as a page opened from the disk may not fetch. Text stays in a JSON string."""
+    """A script, since a page that is opened from the disk may not fetch its data."""
     return (
         f"const SETTINGS = {json.dumps(settings)};\n"
         f"const FIRST_NEWS = JSON.parse({json.dumps(catalogue.json())});\n"

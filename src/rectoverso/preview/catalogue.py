@@ -23,6 +23,7 @@ from rectoverso.preview import sides
 
 Json = dict[str, Any]
 
+_OPENING_CARDS = 12
 _SOUND = re.compile(r"\[sound:(rv-[\w.]+)\]")
 
 
@@ -73,6 +74,17 @@ class Catalogue(NamedTuple):
     def failed(self, diagnostic: Diagnostic) -> "Catalogue":
         """The same cards, under a problem that keeps the project from being read at all."""
         return self._replace(problems=[diagnostic], revision=self.revision + 1)
+
+    def opening(self) -> "Catalogue":
+        """Only the first cards, as revision 0: a page shows them while the rest is on its way."""
+        sheets, room = {}, _OPENING_CARDS
+        for key, sheet in self.sheets.items():
+            content = json.loads(sheet.json)
+            del content["cards"][room:]
+            sheets[key] = sheet._replace(json=_dumps(content))
+            if not (room := room - len(content["cards"])):
+                break
+        return Catalogue(sheets, arrivals=self.arrivals)
 
     @property
     def media(self) -> dict[str, Path]:

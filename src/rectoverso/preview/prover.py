@@ -53,7 +53,7 @@ class Prover:
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                start_new_session=True,
+                process_group=0,
             )
         return self._process
 
@@ -73,7 +73,8 @@ def _answer_questions() -> None:
                 deck, card = cards[index]
                 verdicts = _prove(deck, card, Attachments(Path(root), Path(path).parent), memo)
         try:
-            print(json.dumps(verdicts), flush=True)
+            sys.stdout.write(f"{json.dumps(verdicts)}\n")
+            sys.stdout.flush()
         except BrokenPipeError:
             os._exit(0)  # the server was killed; a plain exit would try to flush again
 

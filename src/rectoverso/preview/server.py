@@ -84,7 +84,7 @@ class Server(socketserver.ThreadingTCPServer):
             return self.prover.verdicts(root, sheet, int(asked[2])) if sheet else NO_ANSWER, _JSON
         content = self.fixed_files.get(address)
         if address == assets.DATA:
-            content = assets.data_script(catalogue, run=self.run_id)
+            content = assets.data_script(catalogue.opening(), run=self.run_id)
         elif address.startswith(assets.MEDIA):
             path = catalogue.media.get(address.removeprefix(assets.MEDIA))
             if path and files.within(root, path):
