@@ -12,6 +12,9 @@ ALIASES = "".join(f"  - &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 PAST_A_LIMIT = {
     "nesting": "- tags: " + "[" * 900 + "]" * 900,
     "aliases": f"- tags:\n  - &a0 [x]\n{ALIASES}  - *a12",
+    "nesting by aliases": "- &a0 {}\n"
+    + "".join(f"- &a{n + 1} {{<<: *a{n}}}\n" for n in range(900)),
+    "clozes in a formula": card(cloze=f"${''.join(f'{{{{c{n + 1}::a}}}}' for n in range(60))}$"),
     "text": card(recto="q", verso="a" * (limits.TEXT_CHARACTERS + 1)),
     "formula": card(recto="q", verso=f"${'a' * (limits.FORMULA_CHARACTERS + 1)}$"),
     "formula depth": card(recto="q", verso=f"${'{' * 5000}{'}' * 5000}$"),
@@ -57,10 +60,10 @@ def test_a_package_that_unpacks_past_the_limit_is_refused(author):
 
 
 @pytest.mark.parametrize(
-    "run", ["$", "$ ", "$a", "{", "}", "{{c1::", "{{c1::a}}", "`", "\\(", "![", "5$ "]
+    "run", ["$", "$ ", "$a", "{", "}", "{{c1::", "{{c1::a}}", "`", "\\(", "![", "5$ ", "\n"]
 )
 def test_long_runs_below_the_limits_are_handled(author, run):
-    text = run * (limits.TEXT_CHARACTERS // len(run) - 1)
+    text = "a" + run * (limits.TEXT_CHARACTERS // len(run) - 2) + "b"
     report = author.check(card(recto=text, verso="a") + card(cloze=text))
     assert len(report.notes) == 2
     assert len(report.diagnostics) <= 3

@@ -10,7 +10,7 @@ from rectoverso.anki.notetypes import guid
 from rectoverso.compiled import CompiledCard, CompiledDeck, CompiledFile, Draft, Verdict
 from rectoverso.deckfile import edits
 from rectoverso.diagnostic import Diagnostic, InputError, Span, error, warning
-from rectoverso.model import Note
+from rectoverso.model import Note, Slot
 from rectoverso.project import Project
 from rectoverso.source import Source
 
@@ -41,6 +41,7 @@ class _Assembler:
         self.selected = set(project.selected)
         self.compiled = compiled
         self.result = Assembly([], [], [], {}, set(), {}, {})
+        self.filled: set[tuple[Path, Slot]] = set()
         self.sources: dict[Path, Source] = {}
         self.first_places: dict[tuple[str, ...], _Place] = {}
         self.taken = ids.Taken(
@@ -116,7 +117,9 @@ class _Assembler:
 
     def record_ids(self, path: Path, named: list[tuple[Draft, str]]) -> None:
         for draft, id in named:
-            if draft.slot and path in self.selected:
+            # Cards that share their steps through an alias share the place of their ids.
+            if draft.slot and path in self.selected and (path, draft.slot) not in self.filled:
+                self.filled.add((path, draft.slot))
                 self.result.new_ids.setdefault(path, []).append(edits.fill(draft.slot, id))
 
     def check_unique(self, key: tuple[str, ...], place: _Place) -> None:

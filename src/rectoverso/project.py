@@ -126,7 +126,7 @@ def _namespace(config: Path) -> str | None:
         ) from None
     if not isinstance(namespace, str) or not namespace.strip():
         raise InputError("bad-config", "this file gives no namespace", _span(config), hint)
-    return namespace
+    return unicodedata.normalize("NFC", namespace)
 
 
 def _two_projects(path: Path) -> InputError:

@@ -15,7 +15,8 @@ from rectoverso.markup.text import Rendered
 from rectoverso.model import Card, Deck, Text
 from rectoverso.notes import RenderedCard
 
-_STATEMENT = re.compile(r"^[ \t]*(?:\$\$?|\\\()?(\S.*?)(?:\$\$?|\\\))?[ \t]*$", re.MULTILINE)
+_LINE = re.compile(r"\S.*")
+_DELIMITED = re.compile(r"(\$\$?|\\\()(.*?)(?:\$\$?|\\\))")
 
 
 class _Placed(NamedTuple):
@@ -62,10 +63,13 @@ class Verifier(NamedTuple):
         return verdicts, problems
 
     def _statements(self, text: Text) -> Iterator[_Placed]:
-        for line in _STATEMENT.finditer(text.value):
-            if not line[1].startswith("%"):
-                maths = Maths(line.start(), line.end(), line[1], line.start(1), display=False)
-                yield _Placed(self.formulas.compile(maths), text, line.start(1))
+        for line in _LINE.finditer(text.value):
+            tex, start = line[0].rstrip(), line.start()
+            if delimited := _DELIMITED.fullmatch(tex):
+                tex, start = delimited[2], start + delimited.start(2)
+            if not tex.startswith("%"):
+                maths = Maths(line.start(), line.end(), tex, start, display=False)
+                yield _Placed(self.formulas.compile(maths), text, start)
 
 
 def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rendered]]:

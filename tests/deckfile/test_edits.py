@@ -66,3 +66,8 @@ def test_an_id_takes_a_line_of_its_own(author):
         "",
     ]
     assert re.fullmatch(r"  id: x-2-\w{4}", lines[-1])
+
+
+def test_steps_shared_through_an_alias_get_one_id(author):
+    author.build("- {recto: a, drill: y, steps: &s [{step: b}]}\n- {recto: c, drill: y, steps: *s}")
+    assert [note.id for note in author.build().notes] == ["a", "a/b", "c", "c/b"]

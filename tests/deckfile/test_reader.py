@@ -140,6 +140,7 @@ def test_a_deck_as_people_save_it_gives_the_same_package(author, monkeypatch, sa
         ("- recto: a\n  verso: été\n".encode("cp1252"), 2, "UTF-8"),
         ("- recto: a\n".encode("utf-16"), 1, "UTF-8"),
         (b"- recto: a\n  verso: b\x1fc\n", 2, "U+001F"),
+        (b"```yaml\n- recto: a\n```\n", 1, "Markdown fence"),
         (b"- recto: a\n<<<<<<< HEAD\n  verso: b\n", 2, "merge conflict"),
     ],
 )

@@ -11,7 +11,7 @@ UNKNOWN = r"\nosuchcommand"
 # Simple samples pass with these, but their arguments follow a grammar of their own.
 IRREGULAR = r"""
     \\ \not \ce \pu \bbox \class \cssId \href \style \enclose \textcolor \texttip \mathmakebox
-    \substack \crampedsubstack \Set \set \Braket \braket CD prooftree
+    \substack \crampedsubstack \Set \set \Braket \braket CD prooftree flalign flalign*
 """
 
 

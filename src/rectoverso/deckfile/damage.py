@@ -9,7 +9,7 @@ from rectoverso.diagnostic import Diagnostic, error
 from rectoverso.source import Source
 from rectoverso.tex.commands import KNOWN
 
-COMMENT = re.compile(r"[ \t]{2,}#.*$")
+COMMENT = re.compile(r"(?<![ \t])[ \t]{2,}+#.*$")
 """Two blanks before a `#` mark a comment that its author meant as one."""
 
 _ESCAPE = re.compile(r"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[a-zA-Z]+|.)|\$+", re.S)

@@ -26,6 +26,10 @@ _BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?\d?|\d[-+])(?:[ \t]+#.*)?")
 _DOUBLE_QUOTED = re.compile(r'(?<=[\s\[{,:])"(?:[^"\\]|\\.)*+"')
 _KEY_LINE = re.compile(r"^[^\S\n]*+(?:-\s+)?(\w[\w ?]{0,20}):(?!\S)", re.MULTILINE)
 _ODD_BLANK = re.compile(r"(?:[ -]*+|[ -]*+\w+ ?:(?=[^\t ]))([\t\xa0\u202f\u2000-\u200a])")
+_PASTED = {
+    ("<<<<<<<", "=======", ">>>>>>>"): "a merge conflict is unresolved here",
+    ("```",): "this is a Markdown fence, pasted along with the YAML",
+}
 _GLUED_VALUE = re.compile(r"[ -]*+(\w+):(?=[^\s:])")
 
 
@@ -154,8 +158,9 @@ def _syntax_error(source: Source, failure: yaml.MarkedYAMLError) -> Diagnostic:
     for suspect in (offset, marks[0], max(line_start - 1, 0)):
         if slip := odd_typing(source, suspect):
             return slip
-    if source.text.startswith(("<<<<<<<", "=======", ">>>>>>>"), line_start):
-        return error("yaml-syntax", "a merge conflict is unresolved here", source.span(line_start))
+    for starts, message in _PASTED.items():
+        if source.text.startswith(starts, line_start):
+            return error("yaml-syntax", message, source.span(line_start))
     return error(
         "yaml-syntax",
         f"YAML cannot read this line: {failure.problem}",

@@ -24,15 +24,21 @@ class Scalar(NamedTuple):
 class Collection:
     """A list, or a mapping whose `items` are its keys and values in turn."""
 
-    __slots__ = ("end", "is_flow", "is_mapping", "items", "start", "tail")
+    __slots__ = ("end", "height", "is_flow", "is_mapping", "items", "start", "tail")
 
     def __init__(self, start: int, is_mapping: bool, is_flow: bool) -> None:
         self.start = self.end = start
         self.is_mapping = is_mapping
         self.is_flow = is_flow
+        self.height = 1
         self.items: list[Node] = []
         self.tail: Scalar | None = None
         """The last scalar written inside, at any depth, unless something else follows it."""
+
+    def adopt(self, node: "Node") -> None:
+        self.items.append(node)
+        if isinstance(node, Collection):
+            self.height = max(self.height, node.height + 1)
 
 
 Node = Scalar | Collection
@@ -56,9 +62,7 @@ def parse(source: Source, text: str) -> list[Node]:
             current.items.append(tail)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             start = event.start_mark.index
-            if len(parents) == limits.YAML_DEPTH:
-                message = f"this is nested deeper than the limit of {limits.YAML_DEPTH} levels"
-                raise InputError("limit", message, source.span(start))
+            _check_depth(len(parents) + 1, source, start)
             parents.append((current, event.anchor, anchors.repeated))
             current = Collection(start, kind is yaml.MappingStartEvent, bool(event.flow_style))
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
@@ -68,12 +72,19 @@ def parse(source: Source, text: str) -> list[Node]:
             parent, anchor, repeated_before = parents.pop()
             if anchor:
                 anchors.define(anchor, current, anchors.repeated - repeated_before)
-            parent.items.append(current)
+            parent.adopt(current)
             current = parent
         elif kind is yaml.AliasEvent:
             end, tail = event.end_mark.index, None
-            current.items.append(anchors.resolve(event.anchor, event.start_mark.index, end))
+            current.adopt(anchors.resolve(event.anchor, event.start_mark.index, end))
+            _check_depth(len(parents) + current.height - 1, source, event.start_mark.index)
     return documents.items
+
+
+def _check_depth(depth: int, source: Source, offset: int) -> None:
+    if depth > limits.YAML_DEPTH:
+        message = f"this is nested deeper than the limit of {limits.YAML_DEPTH} levels"
+        raise InputError("limit", message, source.span(offset))
 
 
 class _Anchors:

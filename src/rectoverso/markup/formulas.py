@@ -81,6 +81,9 @@ class Formulas:
 
     def _expand(self, maths: Maths) -> list[Token]:
         _check_length(len(maths.tex))
+        if len({mark.number for mark in maths.marks}) > limits.CLOZES_IN_A_FORMULA:
+            message = f"a formula holds at most {limits.CLOZES_IN_A_FORMULA} cloze numbers"
+            raise TexError("limit", message, (" ", 0))
         tokens = clozes.tokens_of(maths)
         if "%" in maths.tex:
             tokens = drawing.read_percent_in_text(tokens)

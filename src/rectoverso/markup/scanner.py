@@ -61,7 +61,7 @@ _CLOSING = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 _HOLDS_TEX = re.compile(r"[\\^_={}<>+]|\w\(|^\s*[^\W\d]\s*$")
 _SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
-_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n\s*?\n)[> ]*?(?: {4}|\t)")
+_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n[> \t]*+\n)[> ]*?(?: {4}|\t)")
 _MOST_PROBLEMS = 20
 
 

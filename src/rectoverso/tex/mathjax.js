@@ -37,6 +37,8 @@ function newDocument() {
   });
   // So would the class that mathtools registers for each document's tags.
   MathJax._.input.tex.Tags.TagsFactory.add(tex.parseOptions.options.tags, null);
+  // Parsing finds every error; the filters that follow it only tidy up, in quadratic time.
+  tex.postFilters.execute = () => true;
   // Proof trees ask the output for the width of their branches.
   const output = new MathJax._.core.OutputJax.AbstractOutputJax();
   output.getBBox = () => ({ w: 0 });
