@@ -48,7 +48,9 @@ class Catalogue {
   tally(namesOf) {
     const counts = new Map();
     for (const card of this.cards) {
-      for (const name of namesOf(card)) counts.set(name, (counts.get(name) ?? 0) + card.pairs.length);
+      for (const name of namesOf(card)) {
+        counts.set(name, (counts.get(name) ?? 0) + card.pairs.length);
+      }
     }
     return counts;
   }

@@ -63,7 +63,8 @@ function markFormulas(formulas, verdicts) {
     formula.mark?.remove();
     if (isAmbiguous || own.every((verdict) => verdict.outcome === "unchecked")) continue;
     const worst = OUTCOMES.map((o) => own.find((verdict) => verdict.outcome === o)).find(Boolean);
-    formula.mark = make("span", `mark ${worst.outcome}`, worst.outcome === "refuted" && worst.detail);
+    const counterexample = worst.outcome === "refuted" && worst.detail;
+    formula.mark = make("span", `mark ${worst.outcome}`, counterexample);
     formula.mark.title = formula.element.title;
     formula.element.after(formula.mark);
   }

@@ -46,7 +46,8 @@ class Listing {
     const position = Math.max(0, [...this.#entries.values()].indexOf(anchor));
     // A card without an id changes its key with its question, but not its rank.
     const found = cards.findIndex((card) => card.key === anchor?.card.key);
-    const index = Math.max(0, found < 0 ? Math.min(this.#start + position, cards.length - 1) : found);
+    const sameRank = Math.max(0, Math.min(this.#start + position, cards.length - 1));
+    const index = found < 0 ? sameRank : found;
     const staysOnFirstPage = this.#start === 0 && index < PAGE_SIZE;
     const isScrolled = scrollY > 0;
     this.cards = cards;

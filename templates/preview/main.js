@@ -15,6 +15,8 @@ let addressTimer;
 
 function choose(changes) {
   Object.assign(choices, changes);
+  // In a narrow window the open sidebar would hide the deck that was chosen.
+  if ("deck" in changes) ui.sidebar.open = roomForSidebar.matches;
   listing.keepingPlace(showChoices);
   if (Object.keys(changes).some((name) => name in NO_FILTER)) {
     listing.replace(catalogue.matching(choices));

@@ -48,7 +48,7 @@ function showFilters(catalogue, { tag, problem }) {
 
 /** The `groups` come first, under their labels; the other names follow in order. */
 function showOptions(select, counts, chosen, groups) {
-  // The choice stays on offer when its last card has gone, or the list would be empty for no reason.
+  // The choice stays on show when its last card has gone, to explain the empty list.
   if (chosen && !counts.has(chosen)) counts.set(chosen, 0);
   redraw(select, [...counts], () => {
     const sorted = [...counts.keys()].sort(new Intl.Collator().compare);
@@ -62,7 +62,9 @@ function showOptions(select, counts, chosen, groups) {
 function showDownloads(packages) {
   for (const name of packages) {
     const link = make("a", "download", `Download ${name}`);
-    ui.downloads.append(Object.assign(link, { href: `./${encodeURIComponent(name)}`, download: name }));
+    link.href = encodeURIComponent(name);
+    link.download = name;
+    ui.downloads.append(link);
   }
 }
 

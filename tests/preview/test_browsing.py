@@ -114,12 +114,14 @@ def test_night_mode_and_phone_width_reach_the_cards_own_css(show):
     assert float(style("fontSize").removesuffix("px")) < desk
 
 
-def test_nothing_overflows_a_phone(show, page):
+def test_on_a_phone_nothing_overflows_and_the_sidebar_makes_way(show, page):
     page.set_viewport_size({"width": 360, "height": 700})
     long = " + ".join(f"x_{{{n}}}" for n in range(40))
     show(card(id="i" * 60, recto=f"$${long}$$", verso=rf"${long}$ $\alpah$"))
     page.get_by_text("Decks, filters and view").click()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="All decks").click()
+    expect(page.get_by_label("Width")).to_be_hidden()
 
 
 def test_only_what_is_near_is_typeset_and_the_address_keeps_the_place(show):

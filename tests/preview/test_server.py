@@ -102,8 +102,10 @@ def test_there_must_be_decks_to_start_with(author):
     assert (status, err.partition(":")[0]) == (1, "error[no-decks]")
 
 
-@pytest.mark.parametrize("options", [("--package", "a.apkg"), ("-o", "site", "--port", "0")])
-def test_options_of_the_other_mode_are_wrong_usage(author, options):
+@pytest.mark.parametrize(
+    "options", [("--package", "a.apkg"), ("-o", "site", "--port", "0"), ("-o", "a.apkg")]
+)
+def test_options_that_make_no_sense_here_are_wrong_usage(author, options):
     status, _, err = author.run("preview", *options)
     assert status == 2
     assert options[-2] in err

@@ -21,6 +21,8 @@ _NO_PACKAGE = (
 def run(arguments: Namespace) -> int:
     if arguments.output is None:
         return _misused("--package needs -o") if arguments.package else _serve(arguments)
+    if arguments.output.suffix.lower() == ".apkg":
+        return _misused("-o takes a folder; `rectoverso build` writes a package")
     return _write(arguments) if arguments.port is None else _misused("-o takes no --port")
 
 
