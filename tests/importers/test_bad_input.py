@@ -59,9 +59,10 @@ def test_nothing_outside_the_source_is_copied(author, importing):
     author.write(f"Q: q\nA: ![](../secret.png) ![](link.png) ![]({secret})\n", "in/a.md")
     (author.folder / "in/link.png").symlink_to(secret)
     (author.folder / "in/link.md").symlink_to(author.folder / "secret.md")
+    (author.folder / "in/up").symlink_to(author.folder)
     found = importing(source="in", checks=False)
     assert (len(found.cards), found.report.attachments) == (1, [])
-    assert [code for code, _ in found.problems] == ["missing-media"] * 3 + ["left-out"]
+    assert [code for code, _ in found.problems] == ["missing-media"] * 3 + ["left-out"] * 2
 
 
 def test_nothing_is_written_through_a_link_out_of_the_project(author, importing, tmp_path):

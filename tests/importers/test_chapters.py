@@ -84,22 +84,49 @@ def test_statements_nested_in_both_kinds_of_fence(importing):
 @pytest.mark.parametrize(
     ("written", "recto", "verso"),
     [
-        (":::{prf:definition}\nA **ring** is this.\n:::", "Definition: **ring**", "A **ring** is this."),
+        (
+            ":::{prf:definition}\nA **ring** is this.\n:::",
+            "Definition: **ring**",
+            "A **ring** is this.",
+        ),
         (":::{prf:lemma}\nIf $a$, then $b$.\n:::", "Lemma: If $a$, then …", "If $a$, then $b$."),
         ("**Theorem 2 (Rolle).** It is so.", "Theorem: **Rolle**", "It is so."),
         ("> [!theorem] Rolle\n> It is so.", "Theorem: **Rolle**", "It is so."),
         ("```{admonition} Why?\n:class: tip\nBecause.\n```", "**Why?**", "Because."),
         ('!!! note "Bias"\n    It is so.', "**Bias**?", "It is so."),
         ("```{glossary}\nRing\n  A set.\n```", "**Ring**?", "A set."),
+        ("::::{tab-set}\n:::{tab-item} One\n__Ring__: A set.\n:::\n::::", "**Ring**?", "A set."),
+        (
+            ":::{list-table}\n* - Law\n  - Mean\n* - Beta\n  - $m$\n:::",
+            "Law: **Beta**\n\nMean?",
+            "$m$",
+        ),
+        ("Adding {eq}`far` to it gives\n\n$$a = b$$", "Formula?", "$$a = b$$"),
         (":::{glossary}\nRing\n: A set.\n:::", "**Ring**?", "A set."),
-        ("This set is called a **ring**. More.", "Definition: **ring**", "This set is called a **ring**."),
+        (
+            "This set is called a **ring**. More.",
+            "Definition: **ring**",
+            "This set is called a **ring**.",
+        ),
         ("```{exercise}\nAdd $1$.\n```\n```{solution} x\nDone.\n```", "Add $1$.", "Done."),
-        ("The mean is $$m = s/n$$ where $s$ is the sum.", "The mean is", "$$m = s/n$$\n\nwhere $s$ is the sum."),
-        ("The system is\n\n$$a &= 1 \\\\ b &= 2$$", "The system is", "$$\n\\begin{aligned}\na &= 1 \\\\ b &= 2\n\\end{aligned}\n$$"),
+        (
+            "The mean is $$m = s/n$$ where $s$ is the sum.",
+            "The mean is",
+            "$$m = s/n$$\n\nwhere $s$ is the sum.",
+        ),
+        (
+            "The system is\n\n$$a &= 1 \\\\ b &= 2$$",
+            "The system is",
+            "$$\n\\begin{aligned}\na &= 1 \\\\ b &= 2\n\\end{aligned}\n$$",
+        ),
         ("| Law | Mean |\n|-|-|\n| Poisson | $m$ |", "Law: **Poisson**\n\nMean?", "$m$"),
-        ("Negation:\n\n| $p$ | $q$ |\n|-|-|\n| 1 | 0 |", "Negation:", "| $p$ | $q$ |\n|---|---|\n| 1 | 0 |"),
+        (
+            "Negation:\n\n| $p$ | $q$ |\n|-|-|\n| 1 | 0 |",
+            "Negation:",
+            "| $p$ | $q$ |\n|---|---|\n| 1 | 0 |",
+        ),
     ],
-)  # fmt: skip
+)
 def test_each_shape_gives_its_card(importing, written, recto, verso):
     assert pairs(importing(f"# Book\n\n## Part\n\n{written}\n")) == [(f"*Part*\n\n{recto}", verso)]
 

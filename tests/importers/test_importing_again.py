@@ -63,6 +63,20 @@ def test_a_note_with_an_id_is_followed_through_any_change(importing):
     assert (found.ids, found.problems) == (["7"], [("source-changed", 1)])
 
 
+def test_a_file_of_the_same_name_is_another_source(importing):
+    importing(SOURCE, "one/notes.md")
+    found = importing(
+        "Q: What is the derivative of the cosine?\nA: The sine, negated.", "two/notes.md"
+    )
+    assert (len(found.cards), found.problems) == (3, [])
+
+
+def test_a_source_that_moved_is_still_followed(importing):
+    importing(SOURCE, "one/notes.md")
+    found = importing(SOURCE.replace("What is", "Give"), "two/renamed.md")
+    assert (len(found.cards), found.problems) == (2, [("source-changed", 1)])
+
+
 def test_the_ways_to_settle_a_change(author, importing):
     first_id = importing(SOURCE).ids[0]
     changed = SOURCE.replace("everywhere", "always").replace("also", "too")

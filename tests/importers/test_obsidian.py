@@ -86,6 +86,7 @@ def test_what_is_left_out_is_reported_at_its_line(importing, written, line):
         ("La suite $u_{n}$ est {bornée}.", "La suite $u_{n}$ est {{c1::bornée}}."),
         ("{2:a} {2|b} {c3:c} {c3|d} {e}", "{{c2::a}} {{c2::b}} {{c3::c}} {{c3::d}} {{c1::e}}"),
         ("{$e^{x^{2}}$} `f{x}` ==b==", "{{c1::$e^{x^{2}}$}} `f{x}` {{c2::b}}"),
+        ("{{c1::a}} {2:[b](../b.md)}", "{{c1::a}} {{c2::b}}"),
         ("{{c1::a}} in {a, b} is ==big==", "{{c1::a}} in {a, b} is <mark>big</mark>"),
     ],
 )

@@ -57,11 +57,11 @@ def test_a_package_that_anki_exported(author, learner, importing, legacy):
     assert ([deck.name for deck in found.decks], found.problems) == (["Maths::Un", "Other"], [])
 
 
-def oldest_package(path, fields, templates, values):
+def oldest_package(path, fields, templates, values, guid="g"):
     cards = [{"name": str(i), "qfmt": q, "afmt": a} for i, (q, a) in enumerate(templates)]
     model = genanki.Model(1, "Own", [{"name": name} for name in fields], cards)
     deck = genanki.Deck(2, "D")
-    deck.add_note(genanki.Note(model, values, guid="g"))
+    deck.add_note(genanki.Note(model, values, guid=guid))
     genanki.Package(deck).write_to_file(path)
     return path
 
@@ -87,6 +87,11 @@ def test_templates_say_what_the_fields_are(author, importing):
         }
     ]
     assert found.problems == [("left-out", 1)]
+
+
+def test_a_guid_stays_on_one_line(author, importing):
+    path = oldest_package(author.folder / "p.apkg", "FB", [("{{F}}", "{{B}}")], ["q", "a"], "x'\n#")
+    assert importing(source=path).cards[0]["guid"] == "x' #"
 
 
 def test_a_package_cannot_write_outside_its_target(author, importing):
@@ -215,6 +220,15 @@ def test_building_importing_and_building_again_keeps_every_note(author):
 def test_the_shipped_decks_make_the_round_trip(author):
     shutil.copytree(REPOSITORY / "cards", author.folder / "cards")
     assert_round_trip(author)
+
+
+def test_one_of_our_notes_whose_verso_was_emptied_in_anki(author, learner, importing):
+    author.write("- recto: q\n  verso: a\n  steps: [s]\n  inverted: yes\n", "first/deck.yaml")
+    (note,) = learner.receive(*author.build(None, "first").packages).notes
+    note["Verso"] = "<div> </div>"
+    learner.collection.update_note(note)
+    found = importing(source=export(learner, author.folder / "p.apkg"))
+    assert found.cards == [{"recto": "q", "steps": [(None, "s")], "guid": note.guid}]
 
 
 def test_a_project_recognises_its_own_package(author):

@@ -30,11 +30,14 @@ def clean(text: str) -> str:
 
 
 def files_under(top: Path) -> list[Path]:
-    """In the order of their names, with chapter 2 before chapter 10."""
-    found = []
-    for folder, folders, names in os.walk(top):
+    """Chapter 2 comes before chapter 10. A folder is listed only if it was not entered."""
+    found: list[Path] = []
+    failures: list[OSError] = []
+    for folder, folders, names in os.walk(top, onerror=failures.append):
         folders[:] = [name for name in folders if name[0] != "." and name not in _NO_SOURCES]
         found += [Path(folder, name) for name in names if name[0] != "."]
+        found += filter(Path.is_symlink, (Path(folder, name) for name in folders))
+    found += (Path(failure.filename) for failure in failures)
     return sorted(found, key=lambda p: (re.sub("[0-9]+", lambda n: n[0].zfill(12), str(p)), p))
 
 

@@ -37,9 +37,9 @@ class Harvest:
         """By the path under which the cards refer to them."""
 
     def add(self, card: Card, deck: Deck, span: Span, file_stem: str = "") -> None:
-        if len(card.steps) > limits.STEPS or any(
-            len(text) > limits.TEXT_CHARACTERS for text in texts_of(card)
-        ):
+        names = (name.value for name in (card.id, card.guid, card.source) if name)
+        longest = max(map(len, (*texts_of(card), *names, *card.tags)))
+        if len(card.steps) > limits.STEPS or longest > limits.TEXT_CHARACTERS:
             self.leave_out("this card is longer than a deck file allows", span, "split it")
         else:
             self.finds.append(Find(card, deck, span, file_stem))
@@ -78,6 +78,10 @@ def deck_name(*parts: str) -> str:
 
 def text(value: str) -> Text | None:
     return Text(value.strip()) if value.strip() else None
+
+
+def identifier(value: str) -> Text | None:
+    return text(" ".join(UNWRITABLE.sub(" ", value).split()))
 
 
 def texts_of(card: Card) -> Iterator[str]:

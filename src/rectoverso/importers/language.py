@@ -60,7 +60,7 @@ class Phrasing(NamedTuple):
 
 
 def guess(text: str) -> str:
-    words = re.findall(r"(?<![\\\w$])[^\W\d_]+(?= )", text[:_SAMPLE_CHARACTERS].lower())
+    words = re.findall(r"(?<![\\\w$])[^\W\d_]+(?=\s)", text[:_SAMPLE_CHARACTERS].lower())
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
     return max(_COMMON_WORDS, key=votes.__getitem__)
 

@@ -13,7 +13,7 @@ Medium = Callable[[str], str | None]
 
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)(?:[^`\n]|(?!\1(?!`))`++){1,2000}+\1(?!`)")
-_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
+COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
 _IMAGE = re.compile(
     r"""!\[([^\[\]]*+)\]\(\s*+(?:<([^<>\n]++)>|((?:[^()"\n]|\([^()\n]*+\))++))(?:"[^"\n]*+")?\)"""
 )
@@ -130,7 +130,7 @@ def fenced_lines(lines: Iterable[str]) -> set[int]:
 def tidy(masked: Masked, text: str, medium: Medium) -> str:
     """Drop comments, spell HTML as Markdown, and bring the media along."""
     if "<" in text:
-        text = _TAG.sub(_respelt, _STRUCTURE.sub(_converted, _COMMENT.sub("", text)))
+        text = _TAG.sub(_respelt, _STRUCTURE.sub(_converted, COMMENT.sub("", text)))
     if "![" in text:
         text = _IMAGE.sub(lambda found: _copied(found, masked, medium), text)
     # Two blanks make a line break that editors trim away.

@@ -9,7 +9,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from rectoverso import files
@@ -42,7 +42,9 @@ def describe(card: Card, key: str, file: str, deck: str) -> Record:
     digest = fingerprint(repr((texts, card.inverted, sorted(card.tags))).encode(errors="replace"))
     question, answer = map(_abridged, (texts[0], " ".join(texts[1:])))
     id = card.id.value if card.id else ""
-    return Record(id, key, PurePosixPath(file).name, deck, digest[:16], question, answer)
+    # With its folder, to tell two courses' notes.md apart; without the rest, which may move.
+    place = "/".join(Path(file).absolute().parts[-2:]) if file else ""
+    return Record(id, key, place, deck, digest[:16], question, answer)
 
 
 def read_records(path: Path) -> list[Record]:
@@ -74,6 +76,7 @@ def match(found: Sequence[Record], known: Sequence[Record]) -> dict[int, int]:
     matcher.pair(lambda r: (r.file, r.digest))
     matcher.pair(lambda r: r.digest)
     matcher.pair(lambda r: (r.deck, r.question))
+    matcher.follow_moves()
     matcher.pair(lambda r: (r.file, r.question))
     matcher.pair_alike()
     return matcher.pairs
@@ -88,6 +91,17 @@ class _Matcher:
 
     def pair(self, trait: Callable[[Record], Hashable]) -> None:
         self._pair(trait, lambda one, other: 1)
+
+    def follow_moves(self) -> None:
+        """A file that holds the cards of a file that is gone is that file, moved."""
+        present = {record.file for record in self.found}
+        pairs = (
+            (self.found[one].file, self.known[other].file) for one, other in self.pairs.items()
+        )
+        moves = {old: new for new, old in pairs if old and old not in present}
+        self.known = [
+            record._replace(file=moves.get(record.file, record.file)) for record in self.known
+        ]
 
     def pair_alike(self) -> None:
         """A card that left a file when one much like it came is that card, reworded."""

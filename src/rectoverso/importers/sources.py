@@ -100,7 +100,11 @@ class _Gatherer:
                 yield _Input(path, self._folder_of(path, None), is_named=True)
                 return
             suffixes = _SUFFIXES[self.kind] if self.kind else sum(_SUFFIXES.values(), ())
-            found = [file for file in files_under(path) if file.suffix.lower() in suffixes]
+            found = [
+                file
+                for file in files_under(path)
+                if file.suffix.lower() in suffixes or file.is_dir()
+            ]
             if not found:
                 hint = f"the kinds of file are {' '.join(dict.fromkeys(suffixes))}"
                 raise InputError("no-cards", "there is nothing to import here", _span(path), hint)
@@ -108,7 +112,8 @@ class _Gatherer:
                 if files.is_file(file) and files.within(path, file):
                     yield _Input(file, self._folder_of(file, path), is_named=False)
                 else:
-                    self.harvest.leave_out("this is no file of the folder itself", _span(file))
+                    message = "this is a link that was not followed, or it cannot be read"
+                    self.harvest.leave_out(message, _span(file), "import it by its own name")
 
     def prepare(self, inputs: Sequence[_Input]) -> list[tuple[_Input, _Reading]]:
         """Nothing is read yet, because a vault's notes must all be found first."""

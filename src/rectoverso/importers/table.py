@@ -12,7 +12,7 @@ from rectoverso.diagnostic import InputError
 from rectoverso.importers import fields, prose
 from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import deck_name, text
+from rectoverso.importers.harvest import deck_name, identifier
 from rectoverso.model import Card, Deck
 
 # In order of preference: French text is full of commas, and so its tables use semicolons.
@@ -137,14 +137,14 @@ class _Table:
         content = []
         for name, cell in zip_longest(names, row.cells, fillvalue=""):
             if (role := fields.role(name) or name) in _ABOUT_THE_NOTE:
-                about[role] = " ".join(cell.split()) or about.get(role, "")
+                about[role] = cell or about.get(role, "")
             elif name != "unused":
                 content.append((name, self._markdown(cell, row.line)))
         if "optional" in about["notetype"] and len(content) > 2 and not content[2][0]:
             content[2] = "inverted", content[2][1]
         start = Card(
-            id=text(about.get("id", "")),
-            guid=text(about.get("guid", "")),
+            id=identifier(about.get("id", "")),
+            guid=identifier(about.get("guid", "")),
             inverted=fields.is_reversed_type(about["notetype"]),
             tags=fields.tags_in(self.options.get("tags", ""))
             + fields.tags_in(about.get("tags", "")),

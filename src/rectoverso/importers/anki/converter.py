@@ -115,7 +115,7 @@ def _tame(soup: BeautifulSoup) -> None:
             return
         for tag in level:
             for name in ("start", "colspan"):
-                if not re.fullmatch("[0-9]{1,2}", str(tag.get(name, 1))):
+                if not re.fullmatch("[0-9]{1,2}", str(tag.get(name, "1"))):
                     del tag[name]
     for tag in level:
         tag.replace_with(tag.get_text())

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from html import unescape
 from typing import TYPE_CHECKING
 
@@ -46,9 +47,7 @@ class Fields:
         if "$" in html and not self._is_own:
             html = self._without_dollar_maths(html)
         if "<" in html:
-            from rectoverso.importers.anki.converter import Converter
-
-            markdown = Converter(self._picture, self._is_own).markdown(parse(html))
+            markdown = _converted(html, self._picture, self._is_own)
         else:
             markdown = prose.escape_line_starts(prose.escape(unescape(html)))
         if not self._is_own:
@@ -123,15 +122,19 @@ def parse(html: str) -> "BeautifulSoup":
     from bs4 import BeautifulSoup
 
     with warnings.catch_warnings(action="ignore"):  # about text that looks like a URL or XML
-        # Python's parser gives up at a marked section that it does not know.
-        return BeautifulSoup(html.replace("<![", "<!-["), "html.parser")
+        # Python's parser gives up at an unknown `<![`, and is quadratic in unclosed comments.
+        return BeautifulSoup(prose.COMMENT.sub("", html).replace("<!", "&lt;!"), "html.parser")
 
 
 def structure_to_markdown(html: str) -> str:
     """For a table, a list or a link that stands as HTML in a Markdown text."""
+    return _converted(html, lambda source, _: f"![](<{source}>)", is_own=False)
+
+
+def _converted(html: str, picture: Callable[[str, str], str], is_own: bool) -> str:
     from rectoverso.importers.anki.converter import Converter
 
-    return Converter(lambda source, _: f"![](<{source}>)", is_own=False).markdown(parse(html))
+    return Converter(picture, is_own).markdown(parse(html))
 
 
 def _tex(html: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rectoverso.anki import notetypes
 from rectoverso.anki.reader import StoredNote
 from rectoverso.importers.anki.html import Fields, parse
-from rectoverso.importers.harvest import text
+from rectoverso.importers.harvest import identifier, text
 from rectoverso.model import Card, Step, Text
 
 if TYPE_CHECKING:
@@ -43,29 +43,31 @@ def own_card(note: StoredNote, drills: Drills, converter: Fields) -> Card:
     for index, row in enumerate(_rows(fields.get("Steps", ""))):
         step = Step(read("".join(_blocks(row, "hint"))), read("".join(_blocks(row, "step"))))
         if drill := drilled.get(index):
-            step = step._replace(id=text(_id(drill).rpartition("/")[2]), guid=text(drill.guid))
+            step = step._replace(
+                id=identifier(_id(drill).rpartition("/")[2]), guid=identifier(drill.guid)
+            )
         steps.append(step)
     # The card's own hints come first, then those of its steps.
     hints = list(_blocks(parse(fields["Hints"]), "hint")) if fields["Hints"] else []
     own_hints = hints[: len(hints) - sum(step.hint is not None for step in steps)]
     return Card(
-        id=text(_id(note)),
-        guid=text(note.guid),
+        id=identifier(_id(note)),
+        guid=identifier(note.guid),
         recto=read(fields.get("Recto", "")),
         cloze=read(fields.get("Text", "")),
-        verso=read(fields.get("Verso", "")),
+        verso=(verso := read(fields.get("Verso", ""))),
         bonus=read(fields["Bonus"]),
         hints=tuple(filter(None, map(read, own_hints))),
         steps=tuple(step for step in steps if step.hint or step.step),
-        inverted=bool(fields.get("Inverted") and fields["Verso"]),
-        drill=bool(drilled),
+        inverted=bool(verso and fields["Inverted"].strip()),
+        drill=any(step.guid and (step.hint or step.step) for step in steps),
         tags=note.tags,
         source=read(fields["Source"]),
     )
 
 
 def _id(note: StoredNote) -> str:
-    return " ".join(unescape(note.fields["Id"]).split())
+    return unescape(note.fields["Id"])
 
 
 def _rows(html: str) -> list["Tag"]:

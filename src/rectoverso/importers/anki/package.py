@@ -16,7 +16,7 @@ from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.anki.templates import lay_out
 from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import Harvest, attachment_path, deck_name, text
+from rectoverso.importers.harvest import Harvest, attachment_path, deck_name, identifier, text
 from rectoverso.model import Card, Deck, Text
 
 _DRAWS_DOLLARS = re.compile(r"katex|inlineMath", re.IGNORECASE)
@@ -74,7 +74,7 @@ class _Reader:
         )
         converter = Fields(self._medium, dollars_are_maths=draws_dollars)
         start = Card(
-            guid=text(clean(note.guid).replace("\n", " ")),
+            guid=identifier(note.guid),
             inverted=inverted,
             tags=note.tags,
             source=self.citation,

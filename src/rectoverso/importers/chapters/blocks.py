@@ -29,8 +29,9 @@ _TEX_LABEL = re.compile(r"\\label\{([^{}]*+)\}")
 _CODE = ("code", "code-block", "sourcecode")
 _NOT_FOR_READING = re.compile(
     r"code-cell|raw|eval-rst|toctree|tableofcontents|contents|bibliography|index|only|include"
-    r"|literalinclude|glue.*|mermaid|tikz|youtube|iframe|embed|python|r|julia|jupyter.*"
+    r"|literalinclude|grid-item-card|glue.*|mermaid|tikz|youtube|iframe|embed|python|r|julia|jupyter.*"
 )
+_LAYOUT = ("div", "container", "tab-set", "tab-item", "tabbed", "tabs", "tab", "toggle", "grid")
 _DEEPEST = 12
 
 
@@ -124,6 +125,10 @@ class _Builder:
             yield Block("code", line, body, name=title)
         elif _NOT_FOR_READING.fullmatch(name) or self.depth == _DEEPEST:
             yield Block("cell", line)
+        elif name == "list-table":
+            yield from _list_table(title, parse(body, start, self.depth + 1), line)
+        elif name in _LAYOUT:
+            yield from parse(body, start, self.depth + 1)
         elif name == "glossary" and "\n:" not in body:
             yield from self._glossary(body, start)
         else:
@@ -153,6 +158,19 @@ def _options(content: str) -> tuple[dict[str, str], str, int]:
         size = sum(1 for _ in takewhile(re.compile(r"\s*:[\w-]+:(?!\S)").match, lines))
     found = filter(None, map(_OPTION.fullmatch, lines[:size]))
     return {o[1]: (o[2] or "").strip(" \"'") for o in found}, "\n".join(lines[size:]), size
+
+
+def _list_table(title: str, body: tuple[Block, ...], line: int) -> Iterator[Block]:
+    """It is a list of rows, each a list of cells."""
+
+    def cell(item: Block) -> Block:
+        parts = (f"${b.text}$" if b.kind == "maths" else b.text for b in walk(item.children))
+        return Block("paragraph", item.line, " ".join(" ".join(parts).split()))
+
+    lists = (b for rows in body for item in rows.children for b in item.children if b.children)
+    if rows := tuple(Block("row", b.line, "", tuple(map(cell, b.children))) for b in lists):
+        yield from _paragraphs(title, line)
+        yield Block("table", line, "", rows)
 
 
 def _quote(children: tuple[Block, ...], line: int) -> Block:

@@ -13,7 +13,7 @@ from rectoverso.model import Deck
 from rectoverso.tex.definitions import DEFINERS
 from rectoverso.tex.tokens import split
 
-_COMMENT = re.compile(r"^[ \t]*+<!--(?:(?!<!--|-->).)*+-->", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(rf"^[ \t]*+{prose.COMMENT.pattern}", re.DOTALL | re.MULTILINE)
 _NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "code": "code"}
 
 

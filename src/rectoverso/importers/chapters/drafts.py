@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rectoverso.importers.chapters import sentences, statements
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.chains import read_chain
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.text import UNKNOWN, Writer
 from rectoverso.importers.harvest import text
 from rectoverso.importers.language import Phrasing
 from rectoverso.model import Card, Text
@@ -80,8 +80,9 @@ class Drafter:
                 self._ask(
                     block, setting, self.say.asked(name), self.writer.markdown(block.children)
                 )
-            elif block.kind == "maths" and not self._has_card(setting):
+            elif block.kind == "maths":
                 self._formula(block, "", ahead, setting)
+                continue
             elif block.kind == "table":
                 self._table(block, setting)
             elif block.kind == "directive" and block.name not in _ILLUSTRATIONS:
@@ -132,13 +133,15 @@ class Drafter:
             self._ask(items, setting, sentences.lead_in(lead_in), self.writer.markdown([items]))
 
     def _formula(self, block: Block, lead_in: str, ahead: deque[Block], setting: Setting) -> None:
+        lead_in = "" if UNKNOWN in lead_in.split() else lead_in
         is_introduced = sentences.size(lead_in) >= _SHORTEST_LEAD_IN or "**" in lead_in
-        if not is_introduced and self._has_card(setting):
+        chain = read_chain(block.text)
+        if not (is_introduced or chain) and self._has_card(setting):
             self.passed_over.append(block)
             return
         question = lead_in if is_introduced else self.say.asked(self.say.word("formula"))
         rest = _take_glosses(ahead)
-        if chain := read_chain(block.text):
+        if chain:
             recto = setting.around(f"{lead_in}\n\n$${chain.start} \\; ?$$".strip())
             bonus = text(self.writer.markdown(rest))
             self.drafts.append((block.line, Card(recto=recto, steps=chain.steps, bonus=bonus)))

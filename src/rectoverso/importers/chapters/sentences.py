@@ -43,7 +43,9 @@ _NAMING = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[^\W\d]{3}[.?!]|.{2}[\ufdd1)*][.?!])\s+(?=[^\Wa-zà-ÿ\d])")
 _CONSEQUENCE = re.compile(r"\b(?:[Tt]hen|[Aa]lors|[Dd]ann|[Ee]ntonces)\b")
-_GLOSS = re.compile(r"(?:where|with|for|and|où|avec|pour|et|wobei|donde|dove|onde)\b")
+_GLOSS = re.compile(
+    r"(?:where|with|for|and|[Hh]ere|[Ii]ci|où|avec|pour|et|wobei|donde|dove|onde)\b"
+)
 _LONGEST_LEAD_IN = 300
 
 

@@ -9,6 +9,10 @@ from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.chains import rows_of
 from rectoverso.importers.document import Document
 
+UNKNOWN = "…"
+"""Stands for a reference to something that the card cannot show."""
+
+_BOLD = re.compile(r"(?<!\w)__(?=\w)|(?<=\w)__(?!\w)|</?b>")
 _ROLE = re.compile(r"\{([\w:+-]++)\}(`{1,2})([^`]++)\2")
 _TITLED = re.compile(r"(.*?\S)\s*<([^<>]+)>", re.DOTALL)
 _REFERENCE = re.compile(r"\$?\\(?:eq)?ref\{([^{}]*+)\}\$?")
@@ -40,7 +44,7 @@ class Writer:
         text = _LOCAL_LINK.sub(lambda link: link[1] or self._target(link[2], masked), masked.text)
         text = _MENTION.sub(lambda m: self._mention(m, masked), _APPARATUS.sub("", text))
         text = prose.tidy(masked, text, lambda name: self._picture(name, line))
-        return masked.restore(text).replace(_DROPPED, "")
+        return masked.restore(_BOLD.sub("**", text)).replace(_DROPPED, "")
 
     def _block(self, block: Block) -> str:
         kind, line = block.kind, block.line
@@ -103,17 +107,17 @@ class Writer:
         """What a reference points to: a card cannot send its reader to equation (3)."""
         block = self._targets.get(label.strip().lower())
         if block is None:
-            return "…"
+            return UNKNOWN
         if block.kind == "maths":
             tex = " ".join(block.text.split()).rstrip(".,")
             is_short = len(tex) <= _LONGEST_QUOTED_FORMULA and not re.search(
                 r"\\\\|\\tag|ref\{", tex
             )
-            shown = f"${tex}$" if is_short else "…"
+            shown = f"${tex}$" if is_short else UNKNOWN
         elif block.text and block.name not in ("figure", "image") and block.kind != "paragraph":
             shown = _ROLE.sub(r"\3", block.text[:200])
         else:
-            shown = "…"
+            shown = UNKNOWN
         return masked.hide(shown) if masked else shown
 
 

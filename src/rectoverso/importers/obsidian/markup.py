@@ -9,6 +9,7 @@ from rectoverso.importers import prose
 from rectoverso.importers.document import Document
 
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]++)(?:\|([^\[\]\n]*+))?\]\]")
+_LINK_TO_A_NOTE = re.compile(r"(?<!!)\[([^\[\]]++)\]\([^():]*?\.md(?:#[^()]*+)?\)")
 _INVISIBLE = re.compile(r"%%(?:[^%]|%(?!%))*+%%|(?:^| )\^[a-zA-Z0-9-]{4,}+[ \t]*+$", re.MULTILINE)
 _CALLOUT = re.compile(r"^([ \t]*+>[ \t>]*+)\[!(\w+)\][-+]?[ \t]*+(.*)", re.MULTILINE)
 _NUMBER = r"(?:c?(\d{1,3})(?:::?|\|))?"
@@ -40,7 +41,7 @@ def to_markdown(written: str, document: Document, line: int, clozes: Clozes) -> 
             document.leave_out(f"{target} is embedded, but is no picture or sound", line, hint)
         return link[3] or " › ".join(p for p in link[2].split("#") if p and p[0] != "^")
 
-    text = _LINK.sub(linked, _INVISIBLE.sub("", masked.text))
+    text = _LINK.sub(linked, _LINK_TO_A_NOTE.sub(r"\1", _INVISIBLE.sub("", masked.text)))
     text = _CALLOUT.sub(lambda found: f"{found[1]}**{found[3].strip() or found[2].title()}**", text)
     text = _with_clozes(prose.tidy(masked, text, medium), clozes)
     text = re.sub(_HIGHLIGHT, lambda found: f"<mark>{found[0][2:-2]}</mark>", text)

@@ -17,6 +17,7 @@ from rectoverso.model import Card, Deck
 
 _TAGS = re.compile(r"\s*Tags ?:(.*)")
 _INLINE_ENDING = re.compile(r"(?<!\S)(?=Tags: )|(?<!<!--)(?=(?:<!--|\b)ID: \d)")
+_NUMBERED_CURLY = re.compile(r"(?<![{\\\w])\{c?\d+[:|]")
 _COMMENT = re.compile(r"\s*<!--.*-->\s*")
 
 
@@ -29,6 +30,7 @@ class NoteFile:
         self.syntax = vault.syntax(document)
         self.blocks = find_blocks(document, self.syntax)
         self._outside = outside(document, self.blocks)
+        self._default_deck = vault.deck(document)
         self._decks = list(self._settings(self.syntax.deck))
         written = [vault.tags(document), *(tags for _, tags in self._settings(self.syntax.tags))]
         self._tags = tuple(tag for tags in written for tag in fields.tags_in(tags))
@@ -79,20 +81,19 @@ class NoteFile:
         if not fields.is_cloze_type(note_type) and (note_type or len(written) > 1):
             return Clozes()
         # Beside clozes written out in full, braces and highlights may well be just that.
-        is_only_form = not any(fields.CLOZE.search(value) for _, value in written)
+        first = written[0][1] if written else ""
+        is_only_form = not fields.CLOZE.search(first)
         curly = self.vault.switch("CurlyCloze")
         highlights = self.vault.switch("CurlyCloze - Highlights to Clozes")
-        return Clozes(bool(curly) or is_only_form, bool(highlights) or (is_only_form and not curly))
+        return Clozes(
+            bool(curly or is_only_form or _NUMBERED_CURLY.search(first)),
+            bool(highlights) or (is_only_form and not curly),
+        )
 
     def _deck(self, line: int) -> Deck:
         """That of the nearest line above that names one, or else of the first."""
-        document = self.document
-        if self._decks:
-            name = self._decks[max(bisect(self._decks, (line, "")) - 1, 0)][1]
-        elif not (name := self.vault.deck(document)):
-            folders = document.path.relative_to(document.folder.path.parent).parts[:-1]
-            name = clean("::".join(folders)) if document.folder.is_collection else document.name
-        return Deck(deck_name(name), lang="", macros=self.vault.macros)
+        name = self._decks[max(bisect(self._decks, (line, "")) - 1, 0)][1] if self._decks else ""
+        return Deck(deck_name(name or self._default_deck), lang="", macros=self.vault.macros)
 
     def _settings(self, marker: str) -> Iterator[tuple[int, str]]:
         """Each value given under this name, with its line."""
@@ -154,7 +155,7 @@ def _without_ending(block: Block) -> tuple[list[str], str, list[str]]:
     if block.is_inline:
         lines[-1:] = _INLINE_ENDING.split(lines[-1])
     while lines:
-        if found := ID.search(lines[-1]):
+        if not id and (found := ID.search(lines[-1])):
             id, lines[-1] = found[1], lines[-1][: found.start()]
         elif found := _TAGS.match(lines[-1]):
             tags += fields.tags_in(found[1])

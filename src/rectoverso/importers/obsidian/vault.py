@@ -68,9 +68,14 @@ class Vault:
         return value if isinstance(value, bool) else None
 
     def deck(self, document: Document) -> str:
-        decks = self._by_folder("FOLDER_DECKS", document)
+        """For a note that names none: as the settings say, or else after the note's folder."""
         default = word(self._data, "settings", "Defaults", "Deck")
-        return next(iter(decks), "" if default == "Default" else default)
+        for name in (*self._by_folder("FOLDER_DECKS", document), default):
+            if name not in ("", "Default"):
+                return name
+        if not self.folder.is_collection:
+            return document.name
+        return clean("::".join(document.path.relative_to(self.folder.path.parent).parts[:-1]))
 
     def tags(self, document: Document) -> str:
         return " ".join(self._by_folder("FOLDER_TAGS", document))
