@@ -1,5 +1,6 @@
 """Compiling one deck file: all the work that needs no other deck file."""
 
+import re
 from pathlib import Path
 
 from rectoverso import files, ids, limits
@@ -25,6 +26,8 @@ from rectoverso.notes import drill_contents, main_content, render_card
 from rectoverso.tex import mathjax
 from rectoverso.tex.preamble import read_preamble
 from rectoverso.verification import Verifier
+
+_BLANK = re.compile(r"(?:\s|<br ?/?>)*+", re.IGNORECASE)
 
 
 def compile_file(
@@ -94,6 +97,10 @@ class _DeckCompiler:
         rendered = render_card(card, self.renderer)
         problems = self.renderer.diagnostics
         contents = [main := main_content(card, self.deck, rendered)]
+        asked = (main.recto, main.verso) if card.inverted else (main.recto,)
+        if not problems and any(map(_BLANK.fullmatch, asked)):
+            message = "a question of this card shows nothing, so Anki would call it empty"
+            problems.append(error("bad-card", message, card.question.span()))
         # Each drilled note repeats the question and the steps before its own.
         if (
             card.drill

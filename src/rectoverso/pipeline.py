@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files, limits, project
+from rectoverso import files, limits, packages, project
 from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import Changes
-from rectoverso.anki.ledger import top_level
 from rectoverso.anki.release import Release
 from rectoverso.anki.searches import Searches
 from rectoverso.assembly import Assembly, assemble
@@ -24,9 +23,6 @@ from rectoverso.scheduler import Progress, compile_files
 Paths = str | Path | Sequence[str | Path]
 """Deck files or folders; by default, `cards/`."""
 
-DEFAULT_OUTPUT = "build"
-_SUFFIX = ".apkg"
-
 
 class Report(NamedTuple):
     """What a command found and did. With any error, `build` has written nothing."""
@@ -37,6 +33,8 @@ class Report(NamedTuple):
     decks: Sequence[Deck] = ()
     """Only from `load`."""
     packages: Sequence[Path] = ()
+    is_whole: bool = True
+    """False if only a part of the project was built, so that nothing counts as removed."""
     new_ids: Mapping[Path, int] = {}
     """How many ids were written into each deck file."""
     repairs: Mapping[Path, int] = {}
@@ -97,7 +95,7 @@ def check(paths: Paths = (), *, verdicts: bool = False, progress: Progress | Non
 
 def build(
     paths: Paths = (),
-    output: str | Path = DEFAULT_OUTPUT,
+    output: str | Path = "build",
     *,
     previous: str | Path | None = None,
     locked: bool | None = None,
@@ -119,12 +117,12 @@ def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None
     """Say what a learner who has the package `old` will see change."""
     try:
         found = _find(paths)
-        baseline = Baseline(found.namespace or "", _packages_at(Path(old)), as_imported=True)
+        baseline = Baseline(found.namespace or "", packages.at(Path(old)), as_imported=True)
         baseline.notes  # noqa: B018 (a damaged package fails here, and not while it is shown)
         assembly = survey(found, "check", progress).assembly
         if has_errors(assembly.diagnostics):
             return Report(assembly.diagnostics)
-        release = Release(assembly.notes, baseline, assembly.guids, not found.others, _now())
+        release = Release(assembly.notes, baseline, assembly.guids, found.is_whole, _now())
     except InputError as failure:
         return Report([failure.diagnostic])
     return Report(
@@ -184,30 +182,27 @@ def _build(
     if has_errors(diagnostics):
         return Report(diagnostics, assembly.notes, assembly.verdicts)
 
-    targets = _targets(found, assembly.notes, output)
-    if previous is not None:
-        baseline = Baseline(namespace, _packages_at(Path(previous)))
-    else:
-        folder = next(iter(targets)).parent
-        baseline = Baseline(namespace, filter(files.is_file, targets), _packages_in(folder))
-    release = Release(assembly.notes, baseline, assembly.guids, not found.others, _now())
-    packages = {
+    targets = packages.targets(found, assembly.notes, output)
+    baseline = packages.baseline_for(namespace, targets, Path(previous) if previous else None)
+    release = Release(assembly.notes, baseline, assembly.guids, found.is_whole, _now())
+    built = {
         target: release.package(notes, namespace, assembly.decks, _media(notes, assembly))
         for target, notes in targets.items()
     }
     # Sources first: a package must never hold an identity that the sources could lose.
-    files.write_files(config | _edited(assembly.new_ids, compiled) | packages)
+    files.write_files(config | _edited(assembly.new_ids, compiled) | built)
 
     if assembly.new_ids and (diagnostics or release.changes.risks):
         # The new lines have shifted the places.
         settled = survey(found._replace(namespace=namespace), "check").assembly
         diagnostics = settled.diagnostics
-        release = Release(settled.notes, baseline, settled.guids, not found.others, _now())
+        release = Release(settled.notes, baseline, settled.guids, found.is_whole, _now())
     return Report(
         [*diagnostics, *release.changes.risks],
         assembly.notes,
         assembly.verdicts,
-        packages=list(packages),
+        packages=list(built),
+        is_whole=found.is_whole,
         new_ids=_counts(assembly.new_ids),
         new_config=next(iter(config), None),
         baseline=baseline if baseline.paths else None,
@@ -238,34 +233,6 @@ def _unlocked(config: Mapping[Path, bytes], assembly: Assembly) -> list[Diagnost
         message = f"this file lacks {len(insertions)} of its ids, the first of them here"
         problems.append(error("locked", message, line, hint))
     return problems
-
-
-def _targets(found: Project, notes: Sequence[Note], output: Path) -> dict[Path, Sequence[Note]]:
-    if output.suffix.lower() == _SUFFIX:
-        return {output: notes}
-    if found.others or not any(path.is_dir() for path in found.paths):
-        name = "+".join(path.name if path.is_dir() else path.stem for path in found.paths)
-        return {output / f"{files.safe_file_name(name)}{_SUFFIX}": notes}
-    names: dict[str, str] = {}
-    targets: dict[str, Path] = {}
-    for deck in dict.fromkeys(note.deck for note in notes):
-        # Two decks whose names differ only in what a file name cannot hold share a package.
-        name = files.safe_file_name(deck.partition("::")[0])
-        targets[deck] = output / f"{names.setdefault(top_level(name), name)}{_SUFFIX}"
-    groups: dict[Path, list[Note]] = {target: [] for target in targets.values()}
-    by_deck = {deck: groups[target] for deck, target in targets.items()}
-    for note in notes:
-        by_deck[note.deck].append(note)
-    return dict(groups)
-
-
-def _packages_at(path: Path) -> list[Path]:
-    # An empty folder is then refused like any other file that is no package.
-    return _packages_in(path) or [path]
-
-
-def _packages_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob(f"*{_SUFFIX}") if not path.name.startswith("."))
 
 
 def _media(notes: Sequence[Note], assembly: Assembly) -> dict[str, bytes]:

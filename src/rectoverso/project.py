@@ -30,6 +30,10 @@ class Project(NamedTuple):
     others: tuple[Path, ...]
     """The rest of the project's deck files, among which ids must be unique too."""
 
+    @property
+    def is_whole(self) -> bool:
+        return not self.others
+
 
 def find_project(paths: Sequence[str | Path] = ()) -> Project:
     asked = tuple(dict.fromkeys(_located(Path(path)) for path in paths or [DEFAULT_FOLDER]))

@@ -7,6 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 from support import card
 
+from rectoverso.cli import printing
+
 TYPO = "- recto: q\n  verso: |\n    Le posterior suit $\\alpah + k$.\n"
 
 
@@ -130,3 +132,11 @@ def test_release_notes_keep_a_cards_text_as_text(diff):
 def test_a_deck_name_cannot_act_in_a_card(author):
     text = f"deck: <img src=x onerror=a>\ncards:\n{card(recto='q', verso='a')}"
     assert author.problems(text) == [("bad-deck-name", 1, 7)]
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_long_work_shows_a_bar_on_a_terminal(author, monkeypatch, is_terminal):
+    author.write("- {recto: q, verso: a}")
+    monkeypatch.setattr(printing, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    assert ("100%" in author.run("check").err) == is_terminal

@@ -52,6 +52,7 @@ def test_an_unknown_key_suggests_the_nearest_and_is_the_only_error(author):
     [
         "- recto: a",
         "- verso: a",
+        "- {recto: <br>, verso: a}",
         "- {cloze: '{{c1::a}}', verso: b}",
         "- {cloze: '{{c1::a}}', inverted: yes}",
         "- {recto: a, steps: [{step: b}], inverted: yes}",

@@ -19,7 +19,7 @@ from rectoverso.tex import mathjax
         (r"¦\begin{pmatrx} a \end{pmatrx}", "cannot-render", "did you mean pmatrix?"),
         (r"\begin{matrix} a ¦\end{cases}", "cannot-render", "ended with"),
         (r"a + ¦\frac", "cannot-render", "Missing argument"),
-        (r"\begin{flalign}a¦\tag{1}\end{flalign}", "cannot-render", "not allowed"),
+        (r"\begin{flalign*}a¦\tag{1}\end{flalign*}", "cannot-render", "not allowed"),
         (r"¦\dv{f}{x}", "unknown-command", r"\dv"),
         (r"¦\href{javascript:alert(1)}{x}", "unsafe-formula", "script"),
         (r"\text{%$¦\href{javascript:a}{x}$}", "unsafe-formula", "script"),

@@ -37,6 +37,8 @@ def run(arguments: Namespace) -> int:
         say(_NO_BASELINE)
         return 0
     say(f"Since the last package: {summary.change_counts(report.changes)}.")
+    if not report.is_whole:
+        say("This is only a part of the project, so no card counts as removed.")
     changes = report.changes
     if changes.removed or changes.moved or changes.reversed_off or changes.clozes_dropped:
         for advice, search in summary.housekeeping(changes, report.searches):
