@@ -97,7 +97,7 @@ class _DeckCompiler:
         rendered = render_card(card, self.renderer)
         problems = self.renderer.diagnostics
         contents = [main := main_content(card, self.deck, rendered)]
-        asked = (main.recto, main.verso) if card.inverted else (main.recto,)
+        asked = (main.recto, main.verso) if card.inverted and card.verso else (main.recto,)
         if not problems and any(map(_BLANK.fullmatch, asked)):
             message = "a question of this card shows nothing, so Anki would call it empty"
             problems.append(error("bad-card", message, card.question.span()))
