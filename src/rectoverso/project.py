@@ -59,6 +59,13 @@ def root_above(folder: Path) -> Path | None:
     return next((up for up in (folder, *folder.parents) if files.is_file(up / CONFIG)), None)
 
 
+def root_for(folder: Path) -> Path:
+    """The project of a deck folder, also one that has no rectoverso.toml yet."""
+    # Building cards/algebra first must not leave cards/analysis out of the project.
+    default = files.real(Path(DEFAULT_FOLDER))
+    return root_above(folder) or (default if folder.is_relative_to(default) else folder)
+
+
 def _located(path: Path) -> Path:
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         hint = "name a deck file or a folder, or start one with `rectoverso init`"
@@ -73,12 +80,7 @@ def _root(paths: Sequence[Path]) -> Path:
     for path, root in zip(paths, roots, strict=True):
         if root != roots[0]:
             raise _two_projects(path)
-    if roots[0]:
-        return roots[0]
-    common = Path(os.path.commonpath(folders))
-    # Building cards/algebra first must not leave cards/analysis out of the project.
-    default = files.real(Path(DEFAULT_FOLDER))
-    return default if common.is_relative_to(default) else common
+    return roots[0] or root_for(Path(os.path.commonpath(folders)))
 
 
 def _deck_files(path: Path) -> Iterator[Path]:

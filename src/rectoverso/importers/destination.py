@@ -27,9 +27,7 @@ class Resident(NamedTuple):
 class Destination:
     def __init__(self, output: Path) -> None:
         self.output = files.real(output)
-        default = files.real(Path(project.DEFAULT_FOLDER))
-        inside_default = self.output.is_relative_to(default)
-        self.root = project.root_above(self.output) or (default if inside_default else self.output)
+        self.root = project.root_for(self.output)
         self.namespace = ""
         self.residents = list(self._read())
         self._stems = ids.Taken(path.stem.lower() for path in self.output.glob("*.y*ml"))
