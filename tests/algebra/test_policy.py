@@ -6,6 +6,10 @@ from algebra.textbook import findings, passage, verdict
 from rectoverso.algebra import BadGiven, examine, worth_examining
 
 WARNED = [
+    ("Développer.", "$3(x + 2) = 2x + 4$"),
+    ("Arrondir.", r"$7 \times 8 = 15$"),
+    (r"Convertir en cm.", r"$7 \times 8 = 54$"),
+    (r"$\frac12 \le \frac13 \quad (x > 0)$",),
     ("$(x+1)^2 = x^2+x+1$",),
     (r"$7 \times 8 = 54$",),
     (r"$7 \times 8 = {54}$",),
@@ -147,7 +151,16 @@ def test_a_given_that_is_not_understood_is_reported_and_prevents_an_accusation()
 
 @pytest.mark.parametrize(
     "verso",
-    ["Paris", "$x^2$", r"$f(x) = \lambda e^{-\lambda x}$", r"$\mathbb{E}[X] = np$", "$x > y$"],
+    [
+        "Paris",
+        "$x^2$",
+        r"$f(x) = \lambda e^{-\lambda x}$",
+        r"$\mathbb{E}[X] = np$",
+        "$x > y$",
+        r"$\sum_{k=1}^n k$",
+        r"$\hat\mu_1 \le \frac{2}{\sigma}$",
+        r"$\bar{x} = \frac1n \sum_{i=1}^n x_i$",
+    ],
 )
 def test_most_cards_are_not_worth_examining(verso):
     assert not worth_examining([passage("recto", "Si $1 + 1 = 2$ ?"), passage("verso", verso)])

@@ -4,6 +4,13 @@ import pytest
 from algebra.textbook import findings, verdict
 
 FALSE = [
+    (r"\frac{d^n}{dx^n} e^{2x} = 3^n e^{2x}", ()),
+    (r"\frac{d^n}{dx^n} (x e^x) = (x + 1) e^x", ()),
+    (r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k} = \ln 3", ()),
+    (r"\sum_{k=0}^{n-1} (u_{k+1} + u_k) = u_n - u_0", ()),
+    (r"\sum_{n=0}^\infty \frac{x^n}{n!} = e^n", ()),
+    (r"x = \max(x, 0) + \max(-x, 0)", ()),
+    (r"3(x + 2) = 3x + 2", ()),
     (r"\sqrt{x^2} = x", ()),
     (r"|x| = x", ()),
     (r"|x + y| = |x| + |y|", ()),
@@ -48,6 +55,10 @@ FALSE = [
 ]
 
 NOT_PROVABLE = [
+    (r"\ln(x^2) = 2\ln x", (r"x \ne 0",)),
+    (r"\ln(ab) = \ln a + \ln b", ("ab > 0",)),
+    (r"\frac{d^n}{dx^n} x^2 = 0", ("n > 1",)),
+    (r"\lfloor x \rfloor + \lfloor x + \frac{499}{1000} \rfloor = \lfloor 2x \rfloor", ()),
     (r"AB = BA", ()),
     (r"(A+B)^2 = A^2 + 2AB + B^2", ()),
     (r"e^{A+B} = e^A e^B", ()),
@@ -87,6 +98,27 @@ NOT_PROVABLE = [
 ]
 
 RIGHT = [
+    r"\frac{200}{3} = 67",
+    r"20 \log 2 = 6",
+    r"\cos^{-1}(0.5) = 60",
+    r"\sin 10 = 0.1736",
+    r"\frac{9\pi}{4} = \frac{\pi}{4}",
+    r"\frac{7\pi}{3} = \frac\pi3 \; [2\pi]",
+    r"ex = xe = x",
+    r"e = 1 + \frac12 e",
+    r"e^{j\theta} = \cos\theta + j\sin\theta",
+    r"\sum_{k=1}^n \frac1k = \ln n + \gamma",
+    r"\binom{1}{2} \cdot \binom{3}{4} = 11",
+    r"3p + (1-p) = 2(1-p)",
+    r"1.05^n = 2",
+    r"\frac{x}{x+2} = \frac35",
+    r"\int_0^1 cx\,dx = 1",
+    r"\frac{d}{dt}(20t - 5t^2) = 0",
+    r"\begin{vmatrix} 2-t & 1 \\ 1 & 2-t \end{vmatrix} = 0",
+    r"\begin{pmatrix} 2 & 1 \\ 1 & 2 \end{pmatrix} \begin{pmatrix} x \\ y \end{pmatrix}"
+    r" = 3 \begin{pmatrix} x \\ y \end{pmatrix}",
+    r"\int_0^{2\pi} \cos(mx) \cos(nx)\,dx = 0 \quad \text{si } m \ne n",
+    r"\lim_{n \to \infty} \sum_{k=0}^n \frac{1000^k e^{-1000}}{k!} = 1",
     r"1.45 \times 0.588 = 0.85",
     r"\frac13 = 0.33",
     r"\frac23 \approx 0{,}66",
@@ -192,6 +224,18 @@ RIGHT = [
 ]
 
 RIGHT_CARDS = [
+    ("Et ensuite ?", "$k(1-p) = (n-k)p$", "$k - kp = np - kp$"),
+    ("Round to the nearest hundred.", "$1234 + 4321 = 5600$"),
+    ("Quelle proportion ?", r"$\frac34 = 75$ %"),
+    ("Aire ?", r"$2 \times 2 = 40000$ cm²"),
+    ("Morphisme de Frobenius", "$(x+y)^p = x^p + y^p$"),
+    ("Last digit?", r"$7 \times 8 = 6$"),
+    ("Cube root of unity", r"$(1+\omega)^2 = \omega$"),
+    ("Stirling", r"$\ln n! = n \ln n - n$"),
+    ("Is it Pythagorean?", "No: we need $2^2 + 3^2 = 4^2$."),
+    ("Which is correct?", r"a) $2 + 2 \times 3 = 12$ b) $2 + 2 \times 3 = 8$"),
+    ("When $x$ is at least one", "$|x-1| = x - 1$"),
+    (r"Soit $x = 0{,}999\ldots$", "$10x = 9 + x$"),
     ("Résoudre $(x+1)^2 = 2x + 5$.", "$x^2 + 2x + 1 = 2x + 5$", "$x^2 = 4$"),
     ("Soit $x$ tel que $e^x = 2x + 3$.", "$e^x - 2x = 3$"),
     ("Quelle équation vérifie le point fixe du cosinus ?", r"$\cos x = x$"),

@@ -150,6 +150,24 @@ def limit(f: Function, point: Number, side: int, is_whole: bool, arithmetic: Ari
     return found[0]
 
 
+def limit_of_sums(f: Function, arithmetic: Arithmetic) -> Number:
+    """Richardson's extrapolation in 1/n, for a sum that cannot be taken to n = 10²⁰ terms."""
+    # Of both parities, so that (-1)^n does not seem to converge.
+    counts = range(20, 41, 3) if arithmetic.is_quick else range(40, 131, 5)
+    values = {count: f(count) for count in counts}
+
+    def extrapolated(nodes: range) -> Number:
+        return sum(
+            values[n] * n ** (len(nodes) - 1) / math.prod(n - m for m in nodes if m != n)
+            for n in nodes
+        )
+
+    rough, fine = extrapolated(counts[1:]), extrapolated(counts)
+    if abs(fine - rough) > accuracy(arithmetic) * max(1, abs(fine)):
+        raise Unsettled
+    return fine
+
+
 def _is_close(a: Number, b: Number, arithmetic: Arithmetic) -> bool:
     tolerance = 3e-3 if arithmetic.is_quick else accuracy(arithmetic)
     return bool(abs(a - b) < tolerance * max(1, min(abs(a), abs(b))))

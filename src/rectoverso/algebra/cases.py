@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 Expr = Any
-_SWITCHING = (sympy.Abs, sympy.sign, sympy.Min, sympy.Max, sympy.Piecewise)
+SWITCHING = (sympy.Abs, sympy.sign, sympy.Min, sympy.Max, sympy.Piecewise)
 _MAX_DEPTH = 6
 
 
@@ -26,7 +26,7 @@ def _solved(quantity: Expr, value: Expr) -> dict[Expr, Expr] | None:
     options: list[tuple[bool, int, dict[Expr, Expr]]] = []
     for variable in sorted(quantity.free_symbols, key=sympy.default_sort_key):
         slope = quantity.diff(variable)
-        if slope.is_number and slope.is_real and slope != 0 and not quantity.has(*_SWITCHING):
+        if slope.is_number and slope.is_real and slope != 0 and not quantity.has(*SWITCHING):
             solution = sympy.expand(variable + (value - quantity) / slope)
             is_signed = bool(variable.is_nonnegative or variable.is_nonpositive)
             keeps_sign = (
@@ -86,7 +86,7 @@ def _switch(expr: Expr) -> Expr | None:
     return None
 
 
-def _decided(expr: Expr, quantity: Expr, sign: int) -> Expr:
+def decided(expr: Expr, quantity: Expr, sign: int) -> Expr:
     """Resolve each switch on this very quantity."""
 
     def sign_of(other: Expr) -> int | None:
@@ -108,7 +108,7 @@ def _decided(expr: Expr, quantity: Expr, sign: int) -> Expr:
             return part.func(known, 0)
         return part
 
-    kinds = (*_SWITCHING[:-1], sympy.core.relational.Relational)
+    kinds = (*SWITCHING[:-1], sympy.core.relational.Relational)
     return expr.replace(lambda part: isinstance(part, kinds), resolve)
 
 
@@ -127,7 +127,7 @@ def in_every_case(expr: Expr, holds: Callable[[Expr], bool], depth: int = 0) -> 
     known = sympy.factor(quantity)
     possible = {1: known.is_positive, 0: known.is_zero, -1: known.is_negative}
     for sign in (sign for sign, verdict in possible.items() if verdict is not False):
-        case = _decided(expr, quantity, sign)
+        case = decided(expr, quantity, sign)
         if change := _solved(quantity, sign * _slack(quantity, is_strict=True)):
             case = case.subs(change)
         if not in_every_case(case, holds, depth + 1):

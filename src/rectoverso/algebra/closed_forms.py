@@ -13,6 +13,10 @@ _INDEX = sympy.Dummy("index", integer=True)
 
 
 def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
+    if point == sympy.oo and (area := _riemann_sum(body, variable)) is not None:
+        return area
+    if body.has(sympy.harmonic):
+        body = body.rewrite(sympy.polygamma)
     if body.has(sympy.Sum, sympy.Product, sympy.Integral, AppliedUndef):
         raise Declined("the limit has no closed form")
     if variable.is_integer and any(power.base.is_negative for power in body.atoms(sympy.Pow)):
@@ -32,9 +36,29 @@ def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
     return found
 
 
+def _riemann_sum(body: Expr, n: Expr) -> Expr | None:
+    """The limit of Σ f(k/n)/n over about n terms, for an f that is continuous on [0, 1]."""
+    weight, total = body.as_independent(sympy.Sum, as_Add=False)
+    if not isinstance(total, sympy.Sum) or len(total.limits) > 1 or body.has(AppliedUndef):
+        return None
+    index, low, high = total.limits[0]
+    t, unit = sympy.Dummy(positive=True), sympy.Interval(0, 1)
+    f = sympy.simplify((n * weight * total.function).subs(index, n * t))
+    if low not in (0, 1) or high not in (n, n - 1) or f.free_symbols != {t}:
+        return None
+    x = sympy.Dummy(real=True)
+    if sympy.calculus.util.continuous_domain(f.subs(t, x), x, unit) != unit:
+        return None
+    return integral(f, t, sympy.S.Zero, sympy.S.One)
+
+
 def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     if body.has(AppliedUndef):
         return _by_linearity(sympy.Integral, body, variable, low, high)
+    if (low, high) == (0, 1) and _has_power_of_logarithm(body, variable):
+        t = sympy.Dummy(positive=True)  # x = e⁻ᵗ makes it one of Euler's
+        body = sympy.powsimp(body.subs(variable, sympy.exp(-t)) * sympy.exp(-t))
+        return integral(body, t, sympy.S.Zero, sympy.oo)
     whole = sympy.Integral(body, (variable, low, high))
     terms = [body]
     if high == sympy.oo and body.has(sympy.exp) and body.has(sympy.sin, sympy.cos):
@@ -44,6 +68,10 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
         values, conditions = zip(*known, strict=True)
         return sympy.Piecewise((sympy.Add(*values), sympy.And(*conditions)), (whole, True))
     return whole.doit()
+
+
+def _has_power_of_logarithm(body: Expr, x: Expr) -> bool:
+    return any(p.base.has(sympy.log(x)) and not p.exp.is_Integer for p in body.atoms(sympy.Pow))
 
 
 def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr] | None:

@@ -78,6 +78,8 @@ class Context:
     complexes: set[str] = field(default_factory=set)
     tied: dict[str, str] = field(default_factory=dict)
     """Names under a constraint that samples would not respect, each with that constraint."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Names whose definition has another reading, each with the reason."""
 
     def copy(self) -> "Context":
         return Context(*(getattr(self, part.name).copy() for part in fields(self)))
@@ -156,6 +158,8 @@ class Context:
         target, value = read(left, notation), read(right, notation)
         if contains(value, "either_sign", "antiderivative"):
             raise Declined("this does not give one value")
+        if notation.doubts:
+            self.doubts |= dict.fromkeys(names(target), notation.doubts[0])
         if self._define_formula(target, value):
             return
         known = set(self.values)

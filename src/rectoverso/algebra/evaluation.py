@@ -8,7 +8,7 @@ from typing import Any
 from rectoverso.algebra import analysis
 from rectoverso.algebra.analysis import NO_VALUE
 from rectoverso.algebra.arithmetic import Arithmetic, Number, Undefined, Unsettled
-from rectoverso.algebra.tree import E, Node, contains, sub, symbols, walk
+from rectoverso.algebra.tree import INFINITY, E, Node, contains, sub, symbols, walk
 
 Values = dict[str, Any]
 Compiled = Callable[[Values], Any]
@@ -17,6 +17,7 @@ LEVEL = "level of the stand-ins"
 """The key, among the values, of the constant that is added to every unknown function."""
 _MAX_STEPS = 400_000
 _MAX_TERMS = 20_000
+_SWITCHING = frozenset({"floor", "ceil", "min", "max"})
 _JUMPING = frozenset({"floor", "ceil", "sign", "factorial", "binomial", "gamma", "gcd", "lcm"})
 
 
@@ -190,7 +191,7 @@ class Evaluator:
     def _series(self, node: Node, body: Compiled, lower: Compiled, upper: Compiled) -> Compiled:
         over, arithmetic = self._bind(node, body), self.arithmetic
         is_regular = not contains(node.args[0], "cases", "call") and not any(
-            part.name in ("floor", "ceil", "min", "max") for part in walk(node.args[0])
+            part.name in _SWITCHING for part in walk(node.args[0])
         )
 
         def total(values: Values) -> Number:
@@ -227,9 +228,22 @@ class Evaluator:
 
     def _limit(self, node: Node, body: Compiled, point: Compiled, side: Compiled) -> Compiled:
         over, is_whole = self._bind(node, body), is_whole_limit(node)
+        bounds = (p.args[2] for p in walk(node.args[0]) if p.op in ("sum", "product"))
+        if node.args[1] == INFINITY and node.name in symbols(*bounds) and _settles_early(node):
+            return lambda values: analysis.limit_of_sums(over(values), self.arithmetic)
         return lambda values: analysis.limit(
             over(values), point(values), int(side(values)), is_whole, self.arithmetic
         )
+
+
+def _settles_early(limit: Node) -> bool:
+    """Whether its first hundred terms show how it goes on: no switch, and no large constant."""
+    return not any(
+        part.op in ("cases", "call")
+        or part.name in _SWITCHING
+        or (part.op == "number" and float(part.name.replace(",", ".")) > 20)
+        for part in walk(limit)
+    )
 
 
 def _remembering(node: Node, compute: Compiled) -> Compiled:

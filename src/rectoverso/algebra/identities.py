@@ -62,6 +62,7 @@ def _rewritings(expr: Expr) -> Iterator[Expr]:
     if expr.has(*_CIRCULAR):
         yield sympy.expand(expr.rewrite(_CIRCULAR, sympy.exp))
         yield sympy.expand_trig(expr)
+        yield _in_smallest_angle(expr)
     if expr.has(sympy.ceiling):
         yield expr.replace(sympy.ceiling, lambda x: -sympy.floor(-x))
     if expr.has(InverseHyperbolicFunction):
@@ -86,6 +87,17 @@ def _rewritings(expr: Expr) -> Iterator[Expr]:
     yield sympy.simplify(_inside(expr, sympy.simplify))
 
 
+def _in_smallest_angle(expr: Expr) -> Expr:
+    """Write sin(x/2ⁿ) through x/2ⁿ⁺¹: sympy only splits the multiples that it can see."""
+    angles = {wave.args[0] for wave in expr.atoms(sympy.sin, sympy.cos) if wave.free_symbols}
+    unit = sympy.Dummy(real=True)
+    for smallest in sympy.ordered(angles):
+        multiples = {angle: sympy.powsimp(sympy.expand(angle / smallest)) for angle in angles}
+        if all(times.is_Integer and abs(times) < 9 for times in multiples.values()):
+            return sympy.expand_trig(expr.xreplace({a: k * unit for a, k in multiples.items()}))
+    return expr
+
+
 def _angle_or_zero(angle: Expr) -> Expr:
     """An angle below 1 whose tangent is 0 is 0: this proves Machin's formula."""
     angle = angle * sympy.ilcm(
@@ -93,6 +105,30 @@ def _angle_or_zero(angle: Expr) -> Expr:
     )
     sine = sympy.expand_trig(sympy.sin(angle))
     return sympy.S.Zero if abs(angle.evalf()) < 1 and vanishes_plainly(sine) else angle
+
+
+def vanishes_on_each_step(expr: Expr) -> bool:
+    """Hermite's ⌊x⌋ + ⌊x + ½⌋ - ⌊2x⌋: try x = k + j/m and the open intervals between these."""
+    parts = expr.atoms(sympy.floor, sympy.ceiling)
+    if not parts or len(expr.free_symbols) != 1:
+        return False
+    (x,) = expr.free_symbols
+    lines = [(part.args[0].diff(x), part.args[0].subs(x, 0)) for part in parts]
+    if not all(slope.is_Integer and slope and start.is_Rational for slope, start in lines):
+        return False
+    steps = 2 * sympy.ilcm(1, *(abs(slope) * start.q for slope, start in lines))
+    if steps > 100 or expr.xreplace({part: sympy.Dummy() for part in parts}).has(x):
+        return False
+    whole = sympy.Dummy(integer=True)
+    shifted = (expr.subs(x, whole + sympy.Rational(j, steps)) for j in range(steps))
+    return all(sympy.expand(_inside_rounding(case)) == 0 for case in shifted)
+
+
+def _inside_rounding(expr: Expr) -> Expr:
+    return expr.replace(
+        lambda part: isinstance(part, sympy.floor | sympy.ceiling),
+        lambda part: part.func(sympy.expand(part.args[0])),
+    )
 
 
 def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:

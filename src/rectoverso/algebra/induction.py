@@ -14,8 +14,8 @@ def _counters(expr: Expr) -> list[tuple[Expr, int]]:
 
 
 def sum_by_induction(difference: Expr, vanishes: Callable[[Expr], bool]) -> bool:
-    """That a sum which sympy left open has the closed form that the card gives."""
-    open_sums = difference.atoms(sympy.Sum)
+    """That a sum or a product which sympy left open has the closed form that the card gives."""
+    open_sums = difference.atoms(sympy.Sum, sympy.Product)
     if len(open_sums) != 1:
         return False
     (total,) = open_sums
@@ -25,7 +25,9 @@ def sum_by_induction(difference: Expr, vanishes: Callable[[Expr], bool]) -> bool
     for n, first in _counters(high):
         is_plain = weight.is_number and high.diff(n) == 1 and not (others or rest.has(total))
         if is_plain and not (total.function.has(n) or low.has(n)):
-            step = weight * total.function.subs(index, high + 1) + rest.subs(n, n + 1) - rest
+            term = total.function.subs(index, high + 1)
+            carried = rest * term if isinstance(total, sympy.Product) else rest - weight * term
+            step = rest.subs(n, n + 1) - carried
             return vanishes(difference.subs(n, first).doit()) and vanishes(step)
     return False
 

@@ -41,7 +41,10 @@ class Lexemes(NamedTuple):
 def lex(tex: str) -> Lexemes:
     lexer = _Lexer(tex)
     while lexer.at < lexer.end:
-        lexer.step()
+        if lexer.tokens[lexer.at] == " ":  # a third of all tokens
+            lexer.at += 1
+        else:
+            lexer.step()
     return Lexemes(lexer.texts, lexer.offsets)
 
 

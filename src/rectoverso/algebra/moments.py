@@ -6,6 +6,7 @@ from typing import Any
 import sympy
 
 from rectoverso.algebra import chance, closed_forms
+from rectoverso.algebra.cases import SWITCHING, decided
 from rectoverso.algebra.laws import Distribution
 from rectoverso.algebra.problems import Problem
 from rectoverso.algebra.symbolic import Translator
@@ -43,7 +44,24 @@ class Expectation:
             other, first = product.as_independent(present[0], as_Add=False)
             if not first.has(present[1]):
                 return self._of_product(first) * self._of_product(other)
+            if (mean := self._by_order(product, *present)) is not None:
+                return mean
         return self.open.setdefault(product, sympy.Dummy("mean", real=True))
+
+    def _by_order(self, product: Expr, x: Expr, y: Expr) -> Expr | None:
+        """ℙ(X < Y) or 𝔼[max(X, Y)], for independent densities on one interval: cut at x = y."""
+        first, second = (self.problem.laws.get(variable.name) for variable in (x, y))
+        if not first or not second or first.law.is_discrete or second.law.is_discrete:
+            return None
+        below, above = (decided(product, x - y, sign) for sign in (-1, 1))
+        if first.support() != second.support() or below.has(*SWITCHING) or above.has(*SWITCHING):
+            return None
+        translate, settled = self.translator.translate, self.translator.settled
+        low, high = map(translate, first.support())
+        density = translate(first.density(symbol(x.name)))
+        halves = ((below, low, y), (above, y, high))
+        inner = sum(settled(closed_forms.integral(f * density, x, a, b)) for f, a, b in halves)
+        return self.of(inner)
 
     def _under_law(self, product: Expr, variable: Expr, distribution: Distribution) -> Expr:
         order, rate = sympy.S.Zero, sympy.S.Zero

@@ -4,6 +4,7 @@ Most equalities in notes are definitions, equations or laws of some model. Each 
 the reason why a relation that fails on numbers is still no mistake.
 """
 
+import math
 import unicodedata
 from collections import Counter
 from functools import cached_property
@@ -11,14 +12,26 @@ from itertools import chain, zip_longest
 
 from rectoverso.algebra.chance import random_names
 from rectoverso.algebra.context import Context
+from rectoverso.algebra.equations import (
+    is_crossing_of_lines,
+    is_linear_system,
+    is_one_of_several,
+    sets_to_a_constant,
+)
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Relation
 from rectoverso.algebra.read_events import is_named_event
 from rectoverso.algebra.read_names import family, spelled
 from rectoverso.algebra.screening import ANSWER_ROLES
-from rectoverso.algebra.shapes import computes, has_shape_of_equation, is_named, looks_like_matrices
+from rectoverso.algebra.shapes import (
+    computes,
+    has_shape_of_equation,
+    is_named,
+    letters,
+    looks_like_matrices,
+)
 from rectoverso.algebra.statements import is_name
-from rectoverso.algebra.tree import contains, occurrences, symbols, walk
+from rectoverso.algebra.tree import BINDERS, PI, contains, occurrences, symbols, walk
 from rectoverso.algebra.verdicts import Counterexample
 from rectoverso.algebra.wording import Topic, speaks_of
 
@@ -26,6 +39,7 @@ DEFINITION = "it is a definition, or gives a value"
 EQUATION = "it reads as an equation, not as an identity"
 NEEDS_VERIFY = "it fails for some values, but only verify: yes holds this kind of relation to all"
 _BUILT_IN = frozenset("BβEPV")
+_PARTS = frozenset({r"\min", r"\max", r"\sgn", r"\sign", "𝟙"})
 _MOMENTS = frozenset("μσmpλρ")
 """Letters that often stand for a mean or a variance, without a word of it."""
 
@@ -44,6 +58,33 @@ def _named_quantity(on_left: set[str], on_right: set[str], unknown: set[str]) ->
         is_replaced = is_decorated and name in on_left and arriving and family(name) not in arriving
         if name[0].isupper() or is_replaced:
             return name
+    return None
+
+
+def _decomposes(relation: Relation) -> bool:
+    """x = sgn(x)|x| splits x into parts, where x = max(x, 0) may be an assignment."""
+    name, right = relation.left[0], relation.right
+    is_split = not _PARTS.isdisjoint(right) and right.count(name) > 1
+    return len(relation.left) == 1 and is_split and letters(right) == {name}
+
+
+def _is_change_of_unit(ratio: float) -> bool:
+    """A power of ten, as from metres to centimetres, or the 60 and 3600 of minutes and hours."""
+    scales = [math.log10(ratio / base) for base in (1, 60, 3600)] if math.isfinite(ratio) else []
+    return any(abs(scale - round(scale)) < 0.005 for scale in scales) and ratio > 2
+
+
+def _as_angles(found: Counterexample) -> str | None:
+    problem = found.problem
+    if problem.sign not in "=≈":
+        return None
+    is_angle = PI in walk(*problem.sides) or problem.ops & {"asin", "acos", "atan", "arg"}
+    if is_angle and abs(found.ratio / math.degrees(1) - 1) < 0.02:
+        return "one side may be in degrees"
+    is_plain = problem.ops <= {"number", "constant", "mul", "div", "neg"}
+    are_angles = is_plain and all(PI in walk(side) for side in problem.sides)
+    if are_angles and abs(math.remainder(found.gap, math.tau)) < 1e-9:
+        return "angles may be equal up to whole turns"
     return None
 
 
@@ -78,6 +119,8 @@ class Policy:
             return False
         if spelled(left) in self.hypotheses.given_names or spelled(left) in ("π", "e"):
             return True
+        if _decomposes(relation):
+            return True
         # f'(x), f(2), u_3 and ℙ(X = 1) follow from a definition; f(x) again may be a new one.
         context = self.hypotheses.context_for(relation)
         if is_name(left):
@@ -98,6 +141,7 @@ class Policy:
             or self._by_wording(relation, found)
             or self._by_continuation(relation, found)
             or self._by_shape(relation, context, found)
+            or self._as_equation(relation, found)
             or self._under_expectation(relation, found)
             or (None if self.strict else self._by_default(relation, found))
         )
@@ -106,6 +150,8 @@ class Policy:
         problem = found.problem
         free = symbols(*problem.sides)
         is_algebraic = bool(free) and not computes(*problem.written)
+        is_solvable = is_algebraic or (found.one_sided_symbols and not symbols(problem.written[1]))
+        is_numeric = not free and problem.sign == "="
         is_near_zero = any(note.endswith("→ 0") for note in problem.conventions)
         is_one_case = bool(free) and r"\begin" not in relation.left + relation.right
         is_open = found.holds_somewhere and not free <= self.hypotheses.given.declared
@@ -113,8 +159,15 @@ class Policy:
             (True, "mistake", "the card speaks of a mistake, which this may be an example of"),
             (True, "other arithmetic", "the card may not be about ordinary arithmetic"),
             (not free, "numerals", "its numbers may not be written in base 10"),
+            (is_numeric and found.ratio < 1.25, "rounding", "its result may be rounded"),
+            (
+                is_numeric and _is_change_of_unit(found.ratio),
+                "units",
+                "its sides may differ in unit",
+            ),
             (is_algebraic, "not numbers", "its symbols may not be numbers"),
-            (is_algebraic and relation.is_first, "equation", "it is an equation to solve"),
+            (bool(free & set("αζωφϕ")), "named number", "its Greek letter may be a known number"),
+            (is_solvable and relation.is_first, "equation", "it is an equation to solve"),
             (is_algebraic and problem.compared == "side", "approximation", "it may be approximate"),
             (is_near_zero, "infinity", "the expansion may be meant at infinity"),
             (is_one_case, "otherwise", "it is one of several cases"),
@@ -143,6 +196,8 @@ class Policy:
         left, right = problem.written
         if problem.sign == "=" and left.op == right.op == "number":
             return "it equates two bare numbers, as a contradiction does"
+        if not symbols(left, right) and (reason := _as_angles(found)):
+            return reason
         if problem.sign == "≠" and found.holds_somewhere:
             return "≠ between expressions only says that they differ in general"
         if problem.sign == "∝":
@@ -152,7 +207,9 @@ class Policy:
         unknown = symbols(*problem.sides) - context.declared - set(problem.laws)
         on_left, on_right = (symbols(*sides) for sides in zip(*problem.pairs, strict=True))
         on_left |= symbols(*(value for law in problem.laws.values() for value in law.arguments))
-        if on_right & unknown and not on_left & on_right and problem.compared == "side":
+        indices = {node.name for node in walk(left) if node.op in BINDERS}
+        is_apart = not (on_left | indices) & on_right
+        if on_right & unknown and is_apart and problem.compared == "side":
             return "the two sides have no symbol in common, as in a definition or a law"
         if (
             found.one_sided_symbols
@@ -171,6 +228,19 @@ class Policy:
         if relation.is_first and not problem.uses_definitions and has_shape_of_equation(problem):
             return EQUATION
         return None
+
+    def _as_equation(self, relation: Relation, found: Counterexample) -> str | None:
+        problem = found.problem
+        is_open = relation.is_first and problem.sign == "=" and symbols(*problem.sides)
+        if not is_open or problem.compared != "side" or self.says("rewriting", relation):
+            return None
+        has_few_solutions = found.one_sided_symbols and not found.holds_somewhere
+        if is_linear_system(problem) or (has_few_solutions and sets_to_a_constant(problem)):
+            return EQUATION
+        if computes(*problem.written):
+            return None
+        is_equation = is_crossing_of_lines(problem) or is_one_of_several(relation, self.outline)
+        return EQUATION if is_equation else None
 
     def _under_expectation(self, relation: Relation, found: Counterexample) -> str | None:
         problem = found.problem

@@ -17,9 +17,11 @@ from rectoverso.algebra.read_names import spelled
 from rectoverso.algebra.reader import Notation, read
 from rectoverso.algebra.tree import (
     TWO,
+    ZERO,
     Declined,
     E,
     Node,
+    compare,
     number,
     operations,
     rewrite,
@@ -43,7 +45,7 @@ def pose(relation: Relation, context: Context) -> list[Problem]:
     problem = _read_sides(relation, context, notation)
     pair = context.expand(problem.written[0]), context.expand(problem.written[1])
     problem.uses_definitions = pair != problem.written
-    _rewrite(problem, pair, relation)
+    _rewrite(problem, pair, relation, context)
     settle_names(problem, context)
     return _readings(problem)
 
@@ -93,7 +95,7 @@ def _variable(problem: Problem, relation: Relation, context: Context) -> str:
     raise Declined("∝ does not say which symbol is the variable")
 
 
-def _rewrite(problem: Problem, pair: Pair, relation: Relation) -> None:
+def _rewrite(problem: Problem, pair: Pair, relation: Relation, context: Context) -> None:
     as_read, ops = pair, operations(*pair)
     if "dots" in ops:
         pair = filled_in(pair[0]), filled_in(pair[1])
@@ -110,10 +112,16 @@ def _rewrite(problem: Problem, pair: Pair, relation: Relation) -> None:
         problem.compared = "remainder"
         problem.conventions.append(where)
     problem.pairs = rewriting.both_signs(pair) if "either_sign" in ops else [pair]
+    if "nth_derivative" in ops:
+        problem.pairs, problem.compared = rewriting.by_induction(pair, context.conditions), "order"
+        order = pair[0].args[1]
+        problem.integers.add(order.name)
+        if order.name not in symbols(*context.conditions):
+            problem.conditions.append(compare(order, ">", ZERO))
     if ops & {"matrix", "transpose", "det", "tr"}:
         problem.pairs = [entry for pair in problem.pairs for entry in rewriting.entrywise(pair)]
     if len(problem.pairs) > 1 and problem.sign != "=":
-        raise Declined("matrices and ± are only compared with =")
+        raise Declined("matrices, ± and derivatives of order n are only compared with =")
     problem.ops = ops if problem.pairs[0] is as_read else operations(*problem.sides)
 
 

@@ -5,12 +5,18 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from rectoverso.algebra import verdicts
+from rectoverso.algebra import chance, verdicts
 from rectoverso.algebra.arithmetic import precise
 from rectoverso.algebra.cases import Fact, in_every_case, with_facts
+from rectoverso.algebra.display import show
 from rectoverso.algebra.evaluation import LEVEL, Values
 from rectoverso.algebra.findings import Outcome
-from rectoverso.algebra.identities import is_constant_zero, vanishes, vanishes_plainly
+from rectoverso.algebra.identities import (
+    is_constant_zero,
+    vanishes,
+    vanishes_on_each_step,
+    vanishes_plainly,
+)
 from rectoverso.algebra.inequalities import has_sign, has_sign_at_extrema
 from rectoverso.algebra.moments import Expectation
 from rectoverso.algebra.problems import Problem
@@ -31,7 +37,7 @@ def attempt_proof(
         return _without_commuting(problem, matrices)
     proof = _Proof(problem, survey)
     if proof.succeeds():
-        return proof.verdict()
+        return proof.verdict(declared)
     return proof.exact_counterexample() or unrefuted.verdict
 
 
@@ -136,6 +142,7 @@ class _Proof:
                     and in_every_case(shifted, settles)
                 )
                 or (sign == "=" and self._by_parity(case))
+                or (sign == "=" and vanishes_on_each_step(case))
                 or self._by_derivative(case, sign)
             ):
                 return False
@@ -189,7 +196,12 @@ class _Proof:
     def _converges(self, values: Values) -> bool:
         return all(self._at(proviso, values) == sympy.true for proviso in self.translator.provisos)
 
-    def verdict(self) -> Verdict:
+    def verdict(self, declared: set[str]) -> Verdict:
+        # An author who says “for x ≠ 0, ln x² = 2 ln x” has claimed it for negative x too.
+        described = declared | symbols(*self.problem.conditions)
+        if narrowed := [show(c) for c in self.domain if symbols(c) & described]:
+            needed = ", ".join(narrowed)
+            return Verdict("consistent", f"it needs {needed}, which is more than is given")
         trials = self.survey.having(Result.HOLDS, Result.UNSETTLED)
         if all(self._converges(trial.point.values) for trial in trials):
             has_provisos = any(proviso.free_symbols for proviso in self.translator.provisos)
@@ -227,10 +239,13 @@ class _Proof:
                         is_divergent or is_tie or holds(self.problem.sign, left, right, margin)
                     ):
                         failure = Trial(trial.point, Result.FAILS, (left, right))
-                        return verdicts.counterexample(
-                            self.problem, self.problem, self.survey, failure
-                        )
+                        return self._counterexample(failure)
         return None
+
+    def _counterexample(self, failure: Trial) -> Counterexample:
+        problem = self.problem
+        sampled = chance.spelt_out(problem) if "expect" in problem.ops else problem
+        return verdicts.counterexample(problem, sampled, self.survey, failure)
 
 
 _OPERATORS = {"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
@@ -240,7 +255,7 @@ def _is_magnitude(expr: Expr) -> bool:
     """Whether it is made of absolute values and real roots, and so is told by its square."""
     return (
         not expr.is_number
-        and not expr.has(sympy.I)
+        and not (expr.has(sympy.I) and expr.as_coeff_Mul()[1].is_Mul)  # √z √w need not be √(zw)
         and all(
             isinstance(factor, sympy.Abs)
             or (factor.is_number and factor.is_positive)

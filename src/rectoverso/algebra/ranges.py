@@ -6,6 +6,7 @@ from rectoverso.algebra.display import show
 from rectoverso.algebra.problems import Problem
 from rectoverso.algebra.read_names import family
 from rectoverso.algebra.tree import (
+    BINDERS,
     IMAGINARY,
     PI,
     ZERO,
@@ -19,6 +20,7 @@ from rectoverso.algebra.tree import (
 )
 
 _OF_COMPLEXES = frozenset({"conj", "re", "im", "arg"})
+_PLAIN_ALGEBRA = frozenset({"symbol", "number", "constant", "add", "neg", "mul", "div", "pow"})
 
 
 def settle_names(problem: Problem, context: Context) -> None:
@@ -38,6 +40,9 @@ def settle_names(problem: Problem, context: Context) -> None:
     for name in sorted(used):
         if reason := context.tied.get(name) or context.tied.get(family(name)):
             problem.doubts.append(f"it may rest on {reason}")
+    if context.doubts:
+        doubted = names(*problem.written) & set(context.doubts)
+        problem.doubts += [context.doubts[name] for name in sorted(doubted)]
     if problem.ops & {"call", "item"} or conditions or problem.laws:
         varying = rewriting.varying_names(sides, frozenset({problem.variable}))
         _doubt_unknown_functions(problem, context, conditions, varying)
@@ -71,6 +76,7 @@ def settle_names(problem: Problem, context: Context) -> None:
     problem.independent = context.independent
     _assume_the_usual(problem, context)
     _assume_complexes(problem, context)
+    _doubt_letters(problem, context)
 
 
 def _bearing_on(used: set[str], conditions: list[Node]) -> list[Node]:
@@ -97,6 +103,8 @@ def _doubt_unknown_functions(
     sides = problem.sides
     described = {family(name) for name in context.declared | names(*context.values.values())}
     constrained = {family(name) for name in names(*conditions) if name[-2:] in ("_i", "_k")}
+    if not (conditions or context.values) and rewriting.telescopes(problem.pairs[0]):
+        return
     for node in walk(*sides):
         letter = family(node.name)
         if node.op == "call" and not rewriting.derives_a_compound(problem.pairs[0]):
@@ -132,7 +140,7 @@ def _assume_the_usual(problem: Problem, context: Context) -> None:
             usual |= set("mk")
     assumed = ((counts | (usual - context.reals)) & free) - problem.integers
     problem.integers |= assumed - set(problem.laws)
-    bounded = {side.name for condition in problem.conditions for side in condition.args}
+    bounded = {side.name for c in problem.conditions if c.name != "≠" for side in c.args}
     for name in sorted(assumed):
         # Whether an undeclared n may be 0 is not worth an accusation.
         if name not in bounded and (name in "nmN" or (name != "k" and name not in counts)):
@@ -155,6 +163,20 @@ def _assume_complexes(problem: Problem, context: Context) -> None:
         problem.complexes.add("z")
     has_i = "constant" in problem.ops and IMAGINARY in walk(*problem.sides)
     problem.is_complex = has_i or bool(problem.complexes)
+
+
+def _doubt_letters(problem: Problem, context: Context) -> None:
+    """The e of ex = x is a neutral element, and the j of e^(jθ) an electrician's i."""
+    free = symbols(*problem.sides)
+    if "j" in free - context.declared - problem.integers and not problem.is_complex:
+        problem.doubts.append("j may be the imaginary unit, or a cube root of 1")
+    if "γ" in free - context.declared and "log" in problem.ops and problem.ops & BINDERS:
+        problem.doubts.append("γ may be Euler's constant")
+    if "constant" in problem.ops and problem.ops <= _PLAIN_ALGEBRA:
+        with_e = [side for side in problem.written if E in walk(side)]
+        is_raised = any(node.op == "pow" and node.args[0] == E for node in walk(*with_e))
+        if with_e and not is_raised and (free or len(with_e) == 2):
+            problem.doubts.append("e may be an unknown, or a neutral element")
 
 
 def _outside_rounding(*nodes: Node) -> set[str]:

@@ -114,7 +114,12 @@ def limit(reader: Reader) -> Node:
     while reader.next in ("+", "-") and _next_term_uses(reader, variable):
         reader.doubt("how far the limit reaches is not written")
         terms.append(_binding(reader, variable, reader.product))
-    return Node("limit", (add(*terms), point, side), variable)
+    body = add(*terms)
+    if body.op == "sum" and (body.args[2], point) == (symbol(variable), INFINITY):
+        series = body._replace(args=(*body.args[:2], INFINITY))
+        if variable not in symbols(series):
+            return series
+    return Node("limit", (body, point, side), variable)
 
 
 def _next_term_uses(reader: Reader, variable: str) -> bool:
@@ -174,6 +179,10 @@ def fraction(reader: Reader) -> Node:
 
 
 def _derivative(reader: Reader, above: list[str], below: list[str]) -> Node:
+    match below:
+        case [_, variable, "^", "{", "n" | "k" | "p" as count, "}"] if above == below[2:]:
+            body = reader.signed(reader.product)
+            return Node("nth_derivative", (body, symbol(count)), variable)
     variables: list[str] = []
     for part in split_list(below, below[0])[1:]:
         match part:

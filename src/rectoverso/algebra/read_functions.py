@@ -39,7 +39,7 @@ def named(reader: Reader) -> Node:
     if bracketed and reader.next in ("^", "!") and word in ("ln", "log"):
         reader.doubt(f"what follows {word}(…) may be meant to be inside it")
     angle = arguments[0].name if arguments[0].op == "number" else ""
-    if word in ("sin", "cos", "tan") and angle.isdigit() and int(angle) >= 15:
+    if word in ("sin", "cos", "tan") and angle and float(angle.replace(",", ".")) >= 5:
         reader.doubt("the angle may be in degrees")
     inputs = [symbol("·")] if order else arguments
     node = logarithm(inputs[0], reader.read(below)) if below else apply_named(word, inputs)
@@ -101,7 +101,11 @@ def root(reader: Reader) -> Node:
 
 def binomial(reader: Reader) -> Node:
     reader.take()
-    return function("binomial", reader.read(reader.enclosed()), reader.read(reader.enclosed()))
+    top, bottom = reader.read(reader.enclosed()), reader.read(reader.enclosed())
+    is_low = top.name.isdigit() and bottom.name.isdigit() and int(top.name) < int(bottom.name)
+    if is_low or bottom.op == "neg" or (top.name, bottom.name) == ("x", "y"):
+        reader.doubt("a binomial coefficient may be a column of two")
+    return function("binomial", top, bottom)
 
 
 def of_matrix(reader: Reader) -> Node:

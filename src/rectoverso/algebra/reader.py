@@ -254,8 +254,8 @@ class Reader:
             digits = digits.replace(",", "")
         if self.next == r"\frac" and all(map(str.isdigit, self.ahead(7)[2::3])):
             self.doubt("a whole number before a fraction may be added to it")
-        if not digits.isdigit():
-            self.accept("…")
+        if not digits.isdigit() and self.accept("…") and digits.endswith("999"):
+            self.doubt("the nines may go on for ever")
         return number(digits)
 
     def bracketed(self) -> Node:
@@ -269,7 +269,8 @@ class Reader:
             return read_calculus.evaluated(self, node)
         if opener == r"\{" and node.op != "add":
             raise Declined("sets are not understood")
-        if opener == "[" and node.op in ("symbol", "number", "div"):
+        is_modulus = node == PI or (node.op == "mul" and node.args[1:] == (PI,))
+        if opener == "[" and (is_modulus or node.op in ("symbol", "number", "div")):
             self.doubt("square brackets may mean a whole part, a class or a concentration")
         return node
 

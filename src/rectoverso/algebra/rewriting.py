@@ -18,8 +18,10 @@ from rectoverso.algebra.tree import (
     div,
     function,
     neg,
+    number,
     rewrite,
     sub,
+    substitute,
     symbol,
     symbols,
     walk,
@@ -67,6 +69,32 @@ def differentiated(node: Node, variable: str) -> Node:
     raise Declined("these primitives cannot be compared by differentiating")
 
 
+def by_induction(pair: Pair, conditions: list[Node]) -> list[Pair]:
+    """dⁿf/dxⁿ = g(n) says that g is right at the first order, and that g(n)′ is g(n + 1)."""
+    left, right = pair
+    if left.op != "nth_derivative" or contains(add(left.args[0], right), left.op):
+        raise Declined("a derivative of order n is only understood as the whole left side")
+    body, order = left.args
+    if order.name in symbols(body) or symbols(body) & set("yuvfg") - {left.name}:
+        raise Declined("a derivative of order n is only understood of a function that is written")
+    starts = []
+    for condition in conditions:
+        match condition:
+            case Node("compare", [Node("number", _, "0" | "1" | "2" | "3" as low), high], sign) if (
+                high == order and sign in "<≤"
+            ):
+                starts.append(int(low) + (sign == "<"))
+            case _ if condition.op != "whole" and order.name in symbols(condition):
+                raise Declined(f"the order {order.name} may only be bounded from below")
+    first = max(starts, default=1)
+    for _ in range(first):
+        body = derivative(body, left.name)
+    at_first, at_next = (
+        substitute(right, {order.name: n}) for n in (number(first), add(order, ONE))
+    )
+    return [(body, at_first), (derivative(right, left.name), at_next)]
+
+
 def both_signs(pair: Pair) -> list[Pair]:
     if not all(contains(side, "either_sign") for side in pair):
         raise Declined("± on one side only gives two values")
@@ -81,6 +109,8 @@ def both_signs(pair: Pair) -> list[Pair]:
 
 def entrywise(pair: Pair) -> list[Pair]:
     left, right = matrices.work_out(pair)
+    if right == ZERO and left.op == "matrix":
+        right = left._replace(args=(ZERO,) * len(left.args))
     if matrices.shape(left) != matrices.shape(right):
         raise Declined("the two sides are not matrices of one shape")
     return list(zip(left.args, right.args, strict=True)) if left.op == "matrix" else [(left, right)]
@@ -143,6 +173,21 @@ def flattened(node: Node, varying: set[str]) -> Node:
         return symbol(show(part))
 
     return rewrite(node, rule)
+
+
+def telescopes(pair: Pair) -> bool:
+    """Whether this is Σ(uₖ₊₁ - uₖ) = … or ∫f′ = …, which is claimed of all u or f."""
+    left, right = pair
+    if left.op not in ("sum", "integral") or contains(right, *BINDERS):
+        return False
+    body = left.args[0]
+    if left.op == "integral":
+        is_difference = body.op == "derivative" and body.args[0].op == "call"
+    else:
+        terms = [term.args[0] if term.op == "neg" else term for term in body.args]
+        is_difference = body.op == "add" and [term.op for term in terms] == ["item", "item"]
+    inside, outside = ({_callee(n) for n in walk(s) if n.op in ("call", "item")} for s in pair)
+    return is_difference and len(inside) == 1 and inside == outside
 
 
 def derives_a_compound(pair: Pair) -> bool:

@@ -44,7 +44,7 @@ def is_bound(statement: Statement) -> bool:
 
 def computes(*sides: Node) -> bool:
     """Whether there is an operator to work out, which an equation to solve seldom has."""
-    operators = (*BINDERS, "antiderivative", "prime", "expect", "matrix", "dots")
+    operators = (*BINDERS, "antiderivative", "nth_derivative", "prime", "expect", "matrix", "dots")
     return any(contains(side, *operators) for side in sides)
 
 

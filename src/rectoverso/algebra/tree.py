@@ -35,8 +35,8 @@ class Node(NamedTuple):
     expect                  args: what is averaged
     entry_of_power          name: a position in a matrix; args: an exponent, then the entries
 
-    The reader also makes antiderivative, prime, either_sign, dots, matrix and transpose,
-    which `posing` rewrites into the above.
+    The reader also makes antiderivative, nth_derivative, prime, either_sign, dots, matrix and
+    transpose, which `posing` rewrites into the above.
     """
 
     op: str

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rectoverso.algebra import chance, rounding
 from rectoverso.algebra.analysis import CANNOT_EVALUATE, is_infinite
+from rectoverso.algebra.arithmetic import Number
 from rectoverso.algebra.display import show, show_apart, show_number
 from rectoverso.algebra.divergence import infinite_value
 from rectoverso.algebra.evaluation import LEVEL, Values, stand_in_phase
@@ -44,6 +45,9 @@ class Verdict(NamedTuple):
     detail: str
 
 
+_ONCE_ROUNDED = Verdict("consistent", "the two sides are equal once rounded")
+
+
 class Counterexample(NamedTuple):
     """A confirmed failure, which the policy may still excuse."""
 
@@ -54,6 +58,17 @@ class Counterexample(NamedTuple):
     """Random variables without a law break it only where they are equal."""
     has_lawless_variables: bool = False
     one_sided_symbols: bool = False
+    sides: tuple[Number, Number] = (math.nan, math.nan)
+
+    @property
+    def gap(self) -> float:
+        return float(abs(self.sides[0] - self.sides[1]))
+
+    @property
+    def ratio(self) -> float:
+        """The size of the larger side over that of the smaller."""
+        small, large = sorted(map(abs, self.sides))
+        return float(large / small) if small else math.inf
 
 
 class Unrefuted(NamedTuple):
@@ -142,6 +157,7 @@ def counterexample(
         and not any(k.is_generic for k in failing),
         is_lawless,
         depends_on_one_sided_symbols(sampled),
+        trial.sides,
     )
 
 
@@ -150,6 +166,8 @@ def _describe(problem: Problem, trial: Trial) -> str:
     if problem.compared == "ratio":
         name = problem.variable
         sides = f"the ratio of the two sides is {left} at {name} but {right} at {name}′"
+    elif problem.compared == "order":
+        sides = f"at the first order or from one to the next, the derivative is {left}, not {right}"
     elif problem.compared == "remainder":
         sides = f"the remainder, divided by the order that is claimed for it, tends to {left}"
     else:
@@ -199,14 +217,21 @@ def _approximation(problem: Problem) -> Verdict | Counterexample:
     except CANNOT_EVALUATE:
         raise Declined("it could not be evaluated") from None
     trial = Trial(Point(Kind.SMALL, {}), Result.FAILS, sides)
-    return Counterexample(problem, _describe(problem, trial))
+    return Counterexample(problem, _describe(problem, trial), sides=sides)
 
 
 def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
-    """Authors write 1/3 = 0.33."""
-    if problem.sign != "=" or not rounding.has_decimals(*problem.sides):
+    """Authors write 1/3 = 0.33, and 200/3 = 67."""
+    values, (left, right) = trial.point.values, trial.sides
+    if problem.sign != "=":
         return None
-    values = trial.point.values
+    value, shown = problem.pairs[0]
+    if len(values) == len(problem.pairs) == 1 and shown.name.isdigit() and len(shown.name) < 7:
+        may_be_rounded = len(shown.name) > 1 or value.op == "mul"  # not log 1010 = 3
+        if may_be_rounded and abs(left - right) <= min(0.5, abs(right) / 100):
+            return _ONCE_ROUNDED
+    if not rounding.has_decimals(*problem.sides):
+        return None
     found = rounding.shown_side(problem) if len(values) == len(problem.pairs) == 1 else None
     try:
         if found and rounding.has_decimals(found[1].side):
@@ -216,7 +241,7 @@ def _equal_once_rounded(problem: Problem, trial: Trial) -> Verdict | None:
             fits = abs(trial.sides[0] - trial.sides[1]) <= slack
     except CANNOT_EVALUATE:
         raise Declined("it could not be evaluated") from None
-    return Verdict("consistent", "the two sides are equal once rounded") if fits else None
+    return _ONCE_ROUNDED if fits else None
 
 
 def _worth_stating(conditions: list[Node]) -> list[str]:
