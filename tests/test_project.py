@@ -110,9 +110,9 @@ def test_odd_file_names(author, learner, name):
         "- {recto: q, verso: '![](../secret.png)'}",
         "- {recto: q, verso: '![](OUTSIDE/secret.png)'}",
         "- {recto: q, verso: '![](link.png)'}",
-        "- {recto: q, verso: '![](up/secret.png)'}",
+        "- {recto: q, verso: '![](.up/secret.png)'}",
         "macros: \\input{../secret.tex}\ncards: [{recto: q, verso: r}]",
-        "macros: \\input{up/secret}\ncards: [{recto: q, verso: r}]",
+        "macros: \\input{.up/secret}\ncards: [{recto: q, verso: r}]",
     ],
 )
 def test_nothing_outside_the_project_is_reached(author, text):
@@ -120,7 +120,7 @@ def test_nothing_outside_the_project_is_reached(author, text):
         author.write("secret", name)
     author.write(text.replace("OUTSIDE", str(author.folder)))
     (author.folder / "cards/link.png").symlink_to("../secret.png")
-    (author.folder / "cards/up").symlink_to("..")
+    (author.folder / "cards/.up").symlink_to("..")
     assert [problem.code for problem in rectoverso.check().diagnostics] == ["outside-project"]
 
 
@@ -144,3 +144,26 @@ def test_a_guid_is_never_used_twice(author):
     (note,) = author.build(CARD).notes
     problems = author.problems(f"{CARD}- {{id: b, guid: {note.guid}, recto: p, verso: r}}")
     assert problems == [("duplicate-id", 2, 8)]
+
+
+def test_a_linked_folder_is_followed_inside_the_project_and_refused_outside(author):
+    author.write("- {recto: p, verso: r}", "shared/b.yaml")
+    author.write(CARD)
+    (author.folder / "cards/x").symlink_to("../shared")
+    (author.folder / "cards/loop").symlink_to(".")
+    assert [problem.code for problem in rectoverso.check().diagnostics] == ["outside-project"]
+    author.write('namespace = "n"', "rectoverso.toml")
+    report = author.build()
+    assert (len(report.notes), report.left_out) == (2, ())
+
+
+def test_a_partial_build_names_what_it_leaves_out(author):
+    author.write(CARD)
+    author.write("- {recto: p, verso: r}", "cards/draft.yaml")
+    assert "without cards/draft.yaml" in author.run("build", "cards/deck.yaml").out
+
+
+def test_an_impossible_output_is_a_diagnostic(author):
+    author.write(CARD)
+    assert not rectoverso.build((), "x" * 300).ok
+    assert not rectoverso.build(previous="x" * 300).ok

@@ -131,7 +131,7 @@ class _Assembler:
                     "duplicate-id",
                     f"the {kind} `{value}` is also used at {earlier.file}:{earlier.line}",
                     self.span(place),
-                    f"delete the {kind} of the new card; the next build gives it an id of its own",
+                    f"delete the {kind} of the new card, whichever of the two that is",
                     earlier,
                 )
             )

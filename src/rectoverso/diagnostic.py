@@ -73,7 +73,7 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
-def did_you_mean(written: str, known: Iterable[str]) -> str:
+def did_you_mean(written: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """A hint that names the nearest known word, or nothing when none is near."""
     from difflib import SequenceMatcher, get_close_matches
 
@@ -82,5 +82,5 @@ def did_you_mean(written: str, known: Iterable[str]) -> str:
         same_letters = sorted(word.lower()) == sorted(written.lower())
         return same_letters, SequenceMatcher(None, written, word).ratio()
 
-    near = get_close_matches(written[:40], list(known), n=20)
+    near = get_close_matches(written[:40], list(known), n=20, cutoff=likeness)
     return f"did you mean {max(near, key=nearness)}?" if near else ""

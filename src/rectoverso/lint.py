@@ -9,7 +9,7 @@ from rectoverso.model import Card, Text
 
 _SHORTEST_GIVEAWAY = 12
 _KEY_LINE = re.compile(r"\n *(- )?(\w[\w ?]{0,16}?) ?:(?!\S)")
-_NEVER_PROSE = ("recto", "verso", "bonus", "cloze", "inverted", "carte inversée ?")
+_NEVER_PROSE = ("recto", "verso", "bonus", "cloze", "inverted", "inversée", "carte inversée ?")
 
 
 def lint_card(card: Card) -> Iterator[Diagnostic]:

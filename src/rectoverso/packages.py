@@ -5,8 +5,9 @@ from pathlib import Path
 
 from rectoverso import files
 from rectoverso.anki.baseline import Baseline
+from rectoverso.diagnostic import InputError, Span
 from rectoverso.model import Note
-from rectoverso.project import Project
+from rectoverso.project import CONFIG, Project
 
 _SUFFIX = ".apkg"
 
@@ -30,9 +31,20 @@ def targets(project: Project, notes: Sequence[Note], output: Path) -> dict[Path,
 
 def baseline_for(namespace: str, written: Collection[Path], previous: Path | None) -> Baseline:
     if previous is not None:
-        return Baseline(namespace, at(previous))
-    folder = next(iter(written)).parent
-    return Baseline(namespace, filter(files.is_file, written), _in_folder(folder))
+        baseline = Baseline(namespace, at(previous))
+    else:
+        folder = next(iter(written)).parent
+        baseline = Baseline(namespace, filter(files.is_file, written), _in_folder(folder))
+    # To go on would overwrite another project's history, or give learners every note twice.
+    for path, theirs in baseline.strangers.items():
+        raise InputError(
+            "namespace-changed",
+            "this package was built under another namespace",
+            Span(files.display_name(path)),
+            f'if it is this project\'s, put namespace = "{theirs}" back in {CONFIG}; '
+            "if not, choose another output with -o",
+        )
+    return baseline
 
 
 def at(path: Path) -> list[Path]:
@@ -41,4 +53,5 @@ def at(path: Path) -> list[Path]:
 
 
 def _in_folder(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob(f"*{_SUFFIX}") if not path.name.startswith("."))
+    with files.reporting("unreadable-file", "read this folder", folder):
+        return sorted(path for path in folder.glob(f"*{_SUFFIX}") if not path.name.startswith("."))

@@ -33,8 +33,8 @@ class Report(NamedTuple):
     decks: Sequence[Deck] = ()
     """Only from `load`."""
     packages: Sequence[Path] = ()
-    is_whole: bool = True
-    """False if only a part of the project was built, so that nothing counts as removed."""
+    left_out: Sequence[Path] = ()
+    """The project's deck files that were not asked for. With any, nothing counts as removed."""
     new_ids: Mapping[Path, int] = {}
     """How many ids were written into each deck file."""
     repairs: Mapping[Path, int] = {}
@@ -128,6 +128,7 @@ def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None
     return Report(
         release.changes.risks,
         assembly.notes,
+        left_out=found.others,
         baseline=baseline,
         changes=release.changes,
         searches=release.searches,
@@ -202,7 +203,7 @@ def _build(
         assembly.notes,
         assembly.verdicts,
         packages=list(built),
-        is_whole=found.is_whole,
+        left_out=found.others,
         new_ids=_counts(assembly.new_ids),
         new_config=next(iter(config), None),
         baseline=baseline if baseline.paths else None,

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -38,12 +38,12 @@ class Project(NamedTuple):
 def find_project(paths: Sequence[str | Path] = ()) -> Project:
     asked = tuple(dict.fromkeys(_located(Path(path)) for path in paths or [DEFAULT_FOLDER]))
     root = _root(asked)
-    selected = tuple(dict.fromkeys(file for path in asked for file in _deck_files(path)))
+    selected = tuple(dict.fromkeys(file for path in asked for file in _deck_files(path, root)))
     if not selected:
         hint = "a deck file's name ends in .yaml or .yml"
         raise InputError("no-decks", "there is no deck file here", _span(asked[0]), hint)
     known = set(selected)
-    rest = () if root in asked else (file for file in _walk(root) if file not in known)
+    rest = () if root in asked else (file for file in _walk(root, root) if file not in known)
     others = tuple(filter(_looks_like_a_deck, rest))
     return Project(root, _namespace(root / CONFIG), asked, selected, others)
 
@@ -83,28 +83,35 @@ def _root(paths: Sequence[Path]) -> Path:
     return roots[0] or root_for(Path(os.path.commonpath(folders)))
 
 
-def _deck_files(path: Path) -> Iterator[Path]:
-    return _walk(path, is_asked_for=True) if path.is_dir() else iter([path])
+def _deck_files(path: Path, root: Path) -> list[Path]:
+    return _walk(path, root, is_asked_for=True) if path.is_dir() else [path]
 
 
-def _walk(top: Path, is_asked_for: bool = False) -> Iterator[Path]:
+def _walk(top: Path, root: Path, is_asked_for: bool = False) -> list[Path]:
+    """In what was asked for, no folder is passed over in silence: its cards would seem removed."""
+
     def fail(failure: OSError) -> None:
-        # To pass over a folder would be to count its cards as removed.
         if is_asked_for:
             with files.reporting("unreadable-file", "read this folder", Path(failure.filename)):
                 raise failure
 
-    found = []
-    for name, folders, names in os.walk(top, onerror=fail):
-        folder = Path(name)
-        folders[:] = [f for f in folders if not f.startswith(".") and f != "node_modules"]
-        if folder != top and not _MARKS_OF_ANOTHER_TREE.isdisjoint(names):
-            if is_asked_for and CONFIG in names:
-                raise _two_projects(folder)
+    found: list[Path] = []
+    visited = set()
+    for name, folders, names in os.walk(top, onerror=fail, followlinks=is_asked_for):
+        folder = files.real(Path(name))
+        if not folder.is_relative_to(root):
+            message = "this link leads outside the project"
+            raise InputError("outside-project", message, _span(Path(name)))
+        is_foreign = folder not in (top, root) and not _MARKS_OF_ANOTHER_TREE.isdisjoint(names)
+        if is_foreign and is_asked_for and CONFIG in names:
+            raise _two_projects(folder)
+        if is_foreign or folder in visited:
             folders.clear()
-        else:
-            found += [folder / n for n in names if n.lower().endswith(_SUFFIXES) and n[0] != "."]
-    return iter(sorted(found, key=_natural_order))
+            continue
+        visited.add(folder)
+        folders[:] = [f for f in folders if not f.startswith(".") and f != "node_modules"]
+        found += [folder / n for n in names if n.lower().endswith(_SUFFIXES) and n[0] != "."]
+    return sorted(found, key=_natural_order)
 
 
 def _natural_order(path: Path) -> tuple[list[str], Path]:

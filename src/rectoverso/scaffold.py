@@ -30,7 +30,7 @@ def start_project(folder: Path) -> Scaffold:
         contents[f"{project.DEFAULT_FOLDER}/example.yaml"] = template("project/example.yaml")
     wanted = {folder / name: text.encode() for name, text in contents.items()}
     # A second namespace would turn every published note into a new one.
-    wanted[(project.root_above(files.real(cards)) or folder) / project.CONFIG] = (
+    wanted[(project.root_above(files.real(cards)) or cards) / project.CONFIG] = (
         project.new_config()[1]
     )
     new = {path: data for path, data in wanted.items() if not os.path.lexists(path)}

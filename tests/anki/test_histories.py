@@ -144,7 +144,9 @@ class History(RuleBasedStateMachine):
             self.built[note.guid] = note.content, False, top
         if not part:
             for guid in self.built.keys() - {note.guid for note in report.notes}:
-                self.built[guid] = self.built[guid][0], True, self.built[guid][2]
+                content, _, top = self.built[guid]
+                is_left = any(deck.partition("::")[0] == top for deck in self.decks.values())
+                self.built[guid] = content, True, top if is_left else None
         if is_imported:
             self.learner.receive(*report.packages)
             self.check_texts(report)

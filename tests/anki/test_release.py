@@ -87,9 +87,13 @@ def test_an_unreadable_baseline_is_an_error(author, damage):
 
 def test_another_projects_notes_are_never_offered_for_deletion(author):
     author.write(deck("theirs"), "other/deck.yaml")
-    author.build(None, "other")
-    report = author.build(deck("mine"))
+    (theirs,) = author.build(None, "other").packages
+    before = theirs.read_bytes()
+    report = author.build(deck("mine", name="E"))
     assert (report.changes.removed, report.searches.removed) == ([], "")
+    author.write(deck("mine"))
+    assert [problem.code for problem in rectoverso.build().diagnostics] == ["namespace-changed"]
+    assert theirs.read_bytes() == before
 
 
 def test_a_package_exported_by_anki_serves_as_baseline(author, learner, same_second):
@@ -160,4 +164,30 @@ def test_edits_that_would_cost_history_are_flagged(author, old, new, code):
 def test_a_lost_namespace_is_flagged(author):
     author.build(deck("a"))
     shutil.move("cards/rectoverso.toml", "lost")
-    assert [risk.code for risk in author.build().diagnostics] == ["namespace-changed"]
+    risks = rectoverso.diff("build/D.apkg").diagnostics
+    assert [risk.code for risk in risks] == ["namespace-changed"]
+    for options in ({}, {"output": "elsewhere", "previous": "build/D.apkg"}):
+        (refusal,) = rectoverso.build(**options).diagnostics
+        assert author.read("lost").splitlines()[-1] in refusal.hint
+
+
+def test_going_back_to_an_id_draws_no_warning(author):
+    author.build(deck("a"))
+    for old, new, codes in (("id: a", "id: z", ["id-changed"]), ("id: z", "id: a", [])):
+        author.edit(old, new)
+        assert [risk.code for risk in author.build().diagnostics] == codes
+
+
+def test_a_part_describes_no_removal_of_another_deck(author, learner):
+    author.write(deck("m", name="M"), "cards/m.yaml")
+    author.build(deck("a", "b"))
+    author.build(deck("a"))
+    learner.receive(*author.build(None, "cards/m.yaml").packages)
+    assert described_searches(learner, "M") == []
+
+
+def test_a_search_holds_every_key_that_a_card_has_had(author, learner):
+    learner.receive(*author.build(deck("a", "b")).packages)
+    for text in (deck("a"), deck("a", "b", name="E"), deck("a", name="E")):
+        report = author.build(text)
+    assert selected(learner, report.searches.removed) == ["b"]

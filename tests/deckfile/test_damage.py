@@ -35,6 +35,9 @@ DAMAGED = [
     ("|x| est positif", "`|`", "|x| est positif"),
     ("> 0", "`>`", "> 0"),
     ("- 1", "`-`", "- 1"),
+    (">0", "`>`", ">0"),
+    ("'$f' = 2x$'", "apostrophe", "$f' = 2x$"),
+    (r'"\\(\ne 0\\)"', "double quotes", r"\(\ne 0\)"),
     ("`len(x)`", "```", "`len(x)`"),
     ("'l'espérance'", "apostrophe", "l'espérance"),
     ('"a" et "b"', "double quote", '"a" et "b"'),
@@ -101,6 +104,7 @@ def test_hints_steps_flow_style_and_comments(author):
               - hint: Poser : x
                 step: "$\alpha$"
               - $f: E \to F$
+              - Rappel : a
           - {recto: "$\sigma$", verso: "l'$\nu$"}
     """)
     assert author.run("fix").status == 0
@@ -113,7 +117,7 @@ def test_hints_steps_flow_style_and_comments(author):
         "**Gras**",
         "Soit $f: E$ et $g: F$",
     ]
-    assert [step.step.value for step in first.steps] == [r"$\alpha$", r"$f: E \to F$"]
+    assert [step.step.value for step in first.steps] == [r"$\alpha$", r"$f: E \to F$", "Rappel : a"]
     assert (second.recto.value, second.verso.value) == (r"$\sigma$", r"l'$\nu$")
 
 
@@ -124,6 +128,21 @@ def test_a_file_that_cannot_be_repaired_is_left_whole(author, text):
     author.write(text)
     assert author.run("fix").status == 1
     assert author.read() == text
+
+
+def test_an_unclosed_quote_swallows_no_card(author):
+    text = '- recto: Q\n  verso: "a\n- recto: R\n  verso: b"\n'
+    assert author.problems(text) == [("yaml-quotes", 2, 10)]
+
+
+def test_an_aliased_list_is_never_rewritten_as_text(author):
+    author.write(text := "- {id: a, recto: a, verso: b, tags: &t [c]}\n- {recto: d, verso: *t}\n")
+    assert (author.run("fix").status, author.read()) == (1, text)
+
+
+def test_a_bad_indentation_hides_no_damaged_value(author):
+    problems = author.problems("- recto: a : b\n  verso: c\n- recto: d\n verso: e\n")
+    assert [code for code, _, _ in problems] == ["yaml-colon", "yaml-syntax"]
 
 
 PIECES = [

@@ -25,6 +25,7 @@ def study(author, learner, text, **more):
         (r"${{c1::\R}}x$", r"\({[...]}x\)", r"\({\mathbb{R}}x\)"),
         ("{{c1::$a::b$::deux mots}}", "[deux mots]", r"\(a::b\)"),
         ("{{c1::{a, b}}} std::x }}", "[...] std::x }}", "{a, b} std::x }}"),
+        ("{{c1::`std::vector`}}", "[...]", "std::vector"),
         ("{{c1::_a_}} `f({{c1::x}})`", "[...] f([...])", "a f(x)"),
         ("```python\nx = {{c1::3}}\n```", "x = [...]", "x = 3"),
         (
@@ -65,6 +66,8 @@ def test_a_hint_cannot_become_a_command(author, learner):
         ("rien", "bad-cloze", 5),
         ("{{c0::a}}", "bad-cloze", 5),
         ("{{c501::a}}", "bad-cloze", 5),
+        ("{{c1::a}} {c2::b}}", "bad-cloze", 15),
+        (r"$\def\f#1{}x\f{{c1::a}}$", "bad-cloze", 19),
         ("{{c1::}}", "bad-cloze", 5),
         ("{{c1::a}} {{c2:b}}", "bad-cloze", 15),
         (r"${{c1::\alpah}}$", "unknown-command", 12),

@@ -39,7 +39,9 @@ def verso(author, text):
         ("[a](javascript:alert(1))", "[a](javascript:alert(1))"),
         ("[a](https://e.org/$x)", '<a href="https://e.org/$x">a</a>'),
         ("[0,1]: segment", "[0,1]: segment"),
-        ("+", "+"),
+        *((text, text) for text in ("+", "- 1", "+ ∞", "12.", "2*3*4", "E[X](1-p)")),
+        ("> 0", "&gt; 0"),
+        ("$ AB $", r"\( AB \)"),
         ("```\n$a\n```", "<pre><code>$a\n</code></pre>"),
     ],
 )
@@ -66,6 +68,10 @@ def test_tables_and_highlighted_code(author):
         (r"a \(x", "unclosed-formula", 7),
         (r"a \begin{cases} x", "unclosed-formula", 7),
         ("les signes $ et $ seuls", "unclosed-formula", 16),
+        ("Soit $2x+1 et y", "unclosed-formula", 10),
+        ("$x=1$ et y=2$", "unclosed-formula", 17),
+        (r"x\) seul", "unclosed-formula", 6),
+        (r"$\R$ et \R", "stray-command", 13),
         ("le signe $ seul", "unclosed-formula", 14),
         ("![](absent.png)", "missing-media", 9),
         ("{{c1::a}}", "stray-cloze", 5),
@@ -80,8 +86,9 @@ def test_a_formula_in_a_pictures_path_is_named_as_typed(author):
     assert problem.message == "there is no file ab.png"
 
 
-def test_a_formula_that_markdown_would_drop_is_an_error(author):
-    assert author.problems(card(recto="q", verso="|a|\n|-|\n|b|$x$|")) == [("lost-text", 6, 8)]
+@pytest.mark.parametrize("cell", ["$x$", "plain"])
+def test_a_cell_that_markdown_would_drop_is_an_error(author, cell):
+    assert author.problems(card(recto="q", verso=f"|a|\n|-|\n|b|{cell}|")) == [("lost-text", 6, 8)]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +164,7 @@ SIGNS = [
     st.lists(st.sampled_from(SIGNS), min_size=4, max_size=14)
     .map("".join)
     .map(str.strip)
-    .filter(lambda t: len(t) > 3)
+    .filter(lambda text: text and not prose._SIGNED_ANSWER.fullmatch(text))
 )
 def test_the_short_cuts_agree_with_markdown_it(text):
     def embed(target, alt):

@@ -19,6 +19,8 @@ def _no_engine(monkeypatch):
         (r"\text{a\&b\_c~d}", "\\text{a&b_c\xa0d}"),
         (r"\text{seuil \alpha, sur \R}", r"\text{seuil $\alpha$, sur $\mathbb{R}$}"),
         (r"\text{\'et\'{e} \c ca \emph{x}}", r"\text{été ça $\textit{x}$}"),
+        (r"\text{\oe{}uf 5\%{}}", r"\text{œuf 5%}"),
+        (r"\def\O{$(O)$}\O\text{ et \O}", r"(O)\text{ et $(O)$}"),
         (r"a \label{eq}", "a "),
         (r"a \\ b", r"\begin{gathered}a \\ b\end{gathered}"),
         (r"a \\", r"a \\"),

@@ -45,13 +45,14 @@ def test_a_students_preamble(author):
         \usepackage[utf8]{inputenc}  % \newcommand{\a}{no}
         \newtheorem{thm}{Théorème}
         \newenvironment{preuve}{\def\a{no}}{}
+        \iffalse \def\R{no} \fi
         \makeatletter \def\@x#1{#1} \newcommand{\a@b}{c} \makeatother
         \newcommand{\a}{\ensuremath{A}\xspace}
         \input{more} \input{preamble.sty}
         \begin{document} \def\a{no}
     """
     author.write(textwrap.dedent(preamble).replace("\n", "\r\n").encode(), "cards/tex/preamble.sty")
-    assert author.content(deck(r"\input{tex/preamble.sty}", r"\a\b")).verso == r"\(AB\)"
+    assert author.content(deck(r"\input{tex/preamble.sty}", r"\a\b\R")).verso == r"\(AB\mathbb{R}\)"
 
 
 def test_a_fault_in_a_preamble_is_placed_in_it(author):

@@ -28,6 +28,8 @@ class Baseline:
         `as_imported` keeps to what a learner gets from them, without the parts left unbuilt.
         """
         self.paths: list[Path] = []
+        self.strangers: dict[Path, str] = {}
+        """The namespace of each named package that has another one."""
         own, foreign = [], []
         for path, is_named in (dict.fromkeys(nearby, False) | dict.fromkeys(named, True)).items():
             with closing(_open(path)) as package:
@@ -44,6 +46,7 @@ class Baseline:
                         own.append(ledger._replace(records=kept | ledger.records))
                     elif is_named:
                         foreign.append(ledger)
+                        self.strangers[path] = theirs
                     else:
                         continue
             if is_named or data is not None:
@@ -71,7 +74,8 @@ def _open(path: Path) -> StoredPackage:
 
 
 def _unreadable(path: Path, message: str) -> InputError:
-    return InputError("unreadable-package", message, Span(files.display_name(path)), _HINT)
+    hint = _HINT if files.is_file(path) else "name a package, or a folder that holds some"
+    return InputError("unreadable-package", message, Span(files.display_name(path)), hint)
 
 
 def _from_collection(package: StoredPackage) -> Ledger:

@@ -160,12 +160,14 @@ def _twins(
     baseline: Baseline, gone: Sequence[str], added: Sequence[Change]
 ) -> Iterator[tuple[str, Diagnostic]]:
     """The notes that are gone but have come back under another GUID."""
-    notes = [change.note for change in added if change.note] if gone else []
+    known = baseline.ledger.records
+    # To go back to an earlier GUID is the repair, not the mistake.
+    notes = [change.note for change in added if gone and change.note and change.guid not in known]
     by_id = {note.id: note for note in notes}
     by_digest = {note.digest: note for note in notes}
     by_question = {note.content.recto: note for note in notes}
     for guid in gone if notes else ():
-        old = baseline.ledger.records[guid]
+        old = known[guid]
         if guid not in baseline.own:
             if twin := by_digest.get(old.digest):
                 message = (

@@ -6,7 +6,7 @@ its time for as long as it does not change, and only the ledger can tell.
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from rectoverso.anki import notetypes
@@ -26,11 +26,13 @@ class Record(NamedTuple):
     id: str
     key: str
     deck: str
+    """Empty for a removed note whose top-level deck is gone too."""
     ordinals: tuple[int, ...]
     is_cloze: bool
     has_moved: bool = False
     """Ever: a learner may have skipped any number of releases."""
     is_removed: bool = False
+    former_keys: tuple[str, ...] = ()
 
 
 class TypeRecord(NamedTuple):
@@ -82,8 +84,32 @@ def parse_manifest(data: bytes) -> Manifest:
 
 def _records(rows: dict[str, list[Any]]) -> dict[str, Record]:
     return {
-        guid: Record(int(stamp), int(revision), digest, id, key, deck, tuple(ordinals), *flags)
-        for guid, (stamp, revision, digest, id, key, deck, ordinals, *flags) in rows.items()
+        guid: Record(
+            int(stamp),
+            int(rev),
+            digest,
+            id,
+            key,
+            deck,
+            tuple(cards),
+            cloze,
+            moved,
+            gone,
+            tuple(keys),
+        )
+        for guid, (
+            stamp,
+            rev,
+            digest,
+            id,
+            key,
+            deck,
+            cards,
+            cloze,
+            moved,
+            gone,
+            keys,
+        ) in rows.items()
     }
 
 
@@ -105,26 +131,33 @@ def stamp_note(note: Note, old: Record | None, now: int) -> Record:
     ordinals, is_cloze = notetypes.ordinals(note.content), bool(note.content.clozes)
     if old is None:
         return Record(now, 0, note.digest, note.id, _key(note.guid), note.deck, ordinals, is_cloze)
-    key = old.key or _key(note.guid)
+    key, former_keys = old.key or _key(note.guid), old.former_keys
     if old.is_removed and top_level(old.deck) != top_level(note.deck):
-        # The search for removed cards still stands in the description of the former deck, which
-        # no package will replace. With a new key, the restored note is out of its reach.
-        key = _key(key)
+        # The search for removed cards still stands in the description of another deck, which the
+        # learner may never import again. With a new key, the restored note is out of its reach.
+        key, former_keys = _key(key), (*former_keys, key)
     is_same = old.digest == note.digest and old.id == note.id and old.key == key
     if is_same and old.deck == note.deck and not old.is_removed:
         return old
-    stamp = old.stamp if is_same else _later(old.stamp, now)
-    has_moved = old.has_moved or not same_deck(old.deck, note.deck)
-    revision = old.revision + 1
     return Record(
-        stamp, revision, note.digest, note.id, key, note.deck, ordinals, is_cloze, has_moved
+        old.stamp if is_same else _later(old.stamp, now),
+        old.revision + 1,
+        note.digest,
+        note.id,
+        key,
+        note.deck,
+        ordinals,
+        is_cloze,
+        has_moved=old.has_moved or not same_deck(old.deck, note.deck),
+        former_keys=former_keys,
     )
 
 
-def retire(record: Record) -> Record:
-    if record.is_removed:
-        return record
-    return record._replace(revision=record.revision + 1, is_removed=True)
+def retire(record: Record, top_levels: Container[str]) -> Record:
+    retired = record._replace(is_removed=True)
+    if top_level(record.deck) not in top_levels:
+        retired = retired._replace(deck="")
+    return record if retired == record else retired._replace(revision=record.revision + 1)
 
 
 def stamp_types(old: dict[int, TypeRecord], now: int) -> dict[int, TypeRecord]:

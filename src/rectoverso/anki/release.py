@@ -31,11 +31,11 @@ class Release:
         self.types = ledger.stamp_types(baseline.ledger.types, now)
         unbuilt = [guid for guid in before if guid not in self.records]
         self.changes = compare(baseline, notes, self.records, unbuilt if is_whole else ())
-        removed = {change.guid for change in self.changes.removed}
+        top_levels = {top_level(deck) for deck in {note.deck for note in notes}}
         self.carried = {
-            guid: ledger.retire(before[guid]) if guid in removed else before[guid]
+            guid: ledger.retire(before[guid], top_levels) if is_whole else before[guid]
             for guid in unbuilt
-            if guid in baseline.own or guid in removed
+            if guid in baseline.own
         }
         # A card that is back in a file left unbuilt must leave the search all the same.
         self._restored = {g for g, r in self.carried.items() if r.is_removed and g in project_guids}
@@ -55,37 +55,32 @@ class Release:
 
         records = {note.guid: self.records[note.guid] for note in notes}
         names = {name for deck in {n.deck: None for n in notes} for name in _with_parents(deck)}
-        built = {top_level(name) for name in names}
-        carried = {
-            guid: record
-            for top in (*built, None)
-            for guid, record in self._carried_by_top_level.get(top, {}).items()
-        }
+        is_only_package = len(records) == len(self.records)
+        carried = (
+            self.carried
+            if is_only_package
+            else {
+                guid: record
+                for top in {"", *map(top_level, names)}
+                for guid, record in self._history.get(top, {}).items()
+                if record.is_removed
+            }
+        )
         descriptions = {name: self._description(name, decks, notes) for name in sorted(names)}
         described = frozenset(name for name, text in descriptions.items() if text)
-        if len(records) == len(self.records):
+        if is_only_package:
             described |= self.baseline.ledger.described
         manifest = Manifest(namespace, Ledger(records, self.types, described), carried)
         stamps = {id: kind.stamp for id, kind in self.types.items()}
         return to_bytes(Package(notes, records, stamps, descriptions, media, manifest.to_bytes()))
 
     @cached_property
-    def _carried_by_top_level(self) -> dict[str | None, dict[str, Record]]:
-        """Under None, those of decks that this build does not write: every package has them."""
-        groups: dict[str | None, dict[str, Record]] = {}
-        for guid, record in self.carried.items():
-            top = top_level(record.deck)
-            groups.setdefault(top if top in self._moved_by_top_level else None, {})[guid] = record
-        return groups
-
-    @cached_property
-    def _moved_by_top_level(self) -> dict[str, dict[str, Record]]:
-        """Has every top-level deck that this build writes."""
-        decks = {record.deck for record in self.records.values()}
-        groups: dict[str, dict[str, Record]] = {top_level(deck): {} for deck in decks}
-        for guid, record in self.records.items():
-            if record.has_moved:
-                groups[top_level(record.deck)][guid] = record
+    def _history(self) -> dict[str, dict[str, Record]]:
+        """The removed and the moved notes, by top-level deck; under "", those that have none."""
+        groups: dict[str, dict[str, Record]] = {}
+        for guid, record in (self.records | self.carried).items():
+            if record.is_removed or record.has_moved:
+                groups.setdefault(top_level(record.deck), {})[guid] = record
         return groups
 
     def _description(
@@ -93,11 +88,8 @@ class Release:
     ) -> str:
         text = decks[name].description if name in decks else ""
         if "::" not in name:
-            top, carried = top_level(name), self._carried_by_top_level
-            orphans = {g: r for g, r in carried.get(None, {}).items() if r.is_removed}
-            searches = self._searches(
-                self._moved_by_top_level[top] | carried.get(top, {}) | orphans
-            )
+            history = self._history.get(top_level(name), {}) | self._history.get("", {})
+            searches = self._searches(history)
             text += to_html(
                 searches, words(decks[name].lang if name in decks else notes[0].content.lang)
             )

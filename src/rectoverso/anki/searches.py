@@ -21,9 +21,9 @@ def searches_for(records: Iterable[Record]) -> Searches:
     moved: dict[str, list[str]] = {}
     for record in records:
         if record.is_removed:
-            removed.append(record.key)
+            removed += record.key, *record.former_keys
         elif record.has_moved:
-            moved.setdefault(record.deck, []).append(record.key)
+            moved.setdefault(record.deck, []).extend((record.key, *record.former_keys))
     return Searches(
         _by_key(removed) if removed else "",
         {deck: f"{_by_key(keys)} {_not_in(deck)}" for deck, keys in sorted(moved.items())},

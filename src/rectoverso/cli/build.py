@@ -31,14 +31,12 @@ def run(arguments: Namespace) -> int:
     if len(report.packages) > _MOST_LISTED:
         names = f"{count(len(report.packages), 'package')} in {arguments.output}"
     say(f"Built {names}: {summary.sizes(report.notes)}.")
-    for line in summary.verdicts(report.verdicts):
+    for line in (*summary.scope(report), *summary.verdicts(report.verdicts)):
         say(line)
     if not (report.baseline and report.changes and report.searches):
         say(_NO_BASELINE)
         return 0
     say(f"Since the last package: {summary.change_counts(report.changes)}.")
-    if not report.is_whole:
-        say("This is only a part of the project, so no card counts as removed.")
     changes = report.changes
     if changes.removed or changes.moved or changes.reversed_off or changes.clozes_dropped:
         for advice, search in summary.housekeeping(changes, report.searches):

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.format == "markdown":
         say("\n".join(_as_markdown(entries, changes, searches)))
     else:
-        say("\n".join(_as_text(entries, changes, searches)))
+        say("\n".join((*_as_text(entries, changes, searches), *summary.scope(report))))
     return 0
 
 

@@ -30,6 +30,13 @@ def verdicts(found: Sequence[Verdict]) -> Iterator[str]:
         yield f"Mathematics: {', '.join(f'{counts[name]:,} {name}' for name in get_args(Outcome))}."
 
 
+def scope(report: Report) -> Iterator[str]:
+    if report.left_out:
+        first, *rest = report.left_out
+        names = files.display_name(first) + (f" and {len(rest):,} more" if rest else "")
+        yield f"This is a part of the project, without {names}, so no card counts as removed."
+
+
 def source_edits(report: Report) -> Iterator[str]:
     if report.new_config:
         yield f"Created {files.display_name(report.new_config)}: keep it with the decks."

@@ -95,11 +95,11 @@ def _unquote(typed: str) -> str:
     quote, inner = typed[0], typed[1:-1]
     if quote not in "'\"" or len(typed) < 2 or typed[-1] != quote:
         return typed
-    if re.match(rf"[^{quote}]*[^\s\\{quote}]{quote}\s", inner):
+    if re.match(rf"[^{quote}]*[^\s\\{quote}]{quote}\s(?:.*\s)?{quote}", inner):
         return typed  # "a" and "b": the quotes belong to the text
     if quote == "'":
         return inner
-    return re.sub(r'\\(")|\\(\\[a-zA-Z]{2,})|\\.', _unescape, inner)
+    return re.sub(r'\\("|\\[()])|\\(\\[a-zA-Z]{2,})|\\.', _unescape, inner)
 
 
 def _unescape(found: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from rectoverso import limits
 from rectoverso.deckfile import edits, keys, recovery
 from rectoverso.deckfile.tree import Collection, Node, Scalar
 from rectoverso.deckfile.values import Values
-from rectoverso.diagnostic import Diagnostic, InputError, Span, did_you_mean, error
+from rectoverso.diagnostic import Diagnostic, Span, did_you_mean, error
 from rectoverso.model import Card, Deck, Slot, Step, Text
 from rectoverso.source import Source
 
@@ -27,11 +27,9 @@ class DeckFile(NamedTuple):
 
 def read_decks(source: Source) -> DeckFile:
     """Read all that can be read: a card with a fault of its own is reported and left out."""
-    try:
-        documents, damages = recovery.parse(source)
-    except InputError as failure:
-        return DeckFile((), [failure.diagnostic])
+    documents, damages, failure = recovery.parse(source)
     reader = _Reader(Values(source, damages))
+    reader.values.diagnostics += [failure] if failure else []
     decks = tuple(filter(None, map(reader.deck, documents)))
     diagnostics = [*reader.values.diagnostics, *(damage.diagnostic for damage in damages.values())]
     return DeckFile(decks, diagnostics, recovery.safe_repairs(source, damages))
@@ -220,11 +218,11 @@ def _is_empty(node: Node) -> bool:
 
 
 def _has_keys(mapping: Collection) -> bool:
-    """Tells a step with keys, even misspelt, from a formula in which YAML found a colon."""
-    return all(
-        isinstance(key, Scalar) and re.fullmatch(r"[\w<]+\s?", key.value)
-        for key, _ in _pairs(mapping)
-    )
+    """Tells a step with keys, even misspelt, from a sentence in which YAML found a colon."""
+    first = mapping.items[0] if mapping.items else None
+    if len(mapping.items) != 2 or not isinstance(first, Scalar) or first.value == "<<":
+        return True
+    return bool(keys.find_anywhere(first.value) or did_you_mean(first.value, keys.STEP.by_spelling))
 
 
 def _fault(card: Card) -> str | None:

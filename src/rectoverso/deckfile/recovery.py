@@ -6,6 +6,7 @@ then parses with its places unchanged.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import yaml
 
@@ -22,7 +23,7 @@ _LINE = re.compile(
 )
 _LIST_AHEAD = re.compile(r"\s*+[-#\[]")
 _FLOW_STEP = re.compile(r"\{ *\w+: ")
-_BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?\d?|\d[-+])(?:[ \t]+#.*)?")
+_BLOCK_HEADER = re.compile(r"(?:&\S+ +)?[|>](?:[-+]?[1-9]?|[1-9][-+])(?:[ \t]+#.*)?")
 _DOUBLE_QUOTED = re.compile(r'(?<=[\s\[{,:])"(?:[^"\\]|\\.)*+"')
 _KEY_LINE = re.compile(r"^[^\S\n]*+(?:-\s+)?(\w[\w ?]{0,20}):(?!\S)", re.MULTILINE)
 _ODD_BLANK = re.compile(r"(?:[ -]*+|[ -]*+\w+ ?:(?=[^\t ]))([\t\xa0\u202f\u2000-\u200a])")
@@ -30,32 +31,46 @@ _PASTED = {
     ("<<<<<<<", "=======", ">>>>>>>"): "a merge conflict is unresolved here",
     ("```",): "this is a Markdown fence, pasted along with the YAML",
 }
+_GLUED_DASH = re.compile(r" *+-(?=\w+:)")
 _GLUED_VALUE = re.compile(r"[ -]*+(\w+):(?=[^\s:])")
 
 
-def parse(source: Source) -> tuple[list[tree.Node], dict[int, Damage]]:
-    """The documents of a file, and the masked values by the offset at which they start."""
+class Parsed(NamedTuple):
+    documents: list[tree.Node]
+    damages: dict[int, Damage]
+    """The masked values, by the offset at which they start."""
+    failure: Diagnostic | None = None
+    """What could not be masked. With it, there are no documents."""
+
+
+def parse(source: Source) -> Parsed:
     if control := _CONTROL.search(source.text):
         message = f"this is the invisible control character U+{ord(control[0]):04X}"
         hint = "save the file as UTF-8" if control[0] == "\0" else "delete it"
-        raise InputError("control-character", message, source.span(control.start()), hint)
+        return Parsed(
+            [], {}, error("control-character", message, source.span(control.start()), hint)
+        )
     try:
-        return tree.parse(source, source.text), {}
-    except yaml.YAMLError:
-        refused = list(_refused_values(source.text))
+        try:
+            return Parsed(tree.parse(source, source.text), {})
+        except yaml.YAMLError:
+            return _parse_masked(source)
+    except InputError as past_a_limit:
+        return Parsed([], {}, past_a_limit.diagnostic)
+
+
+def _parse_masked(source: Source) -> Parsed:
+    damages = {}
     pieces: list[str] = []
     done = 0
-    for start, end, _ in refused:
+    for start, end, in_flow in _refused_values(source.text):
+        damages[start] = describe(source, start, end, in_flow=in_flow)
         pieces += source.text[done:start], re.sub(r"[^ \r\n]", "x", source.text[start:end])
         done = end
     try:
-        documents = tree.parse(source, "".join((*pieces, source.text[done:])))
+        return Parsed(tree.parse(source, "".join((*pieces, source.text[done:]))), damages)
     except yaml.MarkedYAMLError as failure:
-        problem = _syntax_error(source, failure)
-        raise InputError(problem.code, problem.message, problem.span, problem.hint) from failure
-    return documents, {
-        start: describe(source, start, end, in_flow=in_flow) for start, end, in_flow in refused
-    }
+        return Parsed([], damages, _syntax_error(source, failure))
 
 
 def safe_repairs(source: Source, damages: dict[int, Damage]) -> tuple[edits.Edit, ...]:
@@ -146,6 +161,9 @@ def odd_typing(source: Source, offset: int) -> Diagnostic | None:
     if (glued := _GLUED_VALUE.match(source.text, start, end)) and keys.find_anywhere(glued[1]):
         message = "YAML needs a space after the colon of a key"
         return error("yaml-syntax", message, source.span(glued.end() - 1), f"write `{glued[1]}: `")
+    if glued := _GLUED_DASH.match(source.text, start, end):
+        message = "YAML needs a space after the dash that starts an item"
+        return error("yaml-syntax", message, source.span(glued.end() - 1), "write `- `")
     return None
 
 
@@ -165,5 +183,5 @@ def _syntax_error(source: Source, failure: yaml.MarkedYAMLError) -> Diagnostic:
         "yaml-syntax",
         f"YAML cannot read this line: {failure.problem}",
         source.span(offset),
-        "check the indentation: a card's keys line up, and the text of a `|` block stands further",
+        "write text as a `|` block, line up a card's keys, and put a deck's cards under `cards:`",
     )

@@ -12,6 +12,7 @@ from rectoverso.model import Text
 from rectoverso.source import Source
 
 _HASH = re.compile(r"[ \t]+#")
+_NEXT_CARD = re.compile(r"\n *+- (\w+): ")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef]")
 
 
@@ -44,7 +45,8 @@ class Values:
             value = node.value.strip(" \t\r\n")
             if node.style in ("|", ">"):
                 start = self.source.line_end(start)
-            elif node.style == '"':
+            elif node.style:
+                self._check_quotes(node)
                 value = _UNWRITABLE.sub("", unicodedata.normalize("NFC", value))
         if len(value) > limits.TEXT_CHARACTERS:
             message = f"this text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters"
@@ -103,11 +105,33 @@ class Values:
             return scalar.start, scalar.end if in_flow else self._rest_of_line(scalar.end)
         return None
 
+    def _check_quotes(self, scalar: Scalar) -> None:
+        typed = self.source.text[scalar.start : scalar.end]
+        if "\n" in typed and any(map(keys.CARD.find, _NEXT_CARD.findall(typed))):
+            message = "this quote is not closed before the next card"
+            self.fail("yaml-quotes", message, scalar, "close it, or use a `|` block")
+        if scalar.style == "'" and "''" in typed:
+            # Outside a formula, or twice in a row, they show that the author knows the rule.
+            pairs = list(re.finditer("''+", typed[1:-1]))
+            if pairs and all(
+                len(p[0]) == 2 and _in_formula(typed[: p.start() + 1]) for p in pairs[:9]
+            ):
+                self.diagnostics.append(
+                    warning(
+                        "doubled-apostrophe",
+                        "between single quotes, YAML reads '' as one apostrophe",
+                        self.source.span(
+                            scalar.start + 1 + pairs[0].start(), scalar.start + 1 + pairs[0].end()
+                        ),
+                        "write the formula in a `|` block, where each prime counts",
+                    )
+                )
+
     def _cut_by_hash(self, scalar: Scalar, position: int) -> tuple[int, int] | None:
         end = self._rest_of_line(position)
         dropped = self.source.text[position:end]
         kept = scalar.value
-        in_formula = len(re.findall(r"(?<!\\)\$+", kept)) % 2 and "$" in dropped
+        in_formula = _in_formula(kept) and "$" in dropped
         if in_formula or (position == scalar.end + 1 and dropped.lstrip("#")[:1].strip()):
             return scalar.start if kept else position, end
         if kept and position == scalar.end + 1:
@@ -126,6 +150,9 @@ class Values:
         if node.is_mapping and isinstance(first, Scalar) and keys.find_anywhere(first.value):
             self.fail("bad-value", "a key stands where text should", first, "check the indentation")
             return None
+        if self.source.text[node.start] == "&":
+            self.fail("bad-value", "an alias puts this where text should stand", node)
+            return None
         end = node.end if in_flow else self._rest_of_line(node.end)
         self.damages[node.start] = describe(self.source, node.start, end, in_flow=in_flow)
         return self.text(node, in_flow)
@@ -139,6 +166,10 @@ class Values:
     def _with_comment(self, offset: int) -> int:
         end = self._rest_of_line(offset)
         return end if COMMENT.fullmatch(self.source.text, offset, end) else offset
+
+
+def _in_formula(before: str) -> bool:
+    return len(re.findall(r"(?<!\\)\$+|\\[()\[\]]", before)) % 2 == 1
 
 
 def _is_list(node: Node) -> bool:

@@ -28,6 +28,11 @@ def tokens_of(maths: Maths) -> list[Token]:
     return tokens + tokenize(maths.tex[done:], done)
 
 
+def lost_mark(tokens: list[Token], maths: Maths) -> Mark | None:
+    kept = {place for text, place in tokens if text[0] == OPAQUE} if maths.marks else set()
+    return next((mark for mark in maths.marks if mark.start not in kept), None)
+
+
 def regroup(tokens: list[Token], maths: Maths) -> list[Token]:
     r"""Give each cloze the braces that it needs where macros have left it.
 

@@ -9,6 +9,7 @@ from rectoverso.markup import clozes, inert
 from rectoverso.markup.prose import escape
 from rectoverso.markup.scanner import Maths
 from rectoverso.tex import drawing, judgement
+from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, Macros
 from rectoverso.tex.macros import Runaway, expand
 from rectoverso.tex.quick import surely_fine
@@ -42,6 +43,9 @@ class Formulas:
     def start_card(self) -> None:
         self._macros = self._deck_macros
         self._labels = {}
+
+    def knows(self, command: str) -> bool:
+        return command in self._macros or command in KNOWN
 
     def compile(self, maths: Maths) -> Formula:
         tex = maths.tex
@@ -99,6 +103,8 @@ class Formulas:
                 self._runaways.add(runaway.name)
             raise
         _check_length(len(tokens))
+        if lost := clozes.lost_mark(tokens, maths):
+            raise TexError("bad-cloze", "a macro drops this cloze", ("{", lost.start))
         return spaced(clozes.regroup(tokens, maths) if maths.marks else tokens)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
@@ -10,10 +11,11 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from rectoverso.markup.placeholders import PLACEHOLDER
-from rectoverso.markup.prose import Embed
+from rectoverso.markup.prose import Embed, escape
 
 _PAIRED_TAG = re.compile(r"<(/?)(b|i|u|sub|sup|mark|kbd)>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=\d)\*(?=[\w(])|(?<=[\w)])\*(?=\d)")
 _HAS_SCHEME = re.compile(r"[^/?#]*:")
 _SAFE_SCHEME = re.compile(r"https?:|mailto:|obsidian:|zotero:", re.IGNORECASE)
 
@@ -37,9 +39,23 @@ def paragraph_to_html(markdown: str, embed: Embed) -> str:
 
 def code_lines(markdown: str) -> Iterator[list[int]]:
     """For each code block, its first line and the line after its last, from 0."""
+    return (t.map for t in _blocks(markdown) if t.map and t.type in ("fence", "code_block"))
+
+
+def surplus_cells(markdown: str) -> Iterator[str]:
+    """What stands past the last column of a table, where Markdown drops it without a word."""
+    lines, columns = markdown.split("\n"), 0
+    for token in _blocks(markdown):
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and token.map and columns:
+            row = lines[token.map[0]].lstrip("> \t").removeprefix("|")
+            yield from filter(None, map(str.strip, re.split(r"(?<!\\)\|", row)[columns:]))
+
+
+def _blocks(markdown: str) -> list[Token]:
     tokens: list[Token] = []
     _PARSER.block.parse(markdown, _PARSER, {}, tokens)
-    return (t.map for t in tokens if t.map and t.type in ("fence", "code_block"))
+    return tokens
 
 
 def _simple_tag(state: StateInline, silent: bool) -> bool:
@@ -52,6 +68,16 @@ def _simple_tag(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.push("simple_tag", "", 0).content = found[0]
     state.pos = found.end()
+    return True
+
+
+def _times_sign(state: StateInline, silent: bool) -> bool:
+    """`2*3*4` is a product, with nothing in italics."""
+    if not _TIMES.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "*"
+    state.pos += 1
     return True
 
 
@@ -73,6 +99,17 @@ class _Renderer(RendererHTML):
 
     def text_special(self, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
         return self.text(tokens, index, options, env)
+
+    def link_open(self, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+        target = str(tokens[index].attrs["href"])
+        if _SAFE_SCHEME.match(target):
+            return self.renderToken(tokens, index, options, env)
+        # In Anki such a link leads nowhere, and `E[X](1-p)` is none.
+        env["link_close"] = f"]({escape(unquote(target))})"
+        return "["
+
+    def link_close(self, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+        return str(env.pop("link_close", "</a>"))
 
     def image(self, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
         alt = self.renderInlineAsText(tokens[index].children, options, env)
@@ -117,4 +154,5 @@ _PARSER = _Parser(
     renderer_cls=_Renderer,
 ).enable(["table", "strikethrough"])
 _PARSER.inline.ruler.before("html_inline", "simple_tag", _simple_tag)
+_PARSER.inline.ruler.before("emphasis", "times_sign", _times_sign)
 _PARSER.inline.ruler2.before("fragments_join", "pair_tags", _pair_tags)

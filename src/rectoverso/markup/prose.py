@@ -14,7 +14,7 @@ _BLOCK_SIGN = re.compile(
     r"\n(?:[^\S\n]|[-+=>#|:\[]|\*[*\s]*\s|___|_\s|```|~~~|\d+[.)]\s|\n\n|(?<=[^\S\n]\n))"
 )
 _INLINE_SIGN = re.compile(r"\*|_|`|\\|\]\(|<\S|&\S|~~")
-_LONE_SIGN = re.compile(r"[-+*>#]{1,3}")
+_SIGNED_ANSWER = re.compile(r"[-+*>#]{1,3}|(?:[-+]|>=?) ?[\d∞].*|\d+[.)]")
 _TARGET_WITH_BLANKS = re.compile(r"(!\[[^\[\]]*+\]\()([^()<>\"\n ]++ [^()<>\"\n]*\.\w{3,4})\)")
 
 
@@ -28,8 +28,8 @@ def to_html(text: str, embed: Embed) -> str:
     """A single paragraph comes without its `<p>`, which would only clutter Anki's editor."""
     if "![" in text and "`" not in text:
         text = _TARGET_WITH_BLANKS.sub(r"\1<\2>)", text)
-    if _LONE_SIGN.fullmatch(text):
-        return escape(text)  # an answer such as `+` is no empty list
+    if _SIGNED_ANSWER.fullmatch(text):
+        return _paragraph(text, embed)  # `- 1`, `> 0` and `12.` are no list and no quotation
     if _BLOCK_SIGN.search(f"\n{text}\n"):
         from rectoverso.markup.markdown import blocks_to_html
 

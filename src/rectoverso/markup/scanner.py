@@ -58,8 +58,10 @@ _CLOSED_BY = {
     r"\[": re.compile(r"(?:[^\\]++ | \\[^\[\]])*+(?=\\\])", re.VERBOSE),
 }
 _CLOSING = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_HOLDS_TEX = re.compile(r"[\\^_={}<>+]|\w\(|^\s*[^\W\d]\s*$")
+_HOLDS_TEX = re.compile(r"[\\^_={}<>+]|\w\(|^\s*(?:[^\W\d]|[A-Z']+|d[txyz])\s*$")
 _SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
+_AMOUNT_BEFORE = re.compile(r"(?<![\w^_+=*/{.,])(?<![a-zA-Z]-)\d[\d.,]*+[ \xa0\u202f]?\Z")
+_AMOUNT_AFTER = re.compile(r"\d[\d.,]*+(?:[kKM]|bn)?(?![\w^_+=*\\(])")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
 _MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n[> \t]*+\n)[> ]*?(?: {4}|\t)")
 _MOST_PROBLEMS = 20
@@ -86,7 +88,8 @@ class _Clozes:
         text, start = sign[0], sign.start()
         if text.startswith("{{"):
             return self._opened(Mark(start, sign.end(), "open", int(text[3:-2][:9]), in_code))
-        if not self._open:
+        # Code that a cloze hides whole has no say in it: `std::vector` starts no hint.
+        if not self._open or (in_code and not self._open[-1].in_code):
             return None
         number = self._open[-1].number
         if text == "{":
@@ -193,6 +196,9 @@ class _Scanner:
                 return self._add(start, end, start, end, True)
             hint = rf"close it with \end{name}"
         else:
+            if opening == r"\)":
+                message, hint = "no formula is open here", r"open it with \("
+                self.problems.append(Problem("unclosed-formula", message, start, 2, hint))
             return after
         return self._unclosed(start, after, hint)
 
@@ -202,7 +208,8 @@ class _Scanner:
             return self._add(start, body.end() + 1, start + 1, body.end(), False)
         if self._is_beside_amount(start):
             return start + 1
-        self._unclosed(start, start + 1, r"close it with $, or write \$ for a dollar sign")
+        hint = r"close it with $, with no blank just inside; or write \$ for a dollar sign"
+        self._unclosed(start, start + 1, hint)
         return start + 1
 
     def _is_formula(self, start: int, tex: str, closing: int) -> bool:
@@ -231,8 +238,11 @@ class _Scanner:
         return is_padded and bool(_WORD.search(tex)) and not _HOLDS_TEX.search(tex)
 
     def _is_beside_amount(self, dollar: int) -> bool:
-        before = self.text[max(dollar - 2, 0) : dollar].rstrip(" \xa0\u202f")
-        return before[-1:].isdigit() or self.text[dollar + 1 : dollar + 2].isdigit()
+        text = self.text
+        if _AMOUNT_AFTER.match(text, dollar + 1):
+            return True
+        is_near_digit = text[max(dollar - 2, 0) : dollar].strip()[-1:].isdigit()
+        return is_near_digit and bool(_AMOUNT_BEFORE.search(text, max(dollar - 20, 0), dollar))
 
     def _end_of_environment(self, name: str, start: int) -> int | None:
         depth = 0

@@ -1,6 +1,7 @@
 """A card's texts as HTML fields."""
 
 import re
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,7 +12,8 @@ from rectoverso.markup.formulas import Formula, Formulas
 from rectoverso.markup.scanner import Mark, Maths, scan
 from rectoverso.model import Text
 
-_CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:")
+_CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d++::")
+_COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]+")
 _REMOTE = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -70,7 +72,11 @@ class Renderer:
                 stand_ins[index] = clozes.syntax(piece)
                 markdown += value[done : piece.start], placeholders.for_mark(index)
             done = piece.end
-        html = prose.to_html("".join(markdown) + value[done:], self._embed)
+        html = prose.to_html(masked := "".join(markdown) + value[done:], self._embed)
+        if "<table>" in html:
+            self._check_cells(masked)
+        if "\\" in html and "<code" not in html:
+            self._check_commands(html)
         rendered = Rendered(text, self._filled(inert.in_prose(html), is_cloze), pieces, formulas)
         if is_cloze or "{{" in value:
             self._check_clozes(rendered, is_cloze)
@@ -85,11 +91,8 @@ class Renderer:
         parts[1::2] = [self._stand_ins.pop(int(index), "") for index in parts[1::2]]
         for index in self._stand_ins:
             if index < len(self._pieces):
-                hint = (
-                    r"is it past a table's last column, or in a link's address? Write \| for a bar"
-                )
                 start, end = self._pieces[index][:2]
-                self._fail(Problem("lost-text", "Markdown drops this", start, end - start, hint))
+                self._lost(start, end - start)
         return inert.in_hints("".join(parts)) if is_cloze else "".join(parts)
 
     def _embed(self, target: str, alt: str) -> str:
@@ -123,6 +126,30 @@ class Renderer:
         if not piece.marks:
             self._stand_ins.pop(index, None)
         return piece.tex
+
+    def _check_cells(self, masked: str) -> None:
+        from rectoverso.markup.markdown import surplus_cells
+
+        # A cell with a formula or a cloze is reported when its stand-in does not come back.
+        for cell in filterfalse(placeholders.PLACEHOLDER.search, surplus_cells(masked)):
+            self._lost(max(self._text.value.rfind(cell), 0), len(cell))
+            return
+
+    def _lost(self, offset: int, length: int) -> None:
+        hint = r"is it past a table's last column, or in a link's address? Write \| for a bar"
+        self._fail(Problem("lost-text", "Markdown drops this", offset, length, hint))
+
+    def _check_commands(self, html: str) -> None:
+        if name := next(filter(self.formulas.knows, _COMMAND.findall(html)), None):
+            outside = (
+                found.start()
+                for found in re.finditer(rf"{re.escape(name)}(?![a-zA-Z])", self._text.value)
+                if not any(piece.start <= found.start() < piece.end for piece in self._pieces)
+            )
+            message, hint = f"outside a formula, {name} shows as typed", "put it between dollars"
+            self._fail(
+                Problem("stray-command", message, next(outside, 0), len(name), hint, "warning")
+            )
 
     def _check_clozes(self, rendered: Rendered, is_cloze: bool) -> None:
         value = rendered.text.value

@@ -5,6 +5,7 @@ on a `\\label` the second time that a card shows it.
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -78,11 +79,21 @@ def mend(tokens: list[Token], labels: Labels) -> Mended:
         tokens = mender.with_references(tokens)
     if any(text[0] == "%" for text in present):
         tokens = mender.with_safe_comments(tokens)
+    if "$" in present:
+        tokens = _without_macro_dollars(tokens)
     if not present.isdisjoint(TEXT):
         tokens = mender.with_plain_text(tokens)
     if "\\\\" in present:
         tokens = mender.with_line_breaks(tokens)
     return Mended(tokens, mender.warnings, frozenset(mender.excused))
+
+
+def _without_macro_dollars(tokens: list[Token]) -> list[Token]:
+    r"""A macro made for prose, such as `\def\O{$(O; i)$}`, brings dollars that would show."""
+    # Only a macro gives two tokens the same place.
+    counts = Counter(token for token in tokens if token[0] == "$")
+    opened_in_text = {token for token, in_text in with_modes(Stream(tokens)) if in_text}
+    return [token for token in tokens if counts[token] < 2 or token in opened_in_text]
 
 
 class _Mender:
@@ -152,10 +163,13 @@ class _Mender:
         return result
 
     def with_plain_text(self, tokens: list[Token]) -> list[Token]:
-        stream, result = Stream(tokens), []
+        stream = Stream(tokens)
+        result: list[Token] = []
         for token, in_text in with_modes(stream):
             text, place = token
-            if not in_text or (text[0] != "\\" and text != "~") or text in _UNDERSTOOD_IN_TEXT:
+            if in_text and text == "}" and result[-1][0] == "{":
+                result.pop()  # the `{}` that ends a command's name would show
+            elif not in_text or (text[0] != "\\" and text != "~") or text in _UNDERSTOOD_IN_TEXT:
                 result.append(token)
             elif text in _AS_TEXT:
                 if text[1:].isalpha() and stream.unread and stream.unread[-1][0].isspace():

@@ -70,7 +70,8 @@ def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -
         before = tokens[: tokens.index(token) + 1]
         token = next((t for t in reversed(before) if t[0] in (r"\begin", r"\end")), token)
         if name_found := re.search("'(.*)'", message):
-            hint = did_you_mean(name_found[1], commands.ENVIRONMENTS)
+            nearest = did_you_mean(name_found[1], commands.ENVIRONMENTS, likeness=0.75)
+            hint = nearest or r"only commands can be defined: \newenvironment is passed over"
     elif _UNPAIRED.match(rejection.id) and (unpaired := _unpaired(tokens)):
         token, partner = unpaired
         message = f"this {token[0]} has no matching {partner}"
@@ -78,7 +79,7 @@ def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -
 
 
 def _nearest_command(name: str, known: set[str]) -> str:
-    nearest = did_you_mean(name, known)
+    nearest = did_you_mean(name, known, likeness=0.75)
     glued = next((name[:end] for end in range(len(name) - 1, 2, -1) if name[:end] in known), None)
     is_anagram = sorted(nearest.removeprefix("did you mean ")[:-1]) == sorted(name)
     if glued and len(name) - len(glued) == 1 and len(glued) > 3 and not is_anagram:

@@ -38,6 +38,8 @@ class _Preamble:
                     self.input(token, stream, text)
                 elif token[0] == r"\begin" and _word(stream.argument(token)) == "document":
                     return
+                elif token[0] == r"\iffalse":
+                    stream.up_to([r"\fi"], token)
                 elif token[0] == "{":
                     stream.up_to(["}"], token)
             except TexError as failure:
