@@ -37,7 +37,7 @@ def compile_file(
     decks, diagnostics, repairs = read_decks(source)
     attachments = Attachments(root, path.parent)
     shares = (deck._replace(cards=share.of(deck.cards)) for deck in decks)
-    compiled = [_DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in shares]
+    compiled = [DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in shares]
     return CompiledFile(
         source.name,
         fingerprint(data),
@@ -49,7 +49,7 @@ def compile_file(
     )
 
 
-class _DeckCompiler:
+class DeckCompiler:
     def __init__(
         self,
         deck: Deck,

@@ -17,7 +17,7 @@ from pathlib import Path
 from rectoverso import files
 from rectoverso.attachments import Attachments, fingerprint
 from rectoverso.cache import Memo
-from rectoverso.diagnostic import InputError, has_errors
+from rectoverso.diagnostic import InputError
 from rectoverso.model import Card, Deck
 from rectoverso.preview.catalogue import Json, Sheet, verdict_as_json
 
@@ -88,21 +88,10 @@ def _cards(path: Path, data: bytes) -> list[tuple[Deck, Card]]:
 
 
 def _prove(deck: Deck, card: Card, attachments: Attachments, memo: Memo) -> list[Json]:
-    from rectoverso.markup.formulas import Formulas
-    from rectoverso.markup.text import Renderer
-    from rectoverso.notes import render_card
-    from rectoverso.tex import mathjax
-    from rectoverso.tex.preamble import read_preamble
-    from rectoverso.verification import Verifier
+    from rectoverso.compiler import DeckCompiler
 
-    macros, _ = read_preamble(deck.macros, attachments.preamble)
-    formulas = Formulas(macros, mathjax.judge)
-    renderer = Renderer(formulas, attachments)
-    rendered = render_card(card, renderer)
-    if has_errors(renderer.diagnostics):
-        return []
-    verdicts, _ = Verifier(deck, formulas, memo, proves_all=True).verify(card, rendered)
-    return list(map(verdict_as_json, verdicts))
+    compiled = DeckCompiler(deck, attachments, "prove", memo, []).card(card)
+    return list(map(verdict_as_json, compiled.verdicts))
 
 
 if __name__ == "__main__":
