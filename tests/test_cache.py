@@ -30,6 +30,7 @@ def test_an_unchanged_file_is_not_compiled_again(folder, monkeypatch):
 
 
 def test_an_edit_asks_mathjax_only_what_is_new(author, folder, monkeypatch):
+    monkeypatch.setattr(cache, "_WORTH_KEEPING_SECONDS", 0)
     rectoverso.check()
     monkeypatch.setattr(mathjax, "judge", refuse)
     assert len(author.check(DECK + "- {recto: q, verso: r}").notes) == 2

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _LIBRARIES = ("dukpy", "markdown_it", "mathjax", "mpmath", "pygments", "sympy", "yaml")
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
+_WORTH_KEEPING_SECONDS = 0.001
 _SEAL_SIZE = 32
 
 
@@ -76,11 +77,13 @@ class Memo:
     ) -> T:
         answer: T
         if question in self._earlier:
-            answer = self._earlier[question]
-        elif not is_lasting(answer := compute()):
-            self.is_lasting = False
+            answer = self.answers[question] = self._earlier[question]
             return answer
-        self.answers[question] = self._earlier[question] = answer
+        started = time.perf_counter()
+        if not is_lasting(answer := compute()):
+            self.is_lasting = False
+        elif time.perf_counter() - started > _WORTH_KEEPING_SECONDS:
+            self.answers[question] = self._earlier[question] = answer
         return answer
 
 

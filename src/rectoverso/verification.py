@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from rectoverso import algebra
@@ -36,12 +37,13 @@ class Verifier(NamedTuple):
 
     def verify(self, card: Card, rendered: RenderedCard) -> tuple[list[Verdict], list[Diagnostic]]:
         policy = self.deck.verify if card.verify is None else card.verify
-        texts = [] if policy is False else list(_with_roles(rendered, bool(card.cloze)))
-        is_strict, proves = bool(policy), bool(policy) or self.proves_all
-        if not (card.verify or any(text.formulas for _, text in texts)):
+        if policy is False:
             return [], []
-        passages = tuple(_passage(role, text) for role, text in texts)
-        if not (proves or card.given or algebra.worth_examining(passages)):
+        is_strict, proves = bool(policy), bool(policy) or self.proves_all
+        texts = list(_with_roles(rendered, bool(card.cloze)))
+        passages = tuple(starmap(_passage, texts))
+        is_asked = card.verify or (proves and any(text.formulas for _, text in texts))
+        if not (is_asked or card.given or algebra.worth_examining(passages)):
             return [], []
         given = [statement for text in card.given for statement in self._statements(text)]
         if faults := [s.text.diagnose(p, s.start) for s in given for p in s.formula.problems]:
@@ -90,6 +92,8 @@ def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rend
 def _passage(role: Role, rendered: Rendered) -> Passage:
     """The text with its clozes filled in. A formula in a cloze's hint claims nothing."""
     value, compiled = rendered.text.value, iter(rendered.formulas)
+    if not rendered.pieces:
+        return Passage(role, (), (value,))
     formulas, prose = [], [""]
     done, in_hint = 0, False
     for piece in rendered.pieces:

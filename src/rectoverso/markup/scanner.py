@@ -214,9 +214,11 @@ class _Scanner:
 
     def _is_formula(self, start: int, tex: str, closing: int) -> bool:
         """Whether two dollars enclose maths, and not the words between two prices."""
+        is_tight = not (tex[0].isspace() or tex[-1].isspace())
+        if is_tight and not (tex[0].isdigit() or self.text[start - 1 : start].isdigit()):
+            return True
         if tex.isspace():
             return False
-        is_tight = not (tex[0].isspace() or tex[-1].isspace())
         if not self._is_beside_amount(start):
             return is_tight or not self._opens_next(tex, closing)
         if self.text[start - 1 : start].isdigit() and _WORD.search(tex):
