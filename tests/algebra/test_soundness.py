@@ -224,6 +224,11 @@ RIGHT = [
 ]
 
 RIGHT_CARDS = [
+    ("A boat goes 12 km up in the time it goes 18 down.", r"$\frac{12}{v-2} = \frac{18}{v+2}$"),
+    ("Le carré et le rectangle ont la même aire.", "$x^2 = (x+3)(x-2)$"),
+    ("Long division", r"$47 \div 5 = 9$ R $2$"),
+    ("Diagonale d'un carré de côté $a$", r"$\sqrt{a^2 + a^2} = a\sqrt2$"),
+    ("Deux lancers d'un dé", r"$P(A \cap B) = P(A)P(B)$"),
     ("Et ensuite ?", "$k(1-p) = (n-k)p$", "$k - kp = np - kp$"),
     ("Round to the nearest hundred.", "$1234 + 4321 = 5600$"),
     ("Quelle proportion ?", r"$\frac34 = 75$ %"),

@@ -60,6 +60,8 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
         body = sympy.powsimp(body.subs(variable, sympy.exp(-t)) * sympy.exp(-t))
         return integral(body, t, sympy.S.Zero, sympy.oo)
     whole = sympy.Integral(body, (variable, low, high))
+    if (low, high) == (0, sympy.pi / 2) and (wallis := _wallis_integral(body, variable)):
+        return sympy.Piecewise(wallis, (whole, True))
     terms = [body]
     if high == sympy.oo and body.has(sympy.exp) and body.has(sympy.sin, sympy.cos):
         terms = sympy.Add.make_args(sympy.expand(body.rewrite(sympy.exp)))  # a Laplace transform
@@ -72,6 +74,16 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
 
 def _has_power_of_logarithm(body: Expr, x: Expr) -> bool:
     return any(p.base.has(sympy.log(x)) and not p.exp.is_Integer for p in body.atoms(sympy.Pow))
+
+
+def _wallis_integral(body: Expr, t: Expr) -> tuple[Expr, Expr] | None:
+    """Powers of sin t and cos t over a quarter turn, with the condition of their convergence."""
+    constant, varying = body.as_independent(t, as_Add=False)
+    powers = dict(varying.as_powers_dict())
+    a, b = ((powers.pop(wave(t), 0) + sympy.S.One) / 2 for wave in (sympy.sin, sympy.cos))
+    if powers or a.has(t) or b.has(t):
+        return None
+    return constant * sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b) / 2, (a > 0) & (b > 0)
 
 
 def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr] | None:
@@ -102,15 +114,24 @@ def summation(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     if body.has(AppliedUndef) and not (high - low).is_Integer:
         return _by_linearity(sympy.Sum, body, index, low, high)
     whole = sympy.Sum(body, (index, low, high))
-    if (
-        isinstance(body, sympy.exp)
-        and high.is_finite
-        and not (step := body.exp.diff(index)).has(index)
-    ):
-        first, after = body.subs(index, low), body.subs(index, high + 1)
-        ratio = sympy.exp(step)
+    weight = body.as_coefficient(sympy.binomial(high, index)) if low == 0 else None
+    if weight is not None and (ratio := _common_ratio(weight, index)) is not None:
+        return weight.subs(index, 0) * (1 + ratio) ** high
+    if isinstance(body, sympy.exp) and (ratio := _common_ratio(body, index)) is not None:
+        first = body.subs(index, low)
+        if high == sympy.oo:
+            return sympy.Piecewise((first / (1 - ratio), abs(ratio) < 1), (whole, True))
+        after = body.subs(index, high + 1)
         return sympy.Piecewise(((first - after) / (1 - ratio), sympy.Ne(ratio, 1)), (whole, True))
     return whole.doit()
+
+
+def _common_ratio(term: Expr, index: Expr) -> Expr | None:
+    """The r of c·rᵏ, where r is a number or an exponential, and so surely not 0."""
+    base, exponent = term.as_independent(index, as_Add=False)[1].as_base_exp()
+    slope = exponent.diff(index)
+    is_geometric = base.is_number and base.is_positive and not slope.has(index)
+    return base**slope if is_geometric else None
 
 
 def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:

@@ -152,6 +152,7 @@ class Policy:
         is_algebraic = bool(free) and not computes(*problem.written)
         is_solvable = is_algebraic or (found.one_sided_symbols and not symbols(problem.written[1]))
         is_numeric = not free and problem.sign == "="
+        is_close = found.ratio < 1.25 or (found.gap < 1 and found.ratio < 1.5)
         is_near_zero = any(note.endswith("→ 0") for note in problem.conventions)
         is_one_case = bool(free) and r"\begin" not in relation.left + relation.right
         is_open = found.holds_somewhere and not free <= self.hypotheses.given.declared
@@ -159,7 +160,7 @@ class Policy:
             (True, "mistake", "the card speaks of a mistake, which this may be an example of"),
             (True, "other arithmetic", "the card may not be about ordinary arithmetic"),
             (not free, "numerals", "its numbers may not be written in base 10"),
-            (is_numeric and found.ratio < 1.25, "rounding", "its result may be rounded"),
+            (is_numeric and is_close, "rounding", "its result may be rounded"),
             (
                 is_numeric and _is_change_of_unit(found.ratio),
                 "units",
@@ -239,6 +240,8 @@ class Policy:
             return EQUATION
         if computes(*problem.written):
             return None
+        if speaks_of("story", " ".join(self.outline.passages[0].prose)):
+            return "it may put a problem into an equation"
         is_equation = is_crossing_of_lines(problem) or is_one_of_several(relation, self.outline)
         return EQUATION if is_equation else None
 

@@ -140,7 +140,8 @@ def indicator_function(reader: Reader) -> Node:
     if not reader.accept("_"):
         return indicator(condition(reader, reader.enclosed()))
     subscript = reader.enclosed()
-    if reader.next == "(" and not _EVENT_SIGNS & set(subscript):
+    is_factor = "𝟙" in reader.ahead(4)  # as in 𝟙_A (1 - 𝟙_B)
+    if reader.next == "(" and not is_factor and not _EVENT_SIGNS & set(subscript):
         return indicator(membership(reader, reader.read(reader.enclosed()), subscript))
     return indicator(condition(reader, subscript))
 

@@ -20,6 +20,7 @@ Topic = Literal[
     "rounding",
     "units",
     "rewriting",
+    "story",
     "named number",
     "infinity",
     "continuity",
@@ -55,6 +56,10 @@ _PATTERNS: dict[Topic, str] = {
         | likelihood\ est | maximum\ lik | golden | doré | nombre\ d'or | lemniscat | cardio[iï]d
         | m[ée]dian | valeurs?\ propres? | eigenvalue | normalis | coni[cq] | ellipse
         | parabol[ae]\b | hyperbol[ae]\b )""",
+    "story": rf"""{_START}
+        (?: mêmes?\b | same\b | communs?\b | in\ common | [ée]quidist | bisector | médiatrice
+        | passant | passe\ par | through | tradui | probl[èe]m | meet | rencontr
+        | \d+\ [^\W\d] )""",
     "rewriting": rf"""{_START}
         (?: développ | expand | simplif | factori[sz] | factor\b | rédui[rs] | distribu(?:er|te)\b
         | identit )""",
@@ -93,7 +98,9 @@ _PATTERNS: dict[Topic, str] = {
         | greater | less\ than | distinct | quadrant | unit[ée]?\b | module\b | modulus | longueur
         | plus\ (?:grand|petit) | (?:larg|small|bigg)er | at\ (?:least|most) | au\ (?:moins|plus)
         | above | below | gauche | à\ droite | diff[ée]rente?s?\b | oppos | (?:si|if|when)\ \w\b
-        | lorsque | quand | whenever
+        | lorsque | quand | whenever | certain\ rang | eventually | rayon | radius | côté | sides?\b
+        | hauteur | height | distance | polaire | polar | écart[- ]type | deviation
+        | decay | croissances\ comparées
         | length | hypoth | récurrence | hérédité | naturels?\b | induct | probabilit )
         | {_START} (?: sur | on | dans | in ) \s+ (?: \\left | [\[\](] | \\mathbb\{{R\}}[_^] )""",
     "operation": rf"""{_START}
@@ -108,7 +115,8 @@ _PATTERNS: dict[Topic, str] = {
         | \\mathbb\{{[QZ]\}} [(\[]""",
     "rounding": rf"""{_START}
         (?: arrondi | round | nearest | près\b | approch | approx | environ | roughly | estim
-        | tronqu | truncat | significa | ordre\ de\ grandeur | order\ of\ magnitude )""",
+        | tronqu | truncat | significa | ordre\ de\ grandeur | order\ of\ magnitude
+        | \d+\s+(?:h|min|r)\s+\d )""",
     "units": rf"""[%‰€] | {_START}
         (?: pour\ ?cent | per\ ?cent | conver(?:t|sion) | unit[ée]?s?\b | [kcdm][mgl][²³23]?\b
         | (?:kilo|centi|milli)?(?:m[èe]t(?:re|er)|gram|lit(?:re|er)) | hectare | minute | hours?\b
@@ -120,7 +128,7 @@ _PATTERNS: dict[Topic, str] = {
         | sym+[ée]tri | lois?\b | law\b | distribut | bernoulli | binomi | poisson | gaussi | normal
         | uniform | exponenti | disjoint | incompatible | exclusi | partition | inclus | subset
         | martingale | indicat | biais | (?:un)?bias | moyenne | mean\b | mémoire | memory
-        | standard )
+        | standard | orthogon | noise | bruit | lancer | toss | rolls?\b | tirage | draws?\b )
         | \\subset | \\emptyset | \\varnothing""",
 }
 
