@@ -55,21 +55,14 @@ class Release:
 
         records = {note.guid: self.records[note.guid] for note in notes}
         names = {name for deck in {n.deck: None for n in notes} for name in _with_parents(deck)}
-        is_only_package = len(records) == len(self.records)
-        carried = (
-            self.carried
-            if is_only_package
-            else {
-                guid: record
-                for top in {"", *map(top_level, names)}
-                for guid, record in self._history.get(top, {}).items()
-                if record.is_removed
-            }
-        )
         descriptions = {name: self._description(name, decks, notes) for name in sorted(names)}
         described = frozenset(name for name, text in descriptions.items() if text)
-        if is_only_package:
-            described |= self.baseline.ledger.described
+        if len(records) == len(self.records):
+            # The only package may be the next build's only baseline, so it carries everything.
+            carried, described = self.carried, described | self.baseline.ledger.described
+        else:
+            history = self._history_of(set(map(top_level, names)))
+            carried = {guid: record for guid, record in history.items() if record.is_removed}
         manifest = Manifest(namespace, Ledger(records, self.types, described), carried)
         stamps = {id: kind.stamp for id, kind in self.types.items()}
         return to_bytes(Package(notes, records, stamps, descriptions, media, manifest.to_bytes()))
@@ -83,16 +76,17 @@ class Release:
                 groups.setdefault(top_level(record.deck), {})[guid] = record
         return groups
 
+    def _history_of(self, top_levels: set[str]) -> dict[str, Record]:
+        groups = (self._history.get(top, {}) for top in ("", *top_levels))
+        return {guid: record for group in groups for guid, record in group.items()}
+
     def _description(
         self, name: str, decks: Mapping[str, CompiledDeck], notes: Sequence[Note]
     ) -> str:
         text = decks[name].description if name in decks else ""
         if "::" not in name:
-            history = self._history.get(top_level(name), {}) | self._history.get("", {})
-            searches = self._searches(history)
-            text += to_html(
-                searches, words(decks[name].lang if name in decks else notes[0].content.lang)
-            )
+            lang = decks[name].lang if name in decks else notes[0].content.lang
+            text += to_html(self._searches(self._history_of({top_level(name)})), words(lang))
         return text or (_NO_DESCRIPTION if name in self.baseline.ledger.described else "")
 
     def _searches(self, records: Mapping[str, Record]) -> Searches:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import islice
 
 from rectoverso import limits
 from rectoverso.deckfile import keys
@@ -38,8 +39,8 @@ class Values:
             value, end = damage.meant, damage.repair.end
         elif not isinstance(node, Scalar):
             return self._collection_as_text(node, in_flow)
-        elif damaged_end := self._damaged_end(node, in_flow):
-            self.damages[start] = describe(self.source, *damaged_end, in_flow=in_flow)
+        elif extent := self._damaged_extent(node, in_flow):
+            self.damages[start] = describe(self.source, *extent, in_flow=in_flow)
             return self.text(node, in_flow)
         else:
             value = node.value.strip(" \t\r\n")
@@ -93,7 +94,7 @@ class Values:
         text = self.text(item, parent.is_flow)
         return [text.value] if text else []
 
-    def _damaged_end(self, scalar: Scalar, in_flow: bool) -> tuple[int, int] | None:
+    def _damaged_extent(self, scalar: Scalar, in_flow: bool) -> tuple[int, int] | None:
         """The extent of what was typed, if YAML read something else without complaint."""
         text, style = self.source.text, scalar.style
         if not style:
@@ -110,22 +111,12 @@ class Values:
         if "\n" in typed and any(map(keys.CARD.find, _NEXT_CARD.findall(typed))):
             message = "this quote is not closed before the next card"
             self.fail("yaml-quotes", message, scalar, "close it, or use a `|` block")
-        if scalar.style == "'" and "''" in typed:
-            # Outside a formula, or twice in a row, they show that the author knows the rule.
-            pairs = list(re.finditer("''+", typed[1:-1]))
-            if pairs and all(
-                len(p[0]) == 2 and _in_formula(typed[: p.start() + 1]) for p in pairs[:9]
-            ):
-                self.diagnostics.append(
-                    warning(
-                        "doubled-apostrophe",
-                        "between single quotes, YAML reads '' as one apostrophe",
-                        self.source.span(
-                            scalar.start + 1 + pairs[0].start(), scalar.start + 1 + pairs[0].end()
-                        ),
-                        "write the formula in a `|` block, where each prime counts",
-                    )
-                )
+        if scalar.style == "'" and _seems_a_second_derivative(typed[1:-1]):
+            start = scalar.start + typed.index("''", 1)
+            message = "between single quotes, YAML reads '' as one apostrophe"
+            hint = "write the formula in a `|` block, where each prime counts"
+            span = self.source.span(start, start + 2)
+            self.diagnostics.append(warning("doubled-apostrophe", message, span, hint))
 
     def _cut_by_hash(self, scalar: Scalar, position: int) -> tuple[int, int] | None:
         end = self._rest_of_line(position)
@@ -166,6 +157,12 @@ class Values:
     def _with_comment(self, offset: int) -> int:
         end = self._rest_of_line(offset)
         return end if COMMENT.fullmatch(self.source.text, offset, end) else offset
+
+
+def _seems_a_second_derivative(quoted: str) -> bool:
+    """A doubled apostrophe in prose, or four in a row, shows that the author knows the rule."""
+    runs = list(islice(re.finditer("''+", quoted), 10))
+    return bool(runs) and all(len(r[0]) == 2 and _in_formula(quoted[: r.start()]) for r in runs)
 
 
 def _in_formula(before: str) -> bool:
