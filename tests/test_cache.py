@@ -30,10 +30,18 @@ def test_an_unchanged_file_is_not_compiled_again(folder, monkeypatch):
 
 
 def test_an_edit_asks_mathjax_only_what_is_new(author, folder, monkeypatch):
-    monkeypatch.setattr(cache, "_WORTH_KEEPING_SECONDS", 0)
     rectoverso.check()
     monkeypatch.setattr(mathjax, "judge", refuse)
     assert len(author.check(DECK + "- {recto: q, verso: r}").notes) == 2
+
+
+def test_a_proof_outlasts_edits_of_the_words_around_it(author, folder, monkeypatch):
+    text = "- {recto: Développer., verso: $(a+b)^2 = a^2+2ab+b^2$, verify: yes}\n"
+    author.check(text)
+    author.check(text + "- {recto: q, verso: $2 + 2 = 4$, verify: yes}")
+    monkeypatch.setattr("rectoverso.algebra.prover.attempt_proof", refuse)
+    (verdict,) = author.check(text.replace("Développer", "Calculer")).verdicts
+    assert verdict.outcome == "proved"
 
 
 @pytest.mark.parametrize(("name", "content"), [("p.tex", r"\def\m{y}"), ("f.png", "two")])

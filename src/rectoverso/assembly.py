@@ -143,7 +143,7 @@ class _Assembler:
             message = "two inverted cards have this verso, so their reversed cards look the same"
             repeats.append(("duplicate-answer", content.verso, message))
         for code, html, message in repeats:
-            first = self.first_places.setdefault((code, deck.name, " ".join(html.split())), place)
+            first = self.first_places.setdefault((code, deck.name, html.replace("\n", " ")), place)
             if html and first is not place and code not in card.allow:
                 hint = f"if that is meant, add `allow: [{code}]` to this card"
                 found = warning(code, message, self.span(place), hint, self.span(first))

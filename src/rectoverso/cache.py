@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _LIBRARIES = ("dukpy", "markdown_it", "mathjax", "mpmath", "pygments", "sympy", "yaml")
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
-_WORTH_KEEPING_SECONDS = 0.001
+_SPARE_ANSWERS = 1000
 _SEAL_SIZE = 32
 
 
@@ -40,8 +40,8 @@ class Cache:
         return None
 
     def store(self, name: str, value: Any, key: str = "") -> None:
-        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        with suppress(OSError):
+        with suppress(OSError, RecursionError):
+            data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
             if not self._folder.is_dir():
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._forget_old_projects()
@@ -64,8 +64,9 @@ class Memo:
     """The slow answers (MathJax's, sympy's) for one file, so that an edit asks only its own."""
 
     def __init__(self, earlier: dict[Hashable, Any] | None = None) -> None:
-        self._earlier = earlier or {}
-        self.answers: dict[Hashable, Any] = {}
+        self._answers = earlier or {}
+        self._asked = 0
+        self.has_grown = False
         self.is_lasting = True
         """False once an answer depended on the machine's speed."""
 
@@ -75,16 +76,21 @@ class Memo:
         compute: Callable[[], T],
         is_lasting: Callable[[T], bool] = lambda _: True,
     ) -> T:
+        self._asked += 1
         answer: T
-        if question in self._earlier:
-            answer = self.answers[question] = self._earlier[question]
-            return answer
-        started = time.perf_counter()
-        if not is_lasting(answer := compute()):
+        if question in self._answers:
+            answer = self._answers.pop(question)
+        elif is_lasting(answer := compute()):
+            self.has_grown = True
+        else:
             self.is_lasting = False
-        elif time.perf_counter() - started > _WORTH_KEEPING_SECONDS:
-            self.answers[question] = self._earlier[question] = answer
+            return answer
+        self._answers[question] = answer
         return answer
+
+    def latest_answers(self) -> dict[Hashable, Any]:
+        """Those just asked for, and some that the next edit may ask for again."""
+        return dict(list(self._answers.items())[-self._asked - _SPARE_ANSWERS :])
 
 
 def _digest(text: str) -> bytes:

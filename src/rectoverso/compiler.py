@@ -1,6 +1,7 @@
 """Compiling one deck file: all the work that needs no other deck file."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from rectoverso import files, ids, limits
@@ -22,7 +23,7 @@ from rectoverso.lint import lint_card
 from rectoverso.markup.formulas import Formulas
 from rectoverso.markup.text import Renderer
 from rectoverso.model import Card, Content, Deck, Step, Text
-from rectoverso.notes import drill_contents, main_content, render_card
+from rectoverso.notes import RenderedCard, drill_contents, main_content, render_card
 from rectoverso.tex import mathjax
 from rectoverso.tex.preamble import read_preamble
 from rectoverso.verification import Verifier
@@ -65,20 +66,24 @@ class DeckCompiler:
         self.diagnostics += () if self.is_outline else problems
         formulas = Formulas(macros, lambda tex: memo.recall(tex, lambda: mathjax.judge(tex)))
         self.renderer = Renderer(formulas, attachments)
-        self.verifier = Verifier(deck, formulas, memo, proves_all=depth == "prove")
+        self.verifier = Verifier(deck, memo, proves_all=depth == "prove")
 
     def run(self) -> CompiledDeck:
         deck = self.deck
         description = self.renderer.render(deck.description).html if deck.description else ""
         self.diagnostics += () if self.is_outline else self.renderer.diagnostics
-        return CompiledDeck(deck.name, deck.lang, description, list(map(self.card, deck.cards)))
+        return CompiledDeck(deck.name, deck.lang, description, self.cards(deck.cards))
 
-    def card(self, card: Card) -> CompiledCard:
-        self.renderer.start_card()
+    def cards(self, cards: Sequence[Card]) -> list[CompiledCard]:
+        # One stage at a time over many cards is faster than every stage on each card in turn.
+        rendered = [None if self.is_outline else render_card(c, self.renderer) for c in cards]
+        return list(map(self._card, cards, rendered))
+
+    def _card(self, card: Card, rendered: RenderedCard | None) -> CompiledCard:
         drilled = card.steps if card.drill else ()
         contents, verdicts = [Content("")] * (1 + len(drilled)), list[Verdict]()
-        if not self.is_outline:
-            contents, verdicts = self.check(card)
+        if rendered:
+            contents, verdicts = self._check(card, rendered)
         question = card.question
         drafts = [_draft(card, question, contents[0])]
         for step, content in zip(drilled, contents[1:], strict=False):
@@ -88,14 +93,13 @@ class DeckCompiler:
             card.cloze is not None,
             question.source.line(question.start) if question.source else 0,
             question.start,
-            tuple(self.renderer.media),
+            rendered.media if rendered else (),
             card.allow,
             tuple(verdicts),
         )
 
-    def check(self, card: Card) -> tuple[list[Content], list[Verdict]]:
-        rendered = render_card(card, self.renderer)
-        problems = self.renderer.diagnostics
+    def _check(self, card: Card, rendered: RenderedCard) -> tuple[list[Content], list[Verdict]]:
+        problems = rendered.diagnostics
         contents = [main := main_content(card, self.deck, rendered)]
         asked = (main.recto, main.verso) if card.inverted and card.verso else (main.recto,)
         if not problems and any(map(_BLANK.fullmatch, asked)):

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rectoverso.diagnostic import Diagnostic
 from rectoverso.markup import inert
+from rectoverso.markup.formulas import Placed
 from rectoverso.markup.text import Rendered, Renderer
 from rectoverso.model import Card, Content, Deck
 from rectoverso.wording import Words, words
@@ -21,10 +23,14 @@ class RenderedCard(NamedTuple):
     verso: Rendered | None
     bonus: Rendered | None
     source: Rendered | None
+    given: list[Placed]
+    media: tuple[str, ...]
+    diagnostics: list[Diagnostic]
 
 
 def render_card(card: Card, renderer: Renderer) -> RenderedCard:
     """In reading order, because a definition holds for the rest of its card."""
+    renderer.start_card()
     render = renderer.render
     return RenderedCard(
         render(card.question, is_cloze=card.question is card.cloze),
@@ -33,11 +39,14 @@ def render_card(card: Card, renderer: Renderer) -> RenderedCard:
         card.verso and render(card.verso),
         card.bonus and render(card.bonus),
         card.source and render(card.source),
+        [statement for text in card.given for statement in renderer.statements(text)],
+        tuple(renderer.media),
+        renderer.diagnostics,
     )
 
 
 def main_content(card: Card, deck: Deck, rendered: RenderedCard) -> Content:
-    question, hints, steps, verso, bonus, source = rendered
+    question, hints, steps, verso, bonus, source = rendered[:6]
     content = Content(
         recto=question.html,
         verso=_html(verso),

@@ -1,5 +1,6 @@
 """Compiling a project's files: from the cache where nothing changed, in parallel where it pays."""
 
+import gc
 import os
 import sys
 import threading
@@ -41,6 +42,11 @@ class _Job(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.data) // self.share.total
+
+
+def collect_rarely() -> None:
+    """For a process of our own: a build makes a great many objects, and hardly any cycle."""
+    gc.set_threshold(200_000, 50, 50)
 
 
 def compile_files(
@@ -99,8 +105,7 @@ def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    import rectoverso.compiler
-    import rectoverso.markup.markdown  # noqa: F401 (imported once here, and not by each worker)
+    import rectoverso.compiler  # noqa: F401 (imported once here, and not by each worker)
 
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
@@ -119,6 +124,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
 
@@ -132,8 +138,8 @@ def _run(job: _Job) -> CompiledFile:
         result = compile_file(job.path, job.data, job.root, job.depth, memo, job.share)
     except InputError as failure:
         return _failed(failure)
-    if memo.answers:
-        job.cache.store(memo_entry, memo.answers)
+    if memo.has_grown:
+        job.cache.store(memo_entry, memo.latest_answers())
     # An error may come from outside the file, as when a picture cannot be read.
     if memo.is_lasting and not has_errors(result.diagnostics):
         job.cache.store(job.entry, result, job.key)

@@ -1,6 +1,5 @@
 """Putting a card's mathematics to the algebra, and deciding what its verdicts mean for a build."""
 
-import re
 from collections.abc import Iterator
 from itertools import starmap
 from typing import NamedTuple
@@ -9,29 +8,16 @@ from rectoverso import algebra
 from rectoverso.algebra.findings import Examination, Finding, Passage, Role
 from rectoverso.cache import Memo
 from rectoverso.compiled import Verdict
-from rectoverso.diagnostic import Diagnostic, Severity, Span, error
-from rectoverso.markup.formulas import Formula, Formulas
+from rectoverso.diagnostic import Diagnostic, Severity, error
+from rectoverso.markup.formulas import Placed
 from rectoverso.markup.scanner import Maths
 from rectoverso.markup.text import Rendered
-from rectoverso.model import Card, Deck, Text
+from rectoverso.model import Card, Deck
 from rectoverso.notes import RenderedCard
-
-_LINE = re.compile(r"\S.*")
-_DELIMITED = re.compile(r"(\$\$?|\\\()(.*?)(?:\$\$?|\\\))")
-
-
-class _Placed(NamedTuple):
-    formula: Formula
-    text: Text
-    start: int
-
-    def span(self, offset: int) -> Span:
-        return self.text.span(self.start + self.formula.origin(offset), 1)
 
 
 class Verifier(NamedTuple):
     deck: Deck
-    formulas: Formulas
     memo: Memo
     proves_all: bool
 
@@ -45,13 +31,13 @@ class Verifier(NamedTuple):
         is_asked = card.verify or (proves and any(text.formulas for _, text in texts))
         if not (is_asked or card.given or algebra.worth_examining(passages)):
             return [], []
-        given = [statement for text in card.given for statement in self._statements(text)]
-        if faults := [s.text.diagnose(p, s.start) for s in given for p in s.formula.problems]:
-            return [], faults
+        given = rendered.given
         statements = tuple(statement.formula.tex for statement in given)
         examination: Examination = self.memo.recall(
             (passages, statements, is_strict, proves),
-            lambda: algebra.examine(passages, statements, strict=is_strict, prove=proves),
+            lambda: algebra.examine(
+                passages, statements, strict=is_strict, prove=proves, recall=self.memo.recall
+            ),
             is_lasting=_did_not_time_out,
         )
         verdicts = [_verdict(f, texts[f.passage][1]) for f in examination.findings]
@@ -63,15 +49,6 @@ class Verifier(NamedTuple):
         if card.verify and not problems and all(v.outcome == "unchecked" for v in verdicts):
             problems.append(_nothing_checked(card, verdicts))
         return verdicts, problems
-
-    def _statements(self, text: Text) -> Iterator[_Placed]:
-        for line in _LINE.finditer(text.value):
-            tex, start = line[0].rstrip(), line.start()
-            if delimited := _DELIMITED.fullmatch(tex):
-                tex, start = delimited[2], start + delimited.start(2)
-            if not tex.startswith("%"):
-                maths = Maths(line.start(), line.end(), tex, start, display=False)
-                yield _Placed(self.formulas.compile(maths), text, start)
 
 
 def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rendered]]:
@@ -113,7 +90,7 @@ def _passage(role: Role, rendered: Rendered) -> Passage:
 def _verdict(finding: Finding, rendered: Rendered) -> Verdict:
     maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.formula]
     formula = rendered.formulas[finding.formula]
-    span = _Placed(formula, rendered.text, maths.tex_start).span(finding.offset)
+    span = Placed(formula, rendered.text, maths.tex_start).span(finding.offset)
     return Verdict(span, "", finding.outcome, finding.detail, formula.tex)
 
 

@@ -41,6 +41,7 @@ def verso(author, text):
         ("[0,1]: segment", "[0,1]: segment"),
         *((text, text) for text in ("+", "- 1", "+ ∞", "12.", "2*3*4", "E[X](1-p)")),
         ("> 0", "&gt; 0"),
+        ("__ _", "<hr>"),
         ("$ AB $", r"\( AB \)"),
         ("```\n$a\n```", "<pre><code>$a\n</code></pre>"),
     ],
@@ -157,6 +158,7 @@ SIGNS = [
     "<b>",
     "</b>",
     "&amp;",
+    *["\n- ", "\n- a", " **a** ", " *a", "b* ", "**", "\ufdd00\ufdd1"],
 ]
 
 

@@ -21,6 +21,8 @@ from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
 from rectoverso.model import Note
 
 _DEFAULT_DECK = 1
+# They serve syncing and reviews, not an import, and would be a fifth of the time of writing.
+_UNUSED_INDEXES = ("ix_notes_usn", "ix_notes_csum", "ix_cards_usn", "ix_cards_sched")
 _ALREADY_COMPRESSED = (".avif", ".gif", ".jpeg", ".jpg", ".m4a", ".mp3", ".ogg", ".png", ".webp")
 
 
@@ -58,6 +60,8 @@ def _collection(package: Package) -> bytes:
     note_rows, card_rows = _rows(package, deck_ids)
     with closing(sqlite3.connect(":memory:")) as database:
         genanki.Package([]).write_to_db(database.cursor(), 0, None)
+        for index in _UNUSED_INDEXES:
+            database.execute(f"DROP INDEX {index}")
         decks = json.loads(database.execute("SELECT decks FROM col").fetchone()[0])
         for name, id in deck_ids.items():
             decks[str(id)] = genanki.Deck(id, name, package.descriptions[name]).to_json()

@@ -20,8 +20,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = _parser().parse_args(argv)
-    # A build makes a great many objects and no cycles, and would spend a fifth of its time here.
-    gc.set_threshold(200_000, 50, 50)
+    from rectoverso.scheduler import collect_rarely
+
+    collect_rarely()
     try:
         status: int = import_module(f"{__name__}.{arguments.module}").run(arguments)
         sys.stdout.flush()

@@ -4,10 +4,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rectoverso import limits
-from rectoverso.diagnostic import Problem
+from rectoverso.diagnostic import Problem, Span
 from rectoverso.markup import clozes, inert
 from rectoverso.markup.prose import escape
 from rectoverso.markup.scanner import Maths
+from rectoverso.model import Text
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, Macros
@@ -28,6 +29,18 @@ class Formula(NamedTuple):
     def origin(self, offset: int) -> int:
         """The offset in the author's formula of an offset in `tex`."""
         return judgement.token_at(self.tokens, offset)[1] if self.tokens else offset
+
+
+class Placed(NamedTuple):
+    """A formula, with the text that it stands in and its offset there."""
+
+    formula: Formula
+    text: Text
+    start: int
+
+    def span(self, offset: int) -> Span:
+        """The place in the file of an offset in the formula's `tex`."""
+        return self.text.span(self.start + self.formula.origin(offset), 1)
 
 
 class Formulas:

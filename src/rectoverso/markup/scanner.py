@@ -63,7 +63,7 @@ _SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
 _AMOUNT_BEFORE = re.compile(r"(?<![\w^_+=*/{.,])(?<![a-zA-Z]-)\d[\d.,]*+[ \xa0\u202f]?\Z")
 _AMOUNT_AFTER = re.compile(r"\d[\d.,]*+(?:[kKM]|bn)?(?![\w^_+=*\\(])")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
-_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|(?:^|\n[> \t]*+\n)[> ]*?(?: {4}|\t)")
+_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|\n[> \t]*+\n[> ]*?(?: {4}|\t)")
 _MOST_PROBLEMS = 20
 
 
@@ -294,7 +294,7 @@ def _marks(
 
 def _code_blocks(text: str) -> list[int]:
     """The offsets at which code blocks start and end, in turn."""
-    if ("\n" not in text and not text.startswith("```")) or not _MAY_HOLD_CODE_BLOCK.search(text):
+    if not _MAY_HOLD_CODE_BLOCK.search(f"\n\n{text}"):
         return []
     from rectoverso.markup.markdown import code_lines
 

@@ -1,6 +1,7 @@
 """A card's texts as HTML fields."""
 
 import re
+from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -8,12 +9,13 @@ from urllib.parse import unquote
 from rectoverso.attachments import SOUNDS, Attachments
 from rectoverso.diagnostic import Diagnostic, InputError, Problem
 from rectoverso.markup import clozes, inert, placeholders, prose
-from rectoverso.markup.formulas import Formula, Formulas
+from rectoverso.markup.formulas import Formula, Formulas, Placed
 from rectoverso.markup.scanner import Mark, Maths, scan
 from rectoverso.model import Text
 
 _CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d++::")
 _COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]+")
+_DELIMITED = re.compile(r"(\$\$?|\\\()(.*?)(?:\$\$?|\\\))")
 _REMOTE = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -81,6 +83,17 @@ class Renderer:
         if is_cloze or "{{" in value:
             self._check_clozes(rendered, is_cloze)
         return rendered
+
+    def statements(self, text: Text) -> Iterator[Placed]:
+        """The formulas of a text that has one on each line, with or without dollars."""
+        for line in re.finditer(r"\S.*", text.value):
+            tex, start = line[0].rstrip(), line.start()
+            if delimited := _DELIMITED.fullmatch(tex):
+                tex, start = delimited[2], start + delimited.start(2)
+            if not tex.startswith("%"):
+                formula = self.formulas.compile(Maths(*line.span(), tex, start, display=False))
+                self.diagnostics += (text.diagnose(problem, start) for problem in formula.problems)
+                yield Placed(formula, text, start)
 
     def _filled(self, html: str, is_cloze: bool) -> str:
         if not self._stand_ins:

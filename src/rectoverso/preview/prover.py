@@ -90,7 +90,7 @@ def _cards(path: Path, data: bytes) -> list[tuple[Deck, Card]]:
 def _prove(deck: Deck, card: Card, attachments: Attachments, memo: Memo) -> list[Json]:
     from rectoverso.compiler import DeckCompiler
 
-    compiled = DeckCompiler(deck, attachments, "prove", memo, []).card(card)
+    (compiled,) = DeckCompiler(deck, attachments, "prove", memo, []).cards([card])
     return list(map(verdict_as_json, compiled.verdicts))
 
 
