@@ -7,7 +7,7 @@ tell a card's claims from its assumptions, and `posing` joins the two. `spot_che
 
 from collections.abc import Sequence
 
-from rectoverso.algebra.findings import TIMED_OUT, BadGiven, Examination, Finding, Passage
+from rectoverso.algebra.findings import TIMED_OUT, BadGiven, Examination, Finding, Passage, Recall
 from rectoverso.algebra.screening import may_hold_identity
 
 __all__ = [
@@ -27,13 +27,14 @@ def worth_examining(passages: Sequence[Passage]) -> bool:
 
 
 def examine(
-    passages: Sequence[Passage], given: Sequence[str], *, strict: bool, prove: bool
+    passages: Sequence[Passage], given: Sequence[str], *, strict: bool, prove: bool, recall: Recall = lambda _, compute: compute()
 ) -> Examination:
     """Judge the relations of one card. Prints nothing, raises nothing, and ends within seconds.
 
     With `strict`, any relation that is claimed may be refuted; without it, only what is plainly
     offered as an identity. With neither `strict` nor `prove`, only refutations are returned.
+    Each proof goes through `recall`, so that an edit of the words around it needs no sympy.
     """
     from rectoverso.algebra.examiner import examine_card
 
-    return examine_card(passages, given, strict=strict, prove=prove)
+    return examine_card(passages, given, strict=strict, prove=prove, recall=recall)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rectoverso.algebra.context import Context
-from rectoverso.algebra.findings import TIMED_OUT, BadGiven, Examination, Finding, Passage
+from rectoverso.algebra.findings import TIMED_OUT, BadGiven, Examination, Finding, Passage, Recall
 from rectoverso.algebra.outline import Outline
 from rectoverso.algebra.statements import split_statements
 from rectoverso.algebra.suspects import suspects
@@ -11,7 +11,7 @@ from rectoverso.algebra.tree import reason_for
 
 
 def examine_card(
-    passages: Sequence[Passage], given: Sequence[str], *, strict: bool, prove: bool
+    passages: Sequence[Passage], given: Sequence[str], *, strict: bool, prove: bool, recall: Recall
 ) -> Examination:
     context, bad_givens = _read_given(given)
     outline = Outline(passages)
@@ -21,7 +21,7 @@ def examine_card(
 
     from rectoverso.algebra.judge import Judge
 
-    judge = Judge(outline, context, suspected, strict=strict, prove=prove)
+    judge = Judge(outline, context, suspected, recall, strict=strict, prove=prove)
     if not (strict or prove):
         judged = map(judge.finding, suspected)
         kept = (f for f in judged if f.outcome == "refuted" or f.detail.startswith(TIMED_OUT))

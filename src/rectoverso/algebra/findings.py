@@ -1,8 +1,11 @@
 """What the algebra is asked, and what it answers. Plain values, so that answers can be cached."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, Literal, NamedTuple
 
 Role = Literal["recto", "verso", "cloze", "step", "hint", "bonus"]
+Recall = Callable[[Hashable, Callable[[], Any]], Any]
+"""Gives the answer to a question if it has one from before, and else computes it."""
 Outcome = Literal["proved", "consistent", "refuted", "unchecked"]
 
 TIMED_OUT = "time ran out"

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rectoverso.algebra.context import Context
 from rectoverso.algebra.deadline import OutOfTime, within
-from rectoverso.algebra.findings import TIMED_OUT, Finding
+from rectoverso.algebra.findings import TIMED_OUT, Finding, Recall
 from rectoverso.algebra.hypotheses import Hypotheses
 from rectoverso.algebra.outline import Outline, Relation
 from rectoverso.algebra.policy import NEEDS_VERIFY, Policy
@@ -28,11 +28,13 @@ class Judge:
         outline: Outline,
         given: Context,
         suspects: list[Relation],
+        recall: Recall,
         *,
         strict: bool,
         prove: bool,
     ) -> None:
         self.given, self.strict, self.prove = given, strict, prove
+        self.recall = recall
         self.suspected = {(relation.place, relation.sign) for relation in suspects}
         self.hypotheses = Hypotheses(outline, given)
         self.policy = Policy(self.hypotheses, strict=strict)
@@ -89,14 +91,21 @@ class Judge:
     def _by_proof(
         self, relation: Relation, context: Context, unrefuted: Unrefuted
     ) -> Verdict | Counterexample:
-        from rectoverso.algebra.prover import attempt_proof
+        def prove() -> Verdict | Counterexample:
+            from rectoverso.algebra.prover import attempt_proof
+
+            return self._in_time(lambda: attempt_proof(unrefuted, context.declared, may_be_matrices))
+
+        def proved_verdict() -> Verdict | None:
+            # A counterexample holds mpmath's numbers, which cannot be stored.
+            return result if isinstance(result := prove(), Verdict) else None
 
         may_be_matrices = self.policy.says("not numbers", relation)
+        # The survey is seeded, so it follows from the problem.
+        question = unrefuted.problem.frozen(), frozenset(context.declared), may_be_matrices
         try:
             with suppress(Exception):  # sympy fails in many ways, and each only means no proof
-                return self._in_time(
-                    lambda: attempt_proof(unrefuted, context.declared, may_be_matrices)
-                )
+                return self.recall(question, proved_verdict) or prove()
         except OutOfTime:
             if unrefuted.verdict.outcome == "unchecked":
                 raise

@@ -1,6 +1,8 @@
 """A relation in its context, as numbers and sympy both work on it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from rectoverso.algebra.laws import Distribution
 from rectoverso.algebra.tree import Node
@@ -36,3 +38,15 @@ class Problem:
     @property
     def sides(self) -> list[Node]:
         return [side for pair in self.pairs for side in pair]
+
+    def frozen(self) -> tuple[Hashable, ...]:
+        """Equal for equal problems, and fit to be a key."""
+        return tuple(_frozen(getattr(self, part.name)) for part in fields(self))
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return tuple(value.items())
+    if isinstance(value, set):
+        return frozenset(value)
+    return tuple(value) if isinstance(value, list) else value
