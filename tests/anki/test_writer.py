@@ -87,9 +87,13 @@ def test_a_plain_card_grows_steps_and_keeps_its_history(author, learner):
     assert [(card.reps, visible(card.answer())) for card in learner.cards] == [(1, "q s")]
 
 
-@pytest.mark.parametrize("names", [("Default", "default::a"), ("A::b", "a::B"), ("a/b", "a:b"), ("CON", "..")])
+@pytest.mark.parametrize(
+    "names", [("Default", "default::a"), ("A::b", "a::B"), ("a/b", "a:b"), ("CON", "..")]
+)
 def test_awkward_deck_names(author, learner, names):
-    text = "---\n".join(f"deck: '{n}'\ncards: [{{recto: q{i}, verso: a}}]\n" for i, n in enumerate(names))
+    text = "---\n".join(
+        f"deck: '{n}'\ncards: [{{recto: q{i}, verso: a}}]\n" for i, n in enumerate(names)
+    )
     report = author.build(text)
     assert {package.parent.name for package in report.packages} == {"build"}
     learner.receive(*report.packages).assert_sound()

@@ -27,7 +27,12 @@ def worth_examining(passages: Sequence[Passage]) -> bool:
 
 
 def examine(
-    passages: Sequence[Passage], given: Sequence[str], *, strict: bool, prove: bool, recall: Recall = lambda _, compute: compute()
+    passages: Sequence[Passage],
+    given: Sequence[str],
+    *,
+    strict: bool,
+    prove: bool,
+    recall: Recall = lambda _, compute: compute(),
 ) -> Examination:
     """Judge the relations of one card. Prints nothing, raises nothing, and ends within seconds.
 

@@ -94,7 +94,9 @@ class Judge:
         def prove() -> Verdict | Counterexample:
             from rectoverso.algebra.prover import attempt_proof
 
-            return self._in_time(lambda: attempt_proof(unrefuted, context.declared, may_be_matrices))
+            return self._in_time(
+                lambda: attempt_proof(unrefuted, context.declared, may_be_matrices)
+            )
 
         def proved_verdict() -> Verdict | None:
             # A counterexample holds mpmath's numbers, which cannot be stored.
