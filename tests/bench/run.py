@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -27,18 +28,23 @@ SEED = int(os.environ.get("SEED", "0"))
 edits = count()
 
 
-def measure(command, prepare=lambda: None, runs=5):
+def once(command, prepare):
     """Seconds, and the megabytes of the largest process."""
-    times, peak = [], 0
-    for _ in range(runs):
-        prepare()
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - started)
-        assert status == 0, command
-        peak = max(peak, usage.ru_maxrss // 1024)
-    return statistics.median(times), peak
+    prepare()
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - started, usage.ru_maxrss // 1024
+
+
+def summary(results):
+    times, sizes = zip(*results, strict=True)
+    return statistics.median(times), max(sizes)
+
+
+def measure(command, prepare, runs=7):
+    return summary([once(command, prepare) for _ in range(runs)])
 
 
 def cold():
@@ -46,10 +52,13 @@ def cold():
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def edit(marker="recto: |\n      "):
+def edit(marker="recto: |\n      ", addition="Essai {}. "):
     path = min(Path("cards").glob("*.yaml"))
     text = path.read_text(encoding="utf-8")
-    path.write_text(text.replace(marker, f"{marker}Essai {next(edits)}. ", 1), encoding="utf-8")
+    assert marker in text
+    path.write_text(
+        text.replace(marker, marker + addition.format(next(edits)), 1), encoding="utf-8"
+    )
 
 
 def project(cards, files, **options):
@@ -63,10 +72,13 @@ def show(name, measured, baseline=None):
     print(f"{name:44}{seconds:7.2f} s{megabytes:6} MB  {ratio}", flush=True)
 
 
-def against_bare(name, runs=5):
-    show(f"{name}: bare script", bare := measure(BARE, runs=runs))
-    show(f"{name}: build, cold", measure(BUILD, cold, runs), bare)
-    show(f"{name}: build after an edit", measure(BUILD, edit, runs), bare)
+def against_bare(name, runs=7):
+    """In turn, so that a change in the machine's pace weighs on all three alike."""
+    rounds = [(once(BARE, cold), once(BUILD, cold), once(BUILD, edit)) for _ in range(runs)]
+    bare, from_cold, after_edit = map(summary, zip(*rounds, strict=True))
+    show(f"{name}: bare script", bare)
+    show(f"{name}: build, cold", from_cold, bare)
+    show(f"{name}: build after an edit", after_edit, bare)
 
 
 def sizes():
@@ -86,7 +98,10 @@ def shipped():
     show("cards/: build, cold", measure(BUILD, cold))
     show("cards/: build after an edit", measure(BUILD, edit))
     proved = "  - id: esperance-minimum\n    recto: |\n      "
-    show("cards/: build after an edit of a proved card", measure(BUILD, lambda: edit(proved)))
+    show("cards/: after rewording a proved card", measure(BUILD, lambda: edit(proved)))
+    formula = r"\ind_{Y < X}"
+    new_claim = partial(edit, formula, " + 0 \\times {}")
+    show("cards/: after editing a proved formula", measure(BUILD, new_claim))
 
 
 def commands():

@@ -109,6 +109,7 @@ cards:
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.rstrip(),
+        CLEAN.replace("id: un", "id: un\xa0"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace("recto", "Recto").replace("deck", "DECK").replace("verso:", "verso\xa0:"),
         CLEAN.replace("[x, y]", "&t [x, y]", 1).replace("tags: [x, y]", "tags: *t"),

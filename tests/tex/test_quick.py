@@ -34,6 +34,7 @@ def test_the_table_describes_them_as_mathjax_behaves():
         r"x_\text{a $b$} + \boldsymbol{\theta}_i + \operatorname*{arg\,max}_\theta",
         r"\begin{array}{c|l} \hline a & b \\[2pt] c \end{array}",
         r"\begin{align} a &= b \tag{1} \\ c \tag{2} \end{align}",
+        r"\begin{split} a \\ [x]_a^b \sqrt \frac{a}{b} \end{split}",
         r"{n \choose k} \color{red} \hspace{1em} é \bigl( \underbrace{a}_{b}",
     ],
 )
@@ -65,7 +66,12 @@ def formula(draw, depth):
 
     def environment():
         name = draw.choice(sorted(commands.ENVIRONMENTS))
-        body = draw.choice(["", "{c}"]) + inner() + draw.choice(["", "&", r"\\"]) + inner()
+        body = (
+            draw.choice(["", "{c}"])
+            + inner()
+            + draw.choice(["", "&", r"\\", r"\\[", r"\\ [", r"\\[1pt]"])
+            + inner()
+        )
         return rf"\begin{{{name}}}{body}\end{{{name}}}"
 
     leaves = [
@@ -78,7 +84,10 @@ def formula(draw, depth):
         command,
         environment,
         lambda: (
-            draw.choice(["^", "_", "^", "_", "", r"\pmod ", r"\substack ", r"\hat "]) + argument()
+            draw.choice(
+                ["^", "_", "^", "_", "", r"\pmod ", r"\substack ", r"\hat ", r"\sqrt\frac a"]
+            )
+            + argument()
         ),
         lambda: rf"\left({inner()}\middle|{inner()}\right.",
         lambda: rf"\sqrt[{inner()}]{argument()}",

@@ -62,7 +62,8 @@ class Values:
         if text and "\n" in text.value:
             self.fail("bad-value", "this value must stand on one line", node)
             return None
-        return text
+        # A no-break space after an id cannot be seen, and must not change a GUID.
+        return text and text._replace(value=text.value.strip())
 
     def texts(self, node: Node, in_flow: bool) -> tuple[Text, ...]:
         if isinstance(node, Collection) and not node.is_mapping:

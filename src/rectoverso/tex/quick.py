@@ -27,9 +27,9 @@ _GLUED_TO_WORD = frozenset(ascii_letters + "-*")
 _DIMENSION = re.compile(r"-?(\d+\.?\d*|\.\d+)(em|ex|pt|mm|cm|mu|px)")
 _COLOUR = re.compile(r"#?[a-zA-Z0-9]+")
 _COLUMNS = re.compile(r"[clr|:]+")
-# The reader drops blanks, but they matter in a name or a dimension.
-_BLANK_IN_LITERAL = re.compile(
-    r"\\(?:begin|end|hspace|(?:text)?color)\s*\{[^}\s]*\s|\\\\\[[^]\s]*\s"
+# The reader drops blanks, but they matter in a name, and between a row's end and a bracket.
+_FAULTY_LITERAL = re.compile(
+    r"\\(?:begin|end|hspace|(?:text)?color)\s*\{[^}\s]*\s" rf"|\\\\\[(?!{_DIMENSION.pattern}\])"
 )
 _TAKES_OPTION = (r"\sqrt", r"\xrightarrow", r"\xleftarrow")
 
@@ -50,7 +50,7 @@ def surely_fine(tokens: list[str]) -> bool:
         reader.expect(reader.sequence() == _END)
     except _Doubt:
         return False
-    return not (reader.has_literal and _BLANK_IN_LITERAL.search("".join(tokens)))
+    return not (reader.has_literal and _FAULTY_LITERAL.search("".join(tokens)))
 
 
 class _Reader:
@@ -136,6 +136,8 @@ class _Reader:
         if token == r"\boldsymbol" and self.is_one_symbol():
             self.argument()
             return True  # it adds no group, so scripts go to what it holds
+        if token == r"\sqrt" and self.unread[-1] == r"\frac":
+            return self.command(self.unread.pop())
         if token in _TAKES_OPTION and self.unread[-1] == "[":
             self.unread.pop()
             self.optional_argument()
@@ -265,11 +267,7 @@ class _Reader:
 
     def row_spacing(self) -> None:
         self.expect(self.unread[-1] != "*")
-        if self.unread[-1] == "[":
-            spacing = "".join(self.unread[-2:-12:-1]).partition("]")
-            self.expect(spacing[1] and _DIMENSION.fullmatch(spacing[0]))
-            del self.unread[-len(spacing[0]) - 2 :]
-            self.has_literal = True
+        self.has_literal |= self.unread[-1] == "["
 
     @staticmethod
     def expect(condition: object) -> None:
