@@ -135,11 +135,11 @@ def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None
     )
 
 
-def fix(paths: Paths = ()) -> Report:
+def fix(paths: Paths = (), *, progress: Progress | None = None) -> Report:
     """Repair what YAML would damage, then write the missing ids and the namespace."""
     try:
         found = _find(paths)
-        _, compiled, assembly = survey(found, "outline")
+        _, compiled, assembly = survey(found, "outline", progress)
         repairs = {
             path: compiled[path].repairs for path in found.selected if compiled[path].repairs
         }

@@ -2,11 +2,12 @@ from argparse import Namespace
 
 from rectoverso import pipeline
 from rectoverso.cli import summary
-from rectoverso.cli.printing import say, show_diagnostics
+from rectoverso.cli.printing import progress, say, show_diagnostics
 
 
 def run(arguments: Namespace) -> int:
-    report = pipeline.fix(arguments.paths)
+    with progress() as advance:
+        report = pipeline.fix(arguments.paths, progress=advance)
     show_diagnostics(report.diagnostics)
     lines = list(summary.source_edits(report))
     if report.diagnostics:
