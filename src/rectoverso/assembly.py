@@ -59,9 +59,8 @@ class _Assembler:
         for path, file in self.compiled.items():
             for deck in file.decks:
                 known = result.decks.setdefault(deck.name, deck)
-                result.decks[deck.name] = (
-                    known if known.description or not deck.description else deck
-                )
+                if deck.description and not known.description:
+                    result.decks[deck.name] = deck
             if path in self.selected:
                 result.diagnostics.extend(file.diagnostics)
                 result.media.update(file.media)

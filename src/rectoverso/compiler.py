@@ -63,7 +63,8 @@ class DeckCompiler:
         self.is_outline = depth == "outline"
         self.diagnostics = diagnostics
         macros, problems = read_preamble(deck.macros, attachments.preamble)
-        self.diagnostics += () if self.is_outline else problems
+        if not self.is_outline:
+            self.diagnostics += problems
         formulas = Formulas(macros, lambda tex: memo.recall(tex, lambda: mathjax.judge(tex)))
         self.renderer = Renderer(formulas, attachments)
         self.verifier = Verifier(deck, memo, proves_all=depth == "prove")
@@ -71,7 +72,8 @@ class DeckCompiler:
     def run(self) -> CompiledDeck:
         deck = self.deck
         description = self.renderer.render(deck.description).html if deck.description else ""
-        self.diagnostics += () if self.is_outline else self.renderer.diagnostics
+        if not self.is_outline:
+            self.diagnostics += self.renderer.diagnostics
         return CompiledDeck(deck.name, deck.lang, description, self.cards(deck.cards))
 
     def cards(self, cards: Sequence[Card]) -> list[CompiledCard]:

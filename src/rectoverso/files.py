@@ -18,6 +18,11 @@ def display_name(path: Path) -> str:
     return os.fsencode(shown).decode(errors="surrogateescape")
 
 
+def span_of(path: Path) -> Span:
+    """The place of a problem with a whole file or folder."""
+    return Span(display_name(path))
+
+
 def system_name(name: str) -> str:
     """A name as the system takes it: UTF-8 on the disk, even where the locale says ASCII."""
     return os.fsdecode(name.encode(errors="surrogateescape"))
@@ -29,14 +34,14 @@ def reporting(code: str, action: str, path: Path) -> Iterator[None]:
         yield
     except OSError as failure:
         message = f"cannot {action}: {failure.strerror or failure}"
-        raise InputError(code, message, Span(display_name(path))) from failure
+        raise InputError(code, message, span_of(path)) from failure
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     with reporting("unreadable-file", "read this file", path):
         if path.stat().st_size > limit:
             message = f"this file is larger than the limit of {limit // 2**20} MB"
-            raise InputError("limit", message, Span(display_name(path)))
+            raise InputError("limit", message, span_of(path))
         return path.read_bytes()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rectoverso import files
 from rectoverso.anki.baseline import Baseline
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 from rectoverso.model import Note
 from rectoverso.project import CONFIG, Project
 
@@ -40,7 +40,7 @@ def baseline_for(namespace: str, written: Collection[Path], previous: Path | Non
         raise InputError(
             "namespace-changed",
             "this package was built under another namespace",
-            Span(files.display_name(path)),
+            files.span_of(path),
             f'if it is this project\'s, put namespace = "{theirs}" back in {CONFIG}; '
             "if not, choose another output with -o",
         )

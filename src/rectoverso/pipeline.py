@@ -56,10 +56,14 @@ class Survey(NamedTuple):
     assembly: Assembly
 
 
-def survey(found: Project, depth: Depth, progress: Progress | None = None) -> Survey:
-    """Take the selected files to `depth`, and the rest of the project as far as its ids."""
+def depths_for(found: Project, depth: Depth) -> dict[Path, Depth]:
+    """The selected files go to `depth`, and the rest of the project as far as its ids."""
     depths: dict[Path, Depth] = dict.fromkeys(found.selected, depth)
-    compiled = compile_files(depths | dict.fromkeys(found.others, "outline"), found.root, progress)
+    return depths | dict.fromkeys(found.others, "outline")
+
+
+def survey(found: Project, depth: Depth, progress: Progress | None = None) -> Survey:
+    compiled = compile_files(depths_for(found, depth), found.root, progress)
     return Survey(found, compiled, assemble(found, compiled))
 
 
@@ -179,7 +183,9 @@ def _build(
     _, compiled, assembly = survey(found._replace(namespace=namespace), "check", progress)
     diagnostics = [*assembly.diagnostics, *(_unlocked(config, assembly) if locked else ())]
     if not assembly.notes and not diagnostics:
-        diagnostics.append(error("no-decks", "there is no card here", _whole(found.paths[0])))
+        diagnostics.append(
+            error("no-decks", "there is no card here", files.span_of(found.paths[0]))
+        )
     if has_errors(diagnostics):
         return Report(diagnostics, assembly.notes, assembly.verdicts)
 
@@ -228,7 +234,9 @@ def _now() -> int:
 
 def _unlocked(config: Mapping[Path, bytes], assembly: Assembly) -> list[Diagnostic]:
     hint = "a locked build writes to no source: run `rectoverso fix`, and commit the result"
-    problems = [error("locked", "this file is missing", _whole(path), hint) for path in config]
+    problems = [
+        error("locked", "this file is missing", files.span_of(path), hint) for path in config
+    ]
     for path, insertions in assembly.new_ids.items():
         line = files.read_source(path).span(insertions[0].start)
         message = f"this file lacks {len(insertions)} of its ids, the first of them here"
@@ -251,14 +259,12 @@ def _edited(
         data = files.read_bytes(path)
         if fingerprint(data) != compiled[path].fingerprint:
             message = "this file was saved again meanwhile"
-            raise InputError("unwritable-file", message, _whole(path), "run the command again")
+            raise InputError(
+                "unwritable-file", message, files.span_of(path), "run the command again"
+            )
         contents[path] = edits.apply(data, file_edits)
     return contents
 
 
 def _counts(changes: Mapping[Path, Sequence[edits.Edit]]) -> dict[Path, int]:
     return {path: len(file_edits) for path, file_edits in changes.items()}
-
-
-def _whole(path: Path) -> Span:
-    return Span(files.display_name(path))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rectoverso import files
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 
 CONFIG = "rectoverso.toml"
 DEFAULT_FOLDER = "cards"
@@ -41,7 +41,7 @@ def find_project(paths: Sequence[str | Path] = ()) -> Project:
     selected = tuple(dict.fromkeys(file for path in asked for file in _deck_files(path, root)))
     if not selected:
         hint = "a deck file's name ends in .yaml or .yml"
-        raise InputError("no-decks", "there is no deck file here", _span(asked[0]), hint)
+        raise InputError("no-decks", "there is no deck file here", files.span_of(asked[0]), hint)
     known = set(selected)
     rest = () if root in asked else (file for file in _walk(root, root) if file not in known)
     others = tuple(filter(_looks_like_a_deck, rest))
@@ -69,7 +69,7 @@ def root_for(folder: Path) -> Path:
 def _located(path: Path) -> Path:
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         hint = "name a deck file or a folder, or start one with `rectoverso init`"
-        raise InputError("no-decks", "there is no such file or folder", _span(path), hint)
+        raise InputError("no-decks", "there is no such file or folder", files.span_of(path), hint)
     # A link to a file is not followed here, so that one leading out of the project is seen.
     return files.real(path) if path.is_dir() else files.real(path.parent) / path.name
 
@@ -101,7 +101,7 @@ def _walk(top: Path, root: Path, is_asked_for: bool = False) -> list[Path]:
         folder = files.real(Path(name))
         if not folder.is_relative_to(root):
             message = "this link leads outside the project"
-            raise InputError("outside-project", message, _span(Path(name)))
+            raise InputError("outside-project", message, files.span_of(Path(name)))
         is_foreign = folder not in (top, root) and not _MARKS_OF_ANOTHER_TREE.isdisjoint(names)
         if is_foreign and is_asked_for and CONFIG in names:
             raise _two_projects(folder)
@@ -135,17 +135,13 @@ def _namespace(config: Path) -> str | None:
         namespace = tomllib.loads(files.read_source(config).text).get("namespace")
     except tomllib.TOMLDecodeError as failure:
         raise InputError(
-            "bad-config", f"this is not TOML: {failure}", _span(config), hint
+            "bad-config", f"this is not TOML: {failure}", files.span_of(config), hint
         ) from None
     if not isinstance(namespace, str) or not namespace.strip():
-        raise InputError("bad-config", "this file gives no namespace", _span(config), hint)
+        raise InputError("bad-config", "this file gives no namespace", files.span_of(config), hint)
     return unicodedata.normalize("NFC", namespace)
 
 
 def _two_projects(path: Path) -> InputError:
     hint = f"a project is the folder of a {CONFIG}: give one project at a time"
-    return InputError("two-projects", "this belongs to another project", _span(path), hint)
-
-
-def _span(path: Path) -> Span:
-    return Span(files.display_name(path))
+    return InputError("two-projects", "this belongs to another project", files.span_of(path), hint)

@@ -13,7 +13,7 @@ from rectoverso import files
 from rectoverso.attachments import are_unchanged, fingerprint
 from rectoverso.cache import Cache, Memo
 from rectoverso.compiled import CompiledFile, Depth, Share
-from rectoverso.diagnostic import InputError, Span, has_errors
+from rectoverso.diagnostic import InputError, has_errors
 
 Progress = Callable[[int, int], None]
 """Told how much of how much is done."""
@@ -84,7 +84,7 @@ def compile_files(
 
 def _read(path: Path, root: Path) -> bytes:
     if not files.within(root, path):
-        span = Span(files.display_name(path))
+        span = files.span_of(path)
         raise InputError("outside-project", "this link leads outside the project", span)
     return files.read_bytes(path)
 
@@ -107,14 +107,14 @@ def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
 
     import rectoverso.compiler  # noqa: F401 (imported once here, and not by each worker)
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker)
     try:
         yield from pool.map(_run, jobs, chunksize=1 + len(jobs) // (workers * 25))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """A worker leaves Ctrl-C to its parent, and ends if the parent is killed."""
     import multiprocessing
     import signal

@@ -9,7 +9,7 @@ from rectoverso import files
 from rectoverso.anki import notetypes
 from rectoverso.anki.ledger import MANIFEST, Ledger, Record, TypeRecord, merge, parse_manifest
 from rectoverso.anki.reader import StoredNote, StoredPackage
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 
 _OUR_TYPES = {kind.id: kind for kind in notetypes.NOTE_TYPES}
 _HINT = "restore it, or move it away to start afresh, which resets the tags that learners added"
@@ -75,7 +75,7 @@ def _open(path: Path) -> StoredPackage:
 
 def _unreadable(path: Path, message: str) -> InputError:
     hint = _HINT if files.is_file(path) else "name a package, or a folder that holds some"
-    return InputError("unreadable-package", message, Span(files.display_name(path)), hint)
+    return InputError("unreadable-package", message, files.span_of(path), hint)
 
 
 def _from_collection(package: StoredPackage) -> Ledger:

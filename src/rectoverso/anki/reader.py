@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from rectoverso import files, limits
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 
 # Newest first: a current package keeps a one-note decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
@@ -119,7 +119,7 @@ class StoredPackage:
         self._budget -= size
         if self._budget < 0:
             message = f"this package unpacks to more than {limits.UNPACKED_BYTES // 2**20} MB"
-            raise InputError("limit", message, Span(files.display_name(self.path)))
+            raise InputError("limit", message, files.span_of(self.path))
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -134,7 +134,7 @@ class StoredPackage:
 
     def _failure(self, reason: str) -> InputError:
         message = f"cannot read this package: {reason}"
-        return InputError("unreadable-package", message, Span(files.display_name(self.path)))
+        return InputError("unreadable-package", message, files.span_of(self.path))
 
 
 def _read_collection(database: sqlite3.Connection) -> Collection:

@@ -24,7 +24,7 @@ def read_settings(source: Source, end: int | None = None) -> dict[str, Any]:
 def _plain(node: tree.Node, depth: int) -> Any:
     if isinstance(node, tree.Scalar):
         return node.value
-    # Aliases can nest without bound; no setting that is read lies this deep.
+    # No setting that is read lies this deep, and aliases make each level cost more.
     items = [_plain(item, depth + 1) for item in node.items] if depth < 10 else []
     if not node.is_mapping:
         return items

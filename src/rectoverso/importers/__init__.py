@@ -9,7 +9,8 @@ from rectoverso.diagnostic import Diagnostic, InputError, has_errors
 from rectoverso.importers.destination import Destination
 from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.merge import Merge
-from rectoverso.importers.sources import Kind, Progress, gather
+from rectoverso.importers.sources import Kind, gather
+from rectoverso.scheduler import Progress
 
 __all__ = ["Imported", "Kind", "import_sources"]
 

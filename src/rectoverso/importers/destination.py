@@ -9,7 +9,7 @@ from rectoverso import files, ids, project
 from rectoverso.anki import notetypes
 from rectoverso.deckfile import edits, writer
 from rectoverso.deckfile.reader import read_decks
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 from rectoverso.importers.harvest import MEDIA_FOLDER
 from rectoverso.model import Card, Deck
 
@@ -68,7 +68,7 @@ class Destination:
         for path in contents:
             if not files.within(self.root, path):
                 message = "this is a link that leads out of the project"
-                raise InputError("outside-project", message, Span(files.display_name(path)))
+                raise InputError("outside-project", message, files.span_of(path))
         return contents
 
     def _read(self) -> Iterator[Resident]:

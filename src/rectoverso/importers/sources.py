@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from rectoverso import files
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 from rectoverso.importers import qa, table
 from rectoverso.importers.chapters import book, notebook
 from rectoverso.importers.document import Document, Folder, files_under
@@ -19,9 +19,9 @@ from rectoverso.importers.obsidian.blocks import has_notes
 from rectoverso.importers.obsidian.derivations import has_hints
 from rectoverso.importers.obsidian.notes import NoteFile
 from rectoverso.importers.obsidian.notetypes import NoteTypes
+from rectoverso.scheduler import Progress
 
 Kind = Literal["obsidian", "myst", "qa", "apkg", "csv"]
-Progress = Callable[[int, int], None]
 
 _TEXTS = (".md", ".markdown", ".myst", ".qmd", ".rmd", ".txt")
 _SUFFIXES: dict[Kind, tuple[str, ...]] = {
@@ -64,7 +64,9 @@ def gather(
             read(advance)
             if len(harvest.finds) == before and found.is_named:
                 hint = "if it is of another kind than was recognised, name that with --from"
-                raise InputError("no-cards", "this file gave no card", _span(found.path), hint)
+                raise InputError(
+                    "no-cards", "this file gave no card", files.span_of(found.path), hint
+                )
         barren += [found.path] * (len(harvest.finds) == before and not found.is_named)
         advance(1)
     return harvest, barren
@@ -107,13 +109,17 @@ class _Gatherer:
             ]
             if not found:
                 hint = f"the kinds of file are {' '.join(dict.fromkeys(suffixes))}"
-                raise InputError("no-cards", "there is nothing to import here", _span(path), hint)
+                raise InputError(
+                    "no-cards", "there is nothing to import here", files.span_of(path), hint
+                )
             for file in found:
                 if files.is_file(file) and files.within(path, file):
                     yield _Input(file, self._folder_of(file, path), is_named=False)
                 else:
                     message = "this is a link that was not followed, or it cannot be read"
-                    self.harvest.leave_out(message, _span(file), "import it by its own name")
+                    self.harvest.leave_out(
+                        message, files.span_of(file), "import it by its own name"
+                    )
 
     def prepare(self, inputs: Sequence[_Input]) -> list[tuple[_Input, _Reading]]:
         """Nothing is read yet, because a vault's notes must all be found first."""
@@ -134,7 +140,9 @@ class _Gatherer:
             return partial(package.read, path, self.harvest)
         if not self.kind and not any(suffix in known for known in _SUFFIXES.values()):
             hint = "name its kind with --from; save a spreadsheet as CSV first"
-            raise InputError("no-cards", "this is no kind of file to import", _span(path), hint)
+            raise InputError(
+                "no-cards", "this is no kind of file to import", files.span_of(path), hint
+            )
         opening = notebook.Notebook if suffix == notebook.SUFFIX else Document
         document = opening(path, folder, self.harvest)
         kind = self.kind or self._recognise(document)
@@ -191,7 +199,3 @@ def _top(folder: Path, given: Path | None) -> tuple[Path, bool]:
 
 def _is_book(folder: Path) -> bool:
     return any(files.is_file(folder / name) for name in book.MARKS)
-
-
-def _span(path: Path) -> Span:
-    return Span(files.display_name(path))

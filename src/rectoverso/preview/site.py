@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from rectoverso import files, limits, pipeline
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.diagnostic import InputError
 from rectoverso.pipeline import Report
 from rectoverso.preview import assets
 from rectoverso.preview.catalogue import Catalogue
@@ -58,7 +58,7 @@ def _refuse_to_replace_another_page(index: Path) -> None:
         raise InputError(
             "unwritable-file",
             "this page is not a preview, and would be lost",
-            Span(files.display_name(index)),
+            files.span_of(index),
             "give -o a folder of its own",
         )
 
@@ -66,6 +66,6 @@ def _refuse_to_replace_another_page(index: Path) -> None:
 def _read(package: Path) -> bytes:
     data = files.read_bytes(package, limits.UNPACKED_BYTES)
     if package.suffix.lower() != ".apkg" or not zipfile.is_zipfile(BytesIO(data)):
-        span, hint = Span(files.display_name(package)), "`rectoverso build` writes one into build/"
+        span, hint = files.span_of(package), "`rectoverso build` writes one into build/"
         raise InputError("unreadable-package", "this is not an Anki package", span, hint)
     return data

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rectoverso.assembly import assemble
-from rectoverso.compiled import CompiledFile, Depth
+from rectoverso.compiled import CompiledFile
 from rectoverso.diagnostic import Diagnostic, InputError
-from rectoverso.pipeline import Survey
+from rectoverso.pipeline import Survey, depths_for
 from rectoverso.preview.catalogue import Catalogue
 from rectoverso.project import Project, find_project
 from rectoverso.scheduler import Progress, compile_files
@@ -69,8 +69,7 @@ class Watcher:
         return _stamps(self._stamps) != self._stamps
 
     def _compile(self, project: Project, progress: Progress | None = None) -> None:
-        depths: dict[Path, Depth] = dict.fromkeys(project.selected, "check")
-        depths |= dict.fromkeys(project.others, "outline")
+        depths = depths_for(project, "check")
         stamps = _stamps([*self._stamps, *map(str, depths)])
         touched = {name for name, stamp in stamps.items() if stamp != self._stamps.get(name)}
         kept = {
