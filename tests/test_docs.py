@@ -16,7 +16,9 @@ EXAMPLES = [
     for number, example in enumerate(re.findall(r"^```yaml\n(.*?)^```", text, re.M | re.S))
 ]
 DIAGNOSTICS = PAGES[REPOSITORY / "docs" / "diagnostics.md"]
-MAKES_A_DIAGNOSTIC = r"_?(error|warn(ing)?|fail|problem|risk|Problem|(Input|Tex)Error|reporting)"
+MAKES_A_DIAGNOSTIC = (
+    r"_?(error|warn(ing)?|fail|problem|risk|TextDiagnostic|(Input|Tex)Error|reporting)"
+)
 
 
 @pytest.mark.parametrize("example", EXAMPLES)

@@ -6,7 +6,7 @@ import pytest
 import zstandard
 from support import card
 
-from rectoverso import limits
+from rectoverso.core import limits
 
 ALIASES = "".join(f"  - &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 PAST_A_LIMIT = {

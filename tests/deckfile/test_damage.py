@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rectoverso
+from rectoverso.core.source import Source
 from rectoverso.deckfile import edits
 from rectoverso.deckfile.reader import read_decks
-from rectoverso.source import Source
 
 DAMAGED = [
     (r'"$\sigma$"', "double quotes", r"$\sigma$"),

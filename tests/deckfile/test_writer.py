@@ -3,11 +3,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rectoverso.core.model import Card, Deck, Step, Text
+from rectoverso.core.source import Source
 from rectoverso.deckfile import edits
 from rectoverso.deckfile.reader import read_decks
 from rectoverso.deckfile.writer import appending, deck_text
-from rectoverso.model import Card, Deck, Step, Text
-from rectoverso.source import Source
 
 NEW = Card(id=Text("new"), recto=Text("q"), verso=Text("a"))
 AWKWARD = st.lists(

@@ -3,8 +3,8 @@ from typing import NamedTuple
 import pytest
 
 import rectoverso
+from rectoverso.core.model import Step, Text
 from rectoverso.importers import import_sources
-from rectoverso.model import Step, Text
 
 
 class Outcome(NamedTuple):

@@ -5,11 +5,11 @@ from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
-from rectoverso import files
 from rectoverso.anki import notetypes
 from rectoverso.anki.ledger import MANIFEST, Ledger, Record, TypeRecord, merge, parse_manifest
 from rectoverso.anki.reader import StoredNote, StoredPackage
-from rectoverso.diagnostic import InputError
+from rectoverso.core.diagnostic import InputError
+from rectoverso.workspace import files
 
 _OUR_TYPES = {kind.id: kind for kind in notetypes.NOTE_TYPES}
 _HINT = "restore it, or move it away to start afresh, which resets the tags that learners added"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rectoverso.anki import notetypes
 from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.ledger import Record, same_deck
-from rectoverso.diagnostic import Diagnostic, Span, warning
-from rectoverso.model import Note
+from rectoverso.core.diagnostic import Diagnostic, Span, warning
+from rectoverso.core.model import Note
 
 _CLOZE_MARK = re.compile(r"\{\{c(\d+)::|::[^}]*(?:\}(?!\})[^}]*)*|\}\}")
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.notetypes import NOTE_TYPES
-from rectoverso.model import Note
+from rectoverso.core.model import Note
 
 MANIFEST = "rectoverso.json"
 FORMAT = 1

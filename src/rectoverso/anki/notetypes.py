@@ -8,8 +8,8 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rectoverso.model import Content
-from rectoverso.resources import template
+from rectoverso.core.model import Content
+from rectoverso.core.resources import template
 
 
 class Template(NamedTuple):

@@ -10,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from rectoverso import files, limits
-from rectoverso.diagnostic import InputError
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError
+from rectoverso.workspace import files
 
 # Newest first: a current package keeps a one-note decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")

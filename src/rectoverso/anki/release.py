@@ -8,9 +8,8 @@ from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import compare
 from rectoverso.anki.ledger import Ledger, Manifest, Record, top_level
 from rectoverso.anki.searches import Searches, searches_for, to_html
-from rectoverso.compiled import CompiledDeck
-from rectoverso.model import Note
-from rectoverso.wording import words
+from rectoverso.core.model import DeckInfo, Note
+from rectoverso.core.phrases import words
 
 # Anki takes no empty description in place of an earlier one.
 _NO_DESCRIPTION = "<span></span>"
@@ -48,7 +47,7 @@ class Release:
         self,
         notes: Sequence[Note],
         namespace: str,
-        decks: Mapping[str, CompiledDeck],
+        decks: Mapping[str, DeckInfo],
         media: Mapping[str, bytes],
     ) -> bytes:
         from rectoverso.anki.writer import Package, to_bytes
@@ -80,9 +79,7 @@ class Release:
         groups = (self._history.get(top, {}) for top in ("", *top_levels))
         return {guid: record for group in groups for guid, record in group.items()}
 
-    def _description(
-        self, name: str, decks: Mapping[str, CompiledDeck], notes: Sequence[Note]
-    ) -> str:
+    def _description(self, name: str, decks: Mapping[str, DeckInfo], notes: Sequence[Note]) -> str:
         text = decks[name].description if name in decks else ""
         if "::" not in name:
             lang = decks[name].lang if name in decks else notes[0].content.lang

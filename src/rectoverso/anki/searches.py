@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from rectoverso.anki.ledger import Record
-from rectoverso.wording import Words
+from rectoverso.core.phrases import Words
 
 
 class Searches(NamedTuple):

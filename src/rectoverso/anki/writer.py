@@ -18,7 +18,7 @@ import genanki
 from rectoverso.anki import notetypes
 from rectoverso.anki.ledger import MANIFEST, Record
 from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
-from rectoverso.model import Note
+from rectoverso.core.model import Note
 
 _DEFAULT_DECK = 1
 # They serve syncing and reviews, not an import, and would be a fifth of the time of writing.

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from rectoverso.cli.printing import show_diagnostics
-from rectoverso.diagnostic import InputError
+from rectoverso.core.diagnostic import InputError
 
 _INTERRUPTED = 130
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = _parser().parse_args(argv)
-    from rectoverso.scheduler import collect_rarely
+    from rectoverso.driver.scheduler import collect_rarely
 
     collect_rarely()
     try:

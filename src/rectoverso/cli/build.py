@@ -1,8 +1,9 @@
 from argparse import Namespace
 
-from rectoverso import files, pipeline
+from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
+from rectoverso.workspace import files
 
 _MOST_LISTED = 10
 _LONGEST_SEARCH = 2000
@@ -14,7 +15,7 @@ _NO_BASELINE = (
 
 def run(arguments: Namespace) -> int:
     with progress() as advance:
-        report = pipeline.build(
+        report = api.build(
             arguments.paths,
             arguments.output,
             previous=arguments.previous,

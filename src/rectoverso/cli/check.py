@@ -2,17 +2,17 @@ import re
 from argparse import Namespace
 from typing import Any
 
-from rectoverso import pipeline
+from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.json_output import diagnostic_as_json, print_json
 from rectoverso.cli.printing import harmless, progress, say, show_diagnostics
-from rectoverso.compiled import Verdict
-from rectoverso.diagnostic import Diagnostic
+from rectoverso.compile.compiled import Verdict
+from rectoverso.core.diagnostic import Diagnostic
 
 
 def run(arguments: Namespace) -> int:
     with progress() as advance:
-        report = pipeline.check(arguments.paths, verdicts=arguments.verdicts, progress=advance)
+        report = api.check(arguments.paths, verdicts=arguments.verdicts, progress=advance)
     verdicts = report.verdicts if arguments.verdicts else ()
     if arguments.format == "json":
         print_json(

@@ -3,7 +3,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rectoverso import pipeline
+from rectoverso import api
 from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import Change, Changes, FieldChange, field_changes, plain, question
 from rectoverso.anki.searches import Searches
@@ -31,7 +31,7 @@ _Entries = dict[str, list[_Entry]]
 
 def run(arguments: Namespace) -> int:
     with progress() as advance:
-        report = pipeline.diff(arguments.old, arguments.paths, progress=advance)
+        report = api.diff(arguments.old, arguments.paths, progress=advance)
     baseline, changes, searches = report.baseline, report.changes, report.searches
     if not (baseline and changes and searches):
         show_diagnostics(report.diagnostics)

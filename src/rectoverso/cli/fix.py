@@ -1,13 +1,13 @@
 from argparse import Namespace
 
-from rectoverso import pipeline
+from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.printing import progress, say, show_diagnostics
 
 
 def run(arguments: Namespace) -> int:
     with progress() as advance:
-        report = pipeline.fix(arguments.paths, progress=advance)
+        report = api.fix(arguments.paths, progress=advance)
     show_diagnostics(report.diagnostics)
     lines = list(summary.source_edits(report))
     if report.diagnostics:

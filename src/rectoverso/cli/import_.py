@@ -3,8 +3,8 @@
 import argparse
 
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
-from rectoverso.files import display_name
 from rectoverso.importers import Imported, import_sources, record
+from rectoverso.workspace.files import display_name
 
 _MOST_FILES_NAMED = 20
 

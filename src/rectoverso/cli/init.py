@@ -1,8 +1,8 @@
 from argparse import Namespace
 
-from rectoverso import files
 from rectoverso.cli.printing import say
-from rectoverso.scaffold import WORKFLOW, start_project
+from rectoverso.workspace import files
+from rectoverso.workspace.scaffold import WORKFLOW, start_project
 
 
 def run(arguments: Namespace) -> int:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from rectoverso.diagnostic import Diagnostic
+from rectoverso.core.diagnostic import Diagnostic
 
 
 def print_json(document: dict[str, Any]) -> None:

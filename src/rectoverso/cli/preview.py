@@ -4,13 +4,13 @@ import webbrowser
 from argparse import Namespace
 from contextlib import suppress
 
-from rectoverso import files
 from rectoverso.cli import summary
 from rectoverso.cli.printing import progress, say, show_diagnostics
 from rectoverso.preview import assets
 from rectoverso.preview.server import Server
 from rectoverso.preview.site import write_site
 from rectoverso.preview.watcher import Watcher
+from rectoverso.workspace import files
 
 _NO_PACKAGE = (
     "It offers no package to download, because the decks lack ids or a namespace: "

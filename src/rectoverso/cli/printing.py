@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from rectoverso.diagnostic import Diagnostic, Span
+from rectoverso.core.diagnostic import Diagnostic, Span
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # GitHub's runner obeys a line that starts with `::`, and `##[` anywhere in a line.

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from rectoverso import files
 from rectoverso.algebra.findings import Outcome
 from rectoverso.anki import notetypes
 from rectoverso.anki.changes import Change, Changes
 from rectoverso.anki.searches import Searches
+from rectoverso.api import Report
 from rectoverso.cli.printing import count
-from rectoverso.compiled import Verdict
-from rectoverso.model import Note
-from rectoverso.pipeline import Report
+from rectoverso.compile.compiled import Verdict
+from rectoverso.core.model import Note
+from rectoverso.workspace import files
 
 
 def sizes(notes: Sequence[Note]) -> str:

@@ -4,9 +4,9 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from rectoverso.core.diagnostic import Diagnostic, error
+from rectoverso.core.source import Source
 from rectoverso.deckfile.edits import Edit, line_break
-from rectoverso.diagnostic import Diagnostic, error
-from rectoverso.source import Source
 from rectoverso.tex.commands import KNOWN
 
 COMMENT = re.compile(r"(?<![ \t])[ \t]{2,}+#.*$")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rectoverso.core.model import Slot
+from rectoverso.core.source import Source
 from rectoverso.deckfile.tree import Collection, Scalar
-from rectoverso.model import Slot
-from rectoverso.source import Source
 
 
 class Edit(NamedTuple):

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from rectoverso import limits
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Diagnostic, Span, did_you_mean, error
+from rectoverso.core.model import Card, Deck, Slot, Step, Text
+from rectoverso.core.source import Source
 from rectoverso.deckfile import edits, keys, recovery
 from rectoverso.deckfile.tree import Collection, Node, Scalar
 from rectoverso.deckfile.values import Values
-from rectoverso.diagnostic import Diagnostic, Span, did_you_mean, error
-from rectoverso.model import Card, Deck, Slot, Step, Text
-from rectoverso.source import Source
 
 # Anki writes the deck's name into the card as it is, where these would act.
 _ACTIVE_IN_A_NAME = re.compile(r"<[a-zA-Z/!?]|\\[(\[]|\[(?:sound:|anki:|\[type:|latex\]|\$)")

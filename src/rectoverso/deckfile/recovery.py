@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import yaml
 
+from rectoverso.core.diagnostic import Diagnostic, InputError, error
+from rectoverso.core.source import Source
 from rectoverso.deckfile import edits, keys, tree
 from rectoverso.deckfile.damage import Damage, describe, misread_escape
-from rectoverso.diagnostic import Diagnostic, InputError, error
-from rectoverso.source import Source
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufdd0-\ufdef\ufffe\uffff]")
 _LINE = re.compile(

@@ -4,9 +4,9 @@ from typing import Any
 
 import yaml
 
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.source import Source
 from rectoverso.deckfile import tree
-from rectoverso.diagnostic import InputError
-from rectoverso.source import Source
 
 
 def read_settings(source: Source, end: int | None = None) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from rectoverso import limits
-from rectoverso.diagnostic import InputError
-from rectoverso.source import Source
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.source import Source
 
 MISREAD = "misread"
 """The style of a value whose first character YAML took for a tag, an anchor or an alias."""

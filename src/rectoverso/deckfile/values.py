@@ -4,13 +4,13 @@ import re
 import unicodedata
 from itertools import islice
 
-from rectoverso import limits
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Diagnostic, Span, error, warning
+from rectoverso.core.model import Text
+from rectoverso.core.source import Source
 from rectoverso.deckfile import keys
 from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
 from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar
-from rectoverso.diagnostic import Diagnostic, Span, error, warning
-from rectoverso.model import Text
-from rectoverso.source import Source
 
 _HASH = re.compile(r"[ \t]+#")
 _NEXT_CARD = re.compile(r"\n *+- (\w+): ")

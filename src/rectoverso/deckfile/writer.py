@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from rectoverso.core.model import Card, Deck, Step, Text
 from rectoverso.deckfile import edits, keys, tree
-from rectoverso.model import Card, Deck, Step, Text
 
 UNWRITABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]"

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files
-from rectoverso.diagnostic import Diagnostic, InputError, has_errors
+from rectoverso.core.diagnostic import Diagnostic, InputError, has_errors
+from rectoverso.driver.scheduler import Progress
 from rectoverso.importers.destination import Destination
 from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.merge import Merge
 from rectoverso.importers.sources import Kind, gather
-from rectoverso.scheduler import Progress
+from rectoverso.workspace import files
 
 __all__ = ["Imported", "Kind", "import_sources"]
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files, ids, project
 from rectoverso.anki import notetypes
+from rectoverso.core import ids
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import edits, writer
 from rectoverso.deckfile.reader import read_decks
-from rectoverso.diagnostic import InputError
 from rectoverso.importers.harvest import MEDIA_FOLDER
-from rectoverso.model import Card, Deck
+from rectoverso.workspace import files, project
 
 _ATTACHMENT = re.compile(rf"(?<=[({{]){MEDIA_FOLDER}/[\w.-]+")
 

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from rectoverso import files, limits
-from rectoverso.attachments import IMAGES, SOUNDS
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.core.model import Text
+from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
 from rectoverso.deckfile.writer import UNWRITABLE
-from rectoverso.diagnostic import InputError, Span
 from rectoverso.importers import prose
 from rectoverso.importers.harvest import Harvest, attachment_path
-from rectoverso.model import Text
-from rectoverso.source import Source
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?:(?!---|[QC]:).*+\n)*+(?=---[ \t]*+$)", re.MULTILINE)
 _NO_SOURCES = ("node_modules", "_build", "site-packages")

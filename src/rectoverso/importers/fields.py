@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from rectoverso.core.diagnostic import Span
+from rectoverso.core.model import Card, Step
 from rectoverso.deckfile import keys
-from rectoverso.diagnostic import Span
 from rectoverso.importers.harvest import Harvest, text
-from rectoverso.model import Card, Step
 
 CLOZE = re.compile(r"\{\{c\d+::")
 STEP_LABEL = re.compile(r"(\d{1,3})(i?)")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from rectoverso import limits
-from rectoverso.attachments import fingerprint
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Diagnostic, Span, warning
+from rectoverso.core.model import Card, Deck, Text
 from rectoverso.deckfile.writer import UNWRITABLE
-from rectoverso.diagnostic import Diagnostic, Span, warning
-from rectoverso.model import Card, Deck, Text
+from rectoverso.workspace.attachments import fingerprint
 
 MEDIA_FOLDER = "media"
 DRAFT_TAG = "draft"

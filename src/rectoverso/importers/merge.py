@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from rectoverso import files, ids
-from rectoverso.diagnostic import warning
+from rectoverso.core import ids
+from rectoverso.core.diagnostic import warning
+from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, record
 from rectoverso.importers.destination import Destination, Resident
 from rectoverso.importers.harvest import Find, Harvest, file_stem, texts_of
 from rectoverso.importers.record import Record
-from rectoverso.model import Card, Deck, Text
+from rectoverso.workspace import files
 
 _CHANGED = "source-changed"
 _CARDS_THAT_TELL_A_LANGUAGE = 200

@@ -7,13 +7,14 @@ from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
-from rectoverso import files, limits
+from rectoverso.core import limits
+from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import prose
 from rectoverso.importers.document import Document, clean, word
 from rectoverso.importers.fields import card_from
 from rectoverso.importers.harvest import deck_name
 from rectoverso.markup.scanner import Maths
-from rectoverso.model import Card, Deck, Text
+from rectoverso.workspace import files
 
 _LABEL = re.compile(r"([QAC])[ \xa0\u202f]?:(?![\\/]\w)[ \t]*")
 _RULE = re.compile(r"\s*-{3,}\s*")

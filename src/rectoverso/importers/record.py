@@ -12,12 +12,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files
-from rectoverso.attachments import fingerprint
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.core.model import Card
 from rectoverso.importers.document import read_json
 from rectoverso.importers.harvest import texts_of
-from rectoverso.model import Card
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import fingerprint
 
 NAME = "imported.json"
 _KEPT_CHARACTERS = 160

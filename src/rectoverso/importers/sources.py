@@ -8,8 +8,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from rectoverso import files
-from rectoverso.diagnostic import InputError
+from rectoverso.core.diagnostic import InputError
+from rectoverso.driver.scheduler import Progress
 from rectoverso.importers import qa, table
 from rectoverso.importers.chapters import book, notebook
 from rectoverso.importers.document import Document, Folder, files_under
@@ -19,7 +19,7 @@ from rectoverso.importers.obsidian.blocks import has_notes
 from rectoverso.importers.obsidian.derivations import has_hints
 from rectoverso.importers.obsidian.notes import NoteFile
 from rectoverso.importers.obsidian.notetypes import NoteTypes
-from rectoverso.scheduler import Progress
+from rectoverso.workspace import files
 
 Kind = Literal["obsidian", "myst", "qa", "apkg", "csv"]
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import keys
-from rectoverso.diagnostic import InputError
 from rectoverso.importers import fields, prose
 from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.document import Document
 from rectoverso.importers.harvest import deck_name, identifier
-from rectoverso.model import Card, Deck
 
 # In order of preference: French text is full of commas, and so its tables use semicolons.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}

@@ -3,12 +3,12 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from rectoverso import limits
-from rectoverso.diagnostic import Problem, Span
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Span, TextDiagnostic
+from rectoverso.core.model import Text
 from rectoverso.markup import clozes, inert
 from rectoverso.markup.prose import escape
 from rectoverso.markup.scanner import Maths
-from rectoverso.model import Text
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, Macros
@@ -24,7 +24,7 @@ class Formula(NamedTuple):
     """With macros expanded and clozes filled in."""
     tokens: list[Token] | None = None
     """The tokens of `tex`, when it is not the author's own."""
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[TextDiagnostic, ...] = ()
 
     def origin(self, offset: int) -> int:
         """The offset in the author's formula of an offset in `tex`."""
@@ -138,7 +138,7 @@ def _to_html(tokens: list[Token], has_clozes: bool) -> str:
     return "".join(pieces)
 
 
-def _in_source(problem: Problem, maths: Maths) -> Problem:
+def _in_source(problem: TextDiagnostic, maths: Maths) -> TextDiagnostic:
     """Underline what the author typed, which is a macro's name if the fault came out of it."""
     typed = next(iter(split(maths.tex[problem.offset : problem.offset + 80])), " ")
     return problem._replace(length=1 if is_blank(typed) else len(typed))

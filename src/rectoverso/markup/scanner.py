@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from typing import Literal, NamedTuple
 
-from rectoverso import limits
-from rectoverso.diagnostic import Problem
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import TextDiagnostic
 
 
 class Mark(NamedTuple):
@@ -33,7 +33,7 @@ class Maths(NamedTuple):
 class Scan(NamedTuple):
     pieces: list[Maths | Mark]
     """In order, and never overlapping. What lies between them is Markdown."""
-    problems: list[Problem]
+    problems: list[TextDiagnostic]
 
 
 _SIGNS = r"""
@@ -77,7 +77,7 @@ def scan(text: str, *, clozes: bool = False) -> Scan:
 class _Clozes:
     """Pairs cloze marks. It counts braces, so the `}}` of `e^{x^{2}}` closes no cloze."""
 
-    def __init__(self, problems: list[Problem], origin: int = 0) -> None:
+    def __init__(self, problems: list[TextDiagnostic], origin: int = 0) -> None:
         self._problems = problems
         self._origin = origin
         self._open: list[Mark] = []
@@ -134,14 +134,16 @@ class _Clozes:
     def _fail(self, code: str, message: str, mark: Mark, hint: str = "") -> None:
         length = mark.end - mark.start
         if len(self._problems) < _MOST_PROBLEMS:
-            self._problems.append(Problem(code, message, self._origin + mark.start, length, hint))
+            self._problems.append(
+                TextDiagnostic(code, message, self._origin + mark.start, length, hint)
+            )
 
 
 class _Scanner:
     def __init__(self, text: str, clozes: bool) -> None:
         self.text = text
         self.pieces: list[Maths | Mark] = []
-        self.problems: list[Problem] = []
+        self.problems: list[TextDiagnostic] = []
         self.clozes = _Clozes(self.problems) if clozes else None
         self.code_blocks = _code_blocks(text)
         self.unpaired_ticks: set[str] = set()
@@ -198,7 +200,7 @@ class _Scanner:
         else:
             if opening == r"\)":
                 message, hint = "no formula is open here", r"open it with \("
-                self.problems.append(Problem("unclosed-formula", message, start, 2, hint))
+                self.problems.append(TextDiagnostic("unclosed-formula", message, start, 2, hint))
             return after
         return self._unclosed(start, after, hint)
 
@@ -256,7 +258,7 @@ class _Scanner:
 
     def _unclosed(self, start: int, end: int, hint: str) -> int:
         message = "this formula is never closed"
-        self.problems.append(Problem("unclosed-formula", message, start, end - start, hint))
+        self.problems.append(TextDiagnostic("unclosed-formula", message, start, end - start, hint))
         return end
 
     def _add(self, start: int, end: int, tex_start: int, tex_end: int, display: bool) -> int:

@@ -6,12 +6,12 @@ from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from rectoverso.attachments import SOUNDS, Attachments
-from rectoverso.diagnostic import Diagnostic, InputError, Problem
+from rectoverso.core.diagnostic import Diagnostic, InputError, TextDiagnostic
+from rectoverso.core.model import Text
 from rectoverso.markup import clozes, inert, placeholders, prose
 from rectoverso.markup.formulas import Formula, Formulas, Placed
 from rectoverso.markup.scanner import Mark, Maths, scan
-from rectoverso.model import Text
+from rectoverso.workspace.attachments import SOUNDS, Attachments
 
 _CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d++::")
 _COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]+")
@@ -115,14 +115,16 @@ class Renderer:
         if _REMOTE.match(target):
             message = "this picture is not in the package: Anki will fetch it at each review"
             hint = "save it beside the deck"
-            self._fail(Problem("remote-media", message, offset, len(written), hint, "warning"))
+            self._fail(
+                TextDiagnostic("remote-media", message, offset, len(written), hint, "warning")
+            )
             name = prose.escape(target)
         else:
             try:
                 self.media.append(name := self._attachments.medium(written))
             except InputError as failure:
                 _, code, message, _, hint, _ = failure.diagnostic
-                self._fail(Problem(code, message, offset, len(written), hint))
+                self._fail(TextDiagnostic(code, message, offset, len(written), hint))
                 return ""
         alt = inert.in_cloze_note(inert.in_maths(prose.escape(alt)))
         is_sound = name.endswith(SOUNDS) and not _REMOTE.match(target)
@@ -150,7 +152,7 @@ class Renderer:
 
     def _lost(self, offset: int, length: int) -> None:
         hint = r"is it past a table's last column, or in a link's address? Write \| for a bar"
-        self._fail(Problem("lost-text", "Markdown drops this", offset, length, hint))
+        self._fail(TextDiagnostic("lost-text", "Markdown drops this", offset, length, hint))
 
     def _check_commands(self, html: str) -> None:
         if name := next(filter(self.formulas.knows, _COMMAND.findall(html)), None):
@@ -161,7 +163,9 @@ class Renderer:
             )
             message, hint = f"outside a formula, {name} shows as typed", "put it between dollars"
             self._fail(
-                Problem("stray-command", message, next(outside, 0), len(name), hint, "warning")
+                TextDiagnostic(
+                    "stray-command", message, next(outside, 0), len(name), hint, "warning"
+                )
             )
 
     def _check_clozes(self, rendered: Rendered, is_cloze: bool) -> None:
@@ -175,13 +179,15 @@ class Renderer:
         if is_cloze and (strays or not rendered.cloze_numbers):
             message = "this is not quite a cloze" if strays else "this text hides nothing"
             self._fail(
-                Problem("bad-cloze", message, start, end - start, "write {{c1::the answer}}")
+                TextDiagnostic("bad-cloze", message, start, end - start, "write {{c1::the answer}}")
             )
         elif strays and "`" not in value:
             message = "this will show as typed: only the text under `cloze:` hides anything"
-            self._fail(Problem("stray-cloze", message, start, end - start, severity="warning"))
+            self._fail(
+                TextDiagnostic("stray-cloze", message, start, end - start, severity="warning")
+            )
 
-    def _fail(self, problem: Problem) -> None:
+    def _fail(self, problem: TextDiagnostic) -> None:
         self.diagnostics.append(self._text.diagnose(problem))
 
 

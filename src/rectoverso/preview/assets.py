@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from rectoverso.anki.notetypes import STANDARD
+from rectoverso.core.resources import TEMPLATES
 from rectoverso.preview.catalogue import Catalogue
-from rectoverso.resources import TEMPLATES
 from rectoverso.tex import mathjax
 
 INDEX = "index.html"

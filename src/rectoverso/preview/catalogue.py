@@ -13,13 +13,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rectoverso import files
-from rectoverso.attachments import fingerprint
-from rectoverso.compiled import CompiledCard, CompiledFile, Verdict
-from rectoverso.diagnostic import Diagnostic, InputError, Span, has_errors
-from rectoverso.model import Note
-from rectoverso.pipeline import Survey
+from rectoverso.compile.compiled import CompiledCard, CompiledFile, Verdict
+from rectoverso.core.diagnostic import Diagnostic, InputError, Span, has_errors
+from rectoverso.core.model import Note
+from rectoverso.driver.compilation import Compilation
 from rectoverso.preview import sides
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import fingerprint
 
 Json = dict[str, Any]
 
@@ -48,18 +48,18 @@ class Catalogue(NamedTuple):
     arrivals: Mapping[str, int] = {}
     """The revision since which each sheet has been here."""
 
-    def updated(self, survey: Survey) -> "Catalogue":
+    def updated(self, compilation: Compilation) -> "Catalogue":
         """The next revision, in which only the sheets that have changed are made again."""
         notes: dict[str, list[Note]] = defaultdict(list)
-        for note in survey.assembly.notes:
+        for note in compilation.assembly.notes:
             notes[note.file].append(note)
         diagnostics: dict[str, list[Diagnostic]] = defaultdict(list)
-        for diagnostic in survey.assembly.diagnostics:
+        for diagnostic in compilation.assembly.diagnostics:
             diagnostics[diagnostic.span.file].append(diagnostic)
         earlier = {sheet.path: sheet for sheet in self.sheets.values()}
         sheets = {}
-        for path in survey.project.selected:
-            file = survey.compiled[path]
+        for path in compilation.project.selected:
+            file = compilation.compiled[path]
             own = diagnostics.pop(file.name, [])
             sheet = _sheet(path, file, notes[file.name], own, earlier.get(path))
             sheets[sheet.key] = sheet

@@ -14,12 +14,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from rectoverso import files
-from rectoverso.attachments import Attachments, fingerprint
-from rectoverso.cache import Memo
-from rectoverso.diagnostic import InputError
-from rectoverso.model import Card, Deck
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.memo import Memo
+from rectoverso.core.model import Card, Deck
 from rectoverso.preview.catalogue import Json, Sheet, verdict_as_json
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import Attachments, fingerprint
 
 NO_ANSWER = b"null\n"
 
@@ -88,7 +88,7 @@ def _cards(path: Path, data: bytes) -> list[tuple[Deck, Card]]:
 
 
 def _prove(deck: Deck, card: Card, attachments: Attachments, memo: Memo) -> list[Json]:
-    from rectoverso.compiler import DeckCompiler
+    from rectoverso.compile.compiler import DeckCompiler
 
     (compiled,) = DeckCompiler(deck, attachments, "prove", memo, []).cards([card])
     return list(map(verdict_as_json, compiled.verdicts))

@@ -15,11 +15,12 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from rectoverso import files, limits
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.preview import assets
 from rectoverso.preview.prover import NO_ANSWER, Prover
 from rectoverso.preview.watcher import Watcher
+from rectoverso.workspace import files
 
 _LOOPBACK = "127.0.0.1"
 # Another name is a site that has pointed itself here. Any port will do, as a tunnel may change it.

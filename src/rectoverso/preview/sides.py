@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rectoverso.anki import notetypes
-from rectoverso.model import Note
+from rectoverso.core.model import Note
 
 _SECTION = re.compile(r"\{\{#([\w ]+)\}\}(.*?)\{\{/\1\}\}", re.DOTALL)
 _FIELD = re.compile(r"\{\{(cloze:)?([\w ]+)\}\}")

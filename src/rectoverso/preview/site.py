@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
-from rectoverso import files, limits, pipeline
-from rectoverso.diagnostic import InputError
-from rectoverso.pipeline import Report
+from rectoverso import api
+from rectoverso.api import Report
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError
+from rectoverso.driver.compilation import compile_project
+from rectoverso.driver.scheduler import Progress
 from rectoverso.preview import assets
 from rectoverso.preview.catalogue import Catalogue
-from rectoverso.project import find_project
-from rectoverso.scheduler import Progress
+from rectoverso.workspace import files
+from rectoverso.workspace.project import find_project
 
 _SIGNATURE = b'<meta name="generator" content="Rectoverso">'
 
@@ -23,12 +26,14 @@ def write_site(
     """With any error, write nothing. The site offers no package if the decks lack their ids."""
     _refuse_to_replace_another_page(folder / assets.INDEX)
     copies = {folder / files.safe_file_name(package.name): _read(package)} if package else {}
-    survey = pipeline.survey(find_project(paths), "prove", progress)
-    report = Report(survey.assembly.diagnostics, survey.assembly.notes, packages=list(copies))
+    compilation = compile_project(find_project(paths), "prove", progress)
+    report = Report(
+        compilation.assembly.diagnostics, compilation.assembly.notes, packages=list(copies)
+    )
     if not report.ok:
         return report
 
-    catalogue = Catalogue().updated(survey)
+    catalogue = Catalogue().updated(compilation)
     media = {name: files.read_bytes(p, limits.MEDIA_BYTES) for name, p in catalogue.media.items()}
     # As a file of the site, an SVG could run its scripts in a tab of its own; as data it cannot.
     drawings = {
@@ -37,7 +42,7 @@ def write_site(
         if name.endswith(".svg")
     }
     if not package:
-        built = pipeline.build(paths, folder, locked=True, progress=progress)
+        built = api.build(paths, folder, locked=True, progress=progress)
         if any(d.severity == "error" and d.code != "locked" for d in built.diagnostics):
             return built
         report = built if built.ok else report

@@ -9,13 +9,13 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from rectoverso.assembly import assemble
-from rectoverso.compiled import CompiledFile
-from rectoverso.diagnostic import Diagnostic, InputError
-from rectoverso.pipeline import Survey, depths_for
+from rectoverso.compile.assembly import assemble
+from rectoverso.compile.compiled import CompiledFile
+from rectoverso.core.diagnostic import Diagnostic, InputError
+from rectoverso.driver.compilation import Compilation, depths_for
+from rectoverso.driver.scheduler import Progress, compile_files
 from rectoverso.preview.catalogue import Catalogue
-from rectoverso.project import Project, find_project
-from rectoverso.scheduler import Progress, compile_files
+from rectoverso.workspace.project import Project, find_project
 
 _GLANCE_SECONDS = 0.05
 """Between two looks at the files that are known."""
@@ -89,8 +89,8 @@ class Watcher:
             for path, file in self._compiled.items()
             for name in (str(path), *file.attachments)
         }
-        survey = Survey(project, self._compiled, assemble(project, self._compiled))
-        self._publish(self.catalogue.updated(survey))
+        compilation = Compilation(project, self._compiled, assemble(project, self._compiled))
+        self._publish(self.catalogue.updated(compilation))
 
     def _publish(self, catalogue: Catalogue) -> None:
         with self._news:

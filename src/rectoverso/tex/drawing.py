@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rectoverso.diagnostic import Problem
+from rectoverso.core.diagnostic import TextDiagnostic
 from rectoverso.tex.commands import TEXT
 from rectoverso.tex.quick import surely_fine
 from rectoverso.tex.tokens import OPAQUE, Stream, TexError, Token, is_blank, texts_of, tokenize
@@ -34,7 +34,7 @@ _WITH_ROWS = (r"\substack", r"\displaylines", r"\matrix", r"\pmatrix", r"\cases"
 
 class Mended(NamedTuple):
     tokens: list[Token]
-    warnings: list[Problem]
+    warnings: list[TextDiagnostic]
     excused: frozenset[Token]
     """Tokens that MathJax is known to accept, though the quick check would doubt them."""
 
@@ -99,11 +99,13 @@ def _without_macro_dollars(tokens: list[Token]) -> list[Token]:
 class _Mender:
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
-        self.warnings: list[Problem] = []
+        self.warnings: list[TextDiagnostic] = []
         self.excused: set[Token] = set()
 
     def warn(self, code: str, message: str, token: Token, hint: str) -> None:
-        self.warnings.append(Problem(code, message, token[1], len(token[0]), hint, "warning"))
+        self.warnings.append(
+            TextDiagnostic(code, message, token[1], len(token[0]), hint, "warning")
+        )
 
     def without_labels(self, tokens: list[Token]) -> list[Token]:
         stream = Stream(tokens)

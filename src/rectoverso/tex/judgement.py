@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
-from rectoverso import limits
-from rectoverso.diagnostic import Problem, did_you_mean
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import TextDiagnostic, did_you_mean
 from rectoverso.tex import commands
 from rectoverso.tex.mathjax import Rejection
 from rectoverso.tex.quick import surely_fine
@@ -28,7 +28,7 @@ _HINTS = {
 
 def fault(
     tokens: list[Token], excused: frozenset[Token], macros: Iterable[str], judge: Judge
-) -> Problem | None:
+) -> TextDiagnostic | None:
     if surely_fine(
         [token[0] for token in tokens if token not in excused] if excused else texts_of(tokens)
     ):
@@ -41,7 +41,7 @@ def fault(
     return _explain(rejection, tokens, macros) if rejection else None
 
 
-def _refusal(tex: str, tokens: list[Token]) -> Problem | None:
+def _refusal(tex: str, tokens: list[Token]) -> TextDiagnostic | None:
     if unsafe := _UNSAFE.search(tex):
         message = f"{unsafe[0]} could run a script in the card"
         token = token_at(tokens, unsafe.start())
@@ -57,7 +57,7 @@ def _refusal(tex: str, tokens: list[Token]) -> Problem | None:
     return None
 
 
-def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -> Problem:
+def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -> TextDiagnostic:
     token = _last_read(rejection, tokens)
     if rejection.id == "UndefinedControlSequence":
         name = rejection.message.removeprefix("Undefined control sequence ")
@@ -130,5 +130,5 @@ def token_at(tokens: list[Token], offset: int) -> Token:
     return tokens[-1]
 
 
-def _problem(code: str, message: str, token: Token, hint: str = "") -> Problem:
-    return Problem(code, message, token[1], len(token[0]), hint)
+def _problem(code: str, message: str, token: Token, hint: str = "") -> TextDiagnostic:
+    return TextDiagnostic(code, message, token[1], len(token[0]), hint)

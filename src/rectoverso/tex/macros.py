@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rectoverso import limits
+from rectoverso.core import limits
 from rectoverso.tex.commands import REGULAR
 from rectoverso.tex.definitions import DEFINERS, PREDEFINED, Macro, Macros, define
 from rectoverso.tex.tokens import Stream, TexError, Token, is_blank

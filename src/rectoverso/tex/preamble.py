@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from rectoverso.diagnostic import Diagnostic, InputError, Problem
-from rectoverso.model import Text
+from rectoverso.core.diagnostic import Diagnostic, InputError, TextDiagnostic
+from rectoverso.core.model import Text
 from rectoverso.tex.definitions import DEFINERS, PREDEFINED, Macros, define
 from rectoverso.tex.tokens import Stream, TexError, Token, texts_of, tokenize
 
@@ -53,7 +53,7 @@ class _Preamble:
             included = self.load(name, text)
         except InputError as failure:
             found = failure.diagnostic
-            here = Problem(found.code, found.message, command[1], len(name) + 8, found.hint)
+            here = TextDiagnostic(found.code, found.message, command[1], len(name) + 8, found.hint)
             self.diagnostics.append(found if found.span.line else text.diagnose(here))
             return
         file = included.source.name if included.source else name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from string import ascii_letters
 
-from rectoverso.diagnostic import Problem
+from rectoverso.core.diagnostic import TextDiagnostic
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
 
@@ -19,7 +19,7 @@ OPAQUE = "\ufdd3"
 class TexError(Exception):
     def __init__(self, code: str, message: str, token: Token, hint: str = "") -> None:
         super().__init__(message)
-        self.problem = Problem(code, message, token[1], len(token[0]), hint)
+        self.problem = TextDiagnostic(code, message, token[1], len(token[0]), hint)
 
 
 def split(tex: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Cards from the notes that Rectoverso built: the way back from `rectoverso.notes`."""
+"""Cards from the notes that Rectoverso built: the way back from `rectoverso.compile.notes`."""
 
 from collections.abc import Iterable, Iterator
 from html import unescape
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.reader import StoredNote
+from rectoverso.core.model import Card, Step, Text
 from rectoverso.importers.anki.html import Fields, parse
 from rectoverso.importers.harvest import identifier, text
-from rectoverso.model import Card, Step, Text
 
 if TYPE_CHECKING:
     from bs4 import Tag

@@ -6,10 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote
 
-from rectoverso import files
 from rectoverso.anki.reader import StoredNote, StoredPackage
-from rectoverso.attachments import IMAGES, SOUNDS
-from rectoverso.diagnostic import Span
+from rectoverso.core.diagnostic import Span
+from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, prose
 from rectoverso.importers.anki import own_notes
 from rectoverso.importers.anki.html import Fields
@@ -17,7 +16,8 @@ from rectoverso.importers.anki.templates import lay_out
 from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
 from rectoverso.importers.harvest import Harvest, attachment_path, deck_name, identifier, text
-from rectoverso.model import Card, Deck, Text
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
 _DRAWS_DOLLARS = re.compile(r"katex|inlineMath", re.IGNORECASE)
 

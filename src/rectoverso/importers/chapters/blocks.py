@@ -17,7 +17,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 
-from rectoverso import limits
+from rectoverso.core import limits
 from rectoverso.importers import prose
 
 _DIRECTIVE = re.compile(r"\s*\{\s*\.?([\w:-]+)[^{}]*\}(.*)|\s*([\w:-]+)(.*)")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rectoverso import files
+from rectoverso.core.diagnostic import InputError
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.diagnostic import InputError
 from rectoverso.importers import language, prose
 from rectoverso.importers.document import Folder, clean, lookup, table, word
 from rectoverso.importers.harvest import Harvest
+from rectoverso.workspace import files
 
 MARKS = ("_config.yml", "myst.yml")
 

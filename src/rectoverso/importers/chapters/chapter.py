@@ -2,6 +2,7 @@
 
 import re
 
+from rectoverso.core.model import Deck
 from rectoverso.importers import language, prose
 from rectoverso.importers.chapters import book
 from rectoverso.importers.chapters.blocks import Block, parse, walk
@@ -9,7 +10,6 @@ from rectoverso.importers.chapters.drafts import Drafter
 from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.document import Document, table, word
 from rectoverso.importers.harvest import DRAFT_TAG, deck_name, file_stem, text
-from rectoverso.model import Deck
 from rectoverso.tex.definitions import DEFINERS
 from rectoverso.tex.tokens import split
 

@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rectoverso.core.model import Card, Text
 from rectoverso.importers.chapters import sentences, statements
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.chains import read_chain
 from rectoverso.importers.chapters.text import UNKNOWN, Writer
 from rectoverso.importers.harvest import text
 from rectoverso.importers.language import Phrasing
-from rectoverso.model import Card, Text
 
 _SHORTEST_LEAD_IN = 3
 _MOST_ROWS = 30

@@ -5,9 +5,9 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from rectoverso import files
-from rectoverso.diagnostic import InputError, Span
+from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.importers.document import Document, clean, lookup, read_json, table, word
+from rectoverso.workspace import files
 
 SUFFIX = ".ipynb"
 _CELL_BREAK = ("", "+++", "")

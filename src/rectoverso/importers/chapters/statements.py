@@ -4,13 +4,13 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from rectoverso.core.model import Card, Step
 from rectoverso.importers.chapters import sentences
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.chains import read_chain
 from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.harvest import text
 from rectoverso.importers.language import ENGLISH_NAMES, Phrasing
-from rectoverso.model import Card, Step
 
 _ANSWERS = ("proof", "solution")
 _COMMENTS = ("example", "remark")

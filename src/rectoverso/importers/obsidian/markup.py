@@ -4,9 +4,9 @@ import re
 from itertools import count
 from typing import NamedTuple
 
-from rectoverso.attachments import IMAGES, SOUNDS
 from rectoverso.importers import prose
 from rectoverso.importers.document import Document
+from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]++)(?:\|([^\[\]\n]*+))?\]\]")
 _LINK_TO_A_NOTE = re.compile(r"(?<!!)\[([^\[\]]++)\]\([^():]*?\.md(?:#[^()]*+)?\)")

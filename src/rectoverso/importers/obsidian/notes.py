@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import takewhile
 
+from rectoverso.core.model import Card, Deck
 from rectoverso.importers import fields
 from rectoverso.importers.document import Document, clean
 from rectoverso.importers.harvest import deck_name, text
@@ -13,7 +14,6 @@ from rectoverso.importers.obsidian.derivations import draft_derivations
 from rectoverso.importers.obsidian.markup import Clozes, take_hashtags, to_markdown
 from rectoverso.importers.obsidian.notetypes import Note, NoteTypes
 from rectoverso.importers.obsidian.vault import Vault
-from rectoverso.model import Card, Deck
 
 _TAGS = re.compile(r"\s*Tags ?:(.*)")
 _INLINE_ENDING = re.compile(r"(?<!\S)(?=Tags: )|(?<!<!--)(?=(?:<!--|\b)ID: \d)")

@@ -5,11 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rectoverso import files, limits
-from rectoverso.diagnostic import Span
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Span
+from rectoverso.core.model import Text
 from rectoverso.importers.document import Document, Folder, clean, lookup, read_json, table, word
 from rectoverso.importers.harvest import Harvest
-from rectoverso.model import Text
+from rectoverso.workspace import files
 
 MARK = ".obsidian"
 _SETTINGS = f"{MARK}/plugins/obsidian-to-anki-plugin/data.json"

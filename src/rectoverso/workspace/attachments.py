@@ -4,9 +4,10 @@ import hashlib
 import unicodedata
 from pathlib import Path
 
-from rectoverso import files, limits
-from rectoverso.diagnostic import InputError, Span
-from rectoverso.model import Text
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.core.model import Text
+from rectoverso.workspace import files
 
 IMAGES = (".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 SOUNDS = (".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")

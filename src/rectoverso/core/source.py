@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from rectoverso.diagnostic import Span
+from rectoverso.core.diagnostic import Span
 
 _EXCERPT_REACH = 120
 _VISIBLE = re.compile(r"\S")

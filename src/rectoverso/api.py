@@ -6,19 +6,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files, limits, packages, project
+from rectoverso.anki import packages
 from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import Changes
 from rectoverso.anki.release import Release
 from rectoverso.anki.searches import Searches
-from rectoverso.assembly import Assembly, assemble
-from rectoverso.attachments import fingerprint
-from rectoverso.compiled import CompiledFile, Depth, Verdict
+from rectoverso.compile.assembly import Assembly
+from rectoverso.compile.compiled import CompiledFile, Verdict
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import Diagnostic, InputError, Span, error, has_errors
+from rectoverso.core.model import Deck, Note
 from rectoverso.deckfile import edits
-from rectoverso.diagnostic import Diagnostic, InputError, Span, error, has_errors
-from rectoverso.model import Deck, Note
-from rectoverso.project import Project, find_project
-from rectoverso.scheduler import Progress, compile_files
+from rectoverso.driver.compilation import compile_project
+from rectoverso.driver.scheduler import Progress
+from rectoverso.workspace import files, project
+from rectoverso.workspace.attachments import fingerprint
+from rectoverso.workspace.project import Project, find_project
 
 Paths = str | Path | Sequence[str | Path]
 """Deck files or folders; by default, `cards/`."""
@@ -50,23 +53,6 @@ class Report(NamedTuple):
         return not has_errors(self.diagnostics)
 
 
-class Survey(NamedTuple):
-    project: Project
-    compiled: dict[Path, CompiledFile]
-    assembly: Assembly
-
-
-def depths_for(found: Project, depth: Depth) -> dict[Path, Depth]:
-    """The selected files go to `depth`, and the rest of the project as far as its ids."""
-    depths: dict[Path, Depth] = dict.fromkeys(found.selected, depth)
-    return depths | dict.fromkeys(found.others, "outline")
-
-
-def survey(found: Project, depth: Depth, progress: Progress | None = None) -> Survey:
-    compiled = compile_files(depths_for(found, depth), found.root, progress)
-    return Survey(found, compiled, assemble(found, compiled))
-
-
 def load(paths: Paths = ()) -> Report:
     """Read deck files into `Report.decks`, without looking inside their texts."""
     from rectoverso.deckfile.reader import read_decks
@@ -91,7 +77,9 @@ def load(paths: Paths = ()) -> Report:
 def check(paths: Paths = (), *, verdicts: bool = False, progress: Progress | None = None) -> Report:
     """Find every problem. With `verdicts`, also try to prove each relation."""
     try:
-        assembly = survey(_find(paths), "prove" if verdicts else "check", progress).assembly
+        assembly = compile_project(
+            _find(paths), "prove" if verdicts else "check", progress
+        ).assembly
     except InputError as failure:
         return Report([failure.diagnostic])
     return Report(assembly.diagnostics, assembly.notes, assembly.verdicts)
@@ -123,7 +111,7 @@ def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None
         found = _find(paths)
         baseline = Baseline(found.namespace or "", packages.at(Path(old)), as_imported=True)
         baseline.notes  # noqa: B018 (a damaged package fails here, and not while it is shown)
-        assembly = survey(found, "check", progress).assembly
+        assembly = compile_project(found, "check", progress).assembly
         if has_errors(assembly.diagnostics):
             return Report(assembly.diagnostics)
         release = Release(assembly.notes, baseline, assembly.guids, found.is_whole, _now())
@@ -143,13 +131,13 @@ def fix(paths: Paths = (), *, progress: Progress | None = None) -> Report:
     """Repair what YAML would damage, then write the missing ids and the namespace."""
     try:
         found = _find(paths)
-        _, compiled, assembly = survey(found, "outline", progress)
+        _, compiled, assembly = compile_project(found, "outline", progress)
         repairs = {
             path: compiled[path].repairs for path in found.selected if compiled[path].repairs
         }
         if repairs:
             files.write_files(_edited(repairs, compiled))
-            _, compiled, assembly = survey(found, "outline")
+            _, compiled, assembly = compile_project(found, "outline")
         # In a file with errors, a missing id may be a misspelt one.
         new_ids = {
             path: insertions
@@ -159,7 +147,9 @@ def fix(paths: Paths = (), *, progress: Progress | None = None) -> Report:
         config = {} if found.namespace else {found.root / project.CONFIG: project.new_config()[1]}
         files.write_files(config | _edited(new_ids, compiled))
         if new_ids and assembly.diagnostics:
-            assembly = survey(found, "outline").assembly  # the new lines have shifted the places
+            assembly = compile_project(
+                found, "outline"
+            ).assembly  # the new lines have shifted the places
     except InputError as failure:
         return Report([failure.diagnostic])
     return Report(
@@ -180,7 +170,7 @@ def _build(
     namespace, config = found.namespace, {}
     if namespace is None:
         namespace, config[found.root / project.CONFIG] = project.new_config()
-    _, compiled, assembly = survey(found._replace(namespace=namespace), "check", progress)
+    _, compiled, assembly = compile_project(found._replace(namespace=namespace), "check", progress)
     diagnostics = [*assembly.diagnostics, *(_unlocked(config, assembly) if locked else ())]
     if not assembly.notes and not diagnostics:
         diagnostics.append(
@@ -201,7 +191,7 @@ def _build(
 
     if assembly.new_ids and (diagnostics or release.changes.risks):
         # The new lines have shifted the places.
-        settled = survey(found._replace(namespace=namespace), "check").assembly
+        settled = compile_project(found._replace(namespace=namespace), "check").assembly
         diagnostics = settled.diagnostics
         release = Release(settled.notes, baseline, settled.guids, found.is_whole, _now())
     return Report(

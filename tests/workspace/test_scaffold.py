@@ -11,7 +11,7 @@ import yaml
 from support import REPOSITORY
 
 from rectoverso.deckfile.schema import schema
-from rectoverso.scaffold import WORKFLOW
+from rectoverso.workspace.scaffold import WORKFLOW
 
 
 def test_init_build_edit_build_diff(author):

@@ -9,11 +9,12 @@ from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files
-from rectoverso.attachments import are_unchanged, fingerprint
-from rectoverso.cache import Cache, Memo
-from rectoverso.compiled import CompiledFile, Depth, Share
-from rectoverso.diagnostic import InputError, has_errors
+from rectoverso.compile.compiled import CompiledFile, Depth, Share
+from rectoverso.core.diagnostic import InputError, has_errors
+from rectoverso.core.memo import Memo
+from rectoverso.driver.cache import Cache
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import are_unchanged, fingerprint
 
 Progress = Callable[[int, int], None]
 """Told how much of how much is done."""
@@ -105,7 +106,7 @@ def _run_all(jobs: list[_Job], size: int) -> Iterable[CompiledFile]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    import rectoverso.compiler  # noqa: F401 (imported once here, and not by each worker)
+    import rectoverso.compile.compiler  # noqa: F401 (imported once here, and not by each worker)
 
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker)
     try:
@@ -130,7 +131,7 @@ def _start_worker() -> None:
 
 
 def _run(job: _Job) -> CompiledFile:
-    from rectoverso.compiler import compile_file
+    from rectoverso.compile.compiler import compile_file
 
     memo_entry = f"answers {job.entry}"
     memo = Memo(job.cache.load(memo_entry))

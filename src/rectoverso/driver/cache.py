@@ -6,20 +6,16 @@ import pickle
 import shutil
 import sys
 import time
-from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
 
-T = TypeVar("T")
-
 _LIBRARIES = ("dukpy", "markdown_it", "mathjax", "mpmath", "pygments", "sympy", "yaml")
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
-_SPARE_ANSWERS = 1000
 _SEAL_SIZE = 32
 
 
@@ -60,39 +56,6 @@ class Cache:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-class Memo:
-    """The slow answers (MathJax's, sympy's) for one file, so that an edit asks only its own."""
-
-    def __init__(self, earlier: dict[Hashable, Any] | None = None) -> None:
-        self._answers = earlier or {}
-        self._asked = 0
-        self.has_grown = False
-        self.is_lasting = True
-        """False once an answer depended on the machine's speed."""
-
-    def recall(
-        self,
-        question: Hashable,
-        compute: Callable[[], T],
-        is_lasting: Callable[[T], bool] = lambda _: True,
-    ) -> T:
-        self._asked += 1
-        answer: T
-        if question in self._answers:
-            answer = self._answers.pop(question)
-        elif is_lasting(answer := compute()):
-            self.has_grown = True
-        else:
-            self.is_lasting = False
-            return answer
-        self._answers[question] = answer
-        return answer
-
-    def latest_answers(self) -> dict[Hashable, Any]:
-        """Those just asked for, and some that the next edit may ask for again."""
-        return dict(list(self._answers.items())[-self._asked - _SPARE_ANSWERS :])
-
-
 def _digest(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
@@ -102,7 +65,7 @@ def _program() -> bytes:
     """Changes when this program, Python or a library is edited or installed again."""
     own = [
         Path(folder, name)
-        for folder, _, names in os.walk(Path(__file__).parent)
+        for folder, _, names in os.walk(Path(__file__).parents[1])
         for name in names
         if not name.endswith(".pyc")
     ]

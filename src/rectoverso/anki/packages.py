@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rectoverso import files
 from rectoverso.anki.baseline import Baseline
-from rectoverso.diagnostic import InputError
-from rectoverso.model import Note
-from rectoverso.project import CONFIG, Project
+from rectoverso.core.diagnostic import InputError
+from rectoverso.core.model import Note
+from rectoverso.workspace import files
+from rectoverso.workspace.project import CONFIG, Project
 
 _SUFFIX = ".apkg"
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files
-from rectoverso.diagnostic import InputError
+from rectoverso.core.diagnostic import InputError
+from rectoverso.workspace import files
 
 CONFIG = "rectoverso.toml"
 DEFAULT_FOLDER = "cards"

@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 
 from rectoverso.algebra.findings import Outcome
+from rectoverso.core.diagnostic import Diagnostic, Span
+from rectoverso.core.model import Card, Content, Slot
 from rectoverso.deckfile.edits import Edit
-from rectoverso.diagnostic import Diagnostic, Span
-from rectoverso.model import Card, Content, Slot
 
 Depth = Literal["outline", "check", "prove"]
 """How far a file is taken: to its ids alone, through every check, or to a verdict on each claim."""

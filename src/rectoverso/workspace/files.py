@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from rectoverso import limits
-from rectoverso.diagnostic import InputError, Span
-from rectoverso.source import Source
+from rectoverso.core import limits
+from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.core.source import Source
 
 
 def display_name(path: Path) -> str:

@@ -5,14 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files, ids
 from rectoverso.anki.notetypes import guid
-from rectoverso.compiled import CompiledCard, CompiledDeck, CompiledFile, Draft, Verdict
+from rectoverso.compile.compiled import CompiledCard, CompiledDeck, CompiledFile, Draft, Verdict
+from rectoverso.core import ids
+from rectoverso.core.diagnostic import Diagnostic, InputError, Span, error, warning
+from rectoverso.core.model import DeckInfo, Note, Slot
+from rectoverso.core.source import Source
 from rectoverso.deckfile import edits
-from rectoverso.diagnostic import Diagnostic, InputError, Span, error, warning
-from rectoverso.model import Note, Slot
-from rectoverso.project import Project
-from rectoverso.source import Source
+from rectoverso.workspace import files
+from rectoverso.workspace.project import Project
 
 _Place = tuple[Path, int]
 
@@ -26,7 +27,7 @@ class Assembly(NamedTuple):
     """The insertions that would give each selected file its missing ids."""
     guids: set[str]
     """Of the whole project."""
-    decks: dict[str, CompiledDeck]
+    decks: dict[str, DeckInfo]
     """Of the whole project, by name: the first that has a description, or else the first."""
     media: dict[str, str]
 
@@ -58,9 +59,9 @@ class _Assembler:
         result = self.result
         for path, file in self.compiled.items():
             for deck in file.decks:
-                known = result.decks.setdefault(deck.name, deck)
-                if deck.description and not known.description:
-                    result.decks[deck.name] = deck
+                known = result.decks.get(deck.name)
+                if not known or (deck.description and not known.description):
+                    result.decks[deck.name] = DeckInfo(deck.lang, deck.description)
             if path in self.selected:
                 result.diagnostics.extend(file.diagnostics)
                 result.media.update(file.media)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from rectoverso import algebra
 from rectoverso.algebra.findings import Examination, Finding, Passage, Role
-from rectoverso.cache import Memo
-from rectoverso.compiled import Verdict
-from rectoverso.diagnostic import Diagnostic, Severity, error
+from rectoverso.compile.compiled import Verdict
+from rectoverso.compile.notes import RenderedCard
+from rectoverso.core.diagnostic import Diagnostic, Severity, error
+from rectoverso.core.memo import Memo
+from rectoverso.core.model import Card, Deck
 from rectoverso.markup.formulas import Placed
 from rectoverso.markup.scanner import Maths
 from rectoverso.markup.text import Rendered
-from rectoverso.model import Card, Deck
-from rectoverso.notes import RenderedCard
 
 
 class Verifier(NamedTuple):

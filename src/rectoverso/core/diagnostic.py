@@ -38,7 +38,7 @@ class Diagnostic(NamedTuple):
         return self.severity == "warning" and self.code in allowed
 
 
-class Problem(NamedTuple):
+class TextDiagnostic(NamedTuple):
     """A diagnostic whose place is still an offset in one text or formula."""
 
     code: str

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _IS_CHECKOUT = _PACKAGE.parent.name == "src" and (_PACKAGE.parents[1] / "templates").is_dir()
 
 TEMPLATES = (_PACKAGE.parents[1] if _IS_CHECKOUT else _PACKAGE) / "templates"

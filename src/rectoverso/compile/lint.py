@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rectoverso.core.diagnostic import Diagnostic, warning
+from rectoverso.core.model import Card, Text
 from rectoverso.deckfile import keys
-from rectoverso.diagnostic import Diagnostic, warning
-from rectoverso.model import Card, Text
 
 _SHORTEST_GIVEAWAY = 12
 _KEY_LINE = re.compile(r"\n *(- )?(\w[\w ?]{0,16}?) ?:(?!\S)")

@@ -4,7 +4,8 @@ import pytest
 from bench.decks import write_project
 
 import rectoverso
-from rectoverso import cache, compiler, scheduler
+from rectoverso.compile import compiler
+from rectoverso.driver import cache, scheduler
 from rectoverso.tex import mathjax
 
 DECK = "macros: \\input{p}\ncards:\n- {id: a, recto: '$\\m \\ce{H}$', verso: '![](f.png)'}\n"

@@ -4,11 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from rectoverso import files, ids, limits
 from rectoverso.anki import notetypes
-from rectoverso.attachments import Attachments, fingerprint
-from rectoverso.cache import Memo
-from rectoverso.compiled import (
+from rectoverso.compile.compiled import (
     CompiledCard,
     CompiledDeck,
     CompiledFile,
@@ -17,16 +14,20 @@ from rectoverso.compiled import (
     Share,
     Verdict,
 )
+from rectoverso.compile.lint import lint_card
+from rectoverso.compile.notes import RenderedCard, drill_contents, main_content, render_card
+from rectoverso.compile.verification import Verifier
+from rectoverso.core import ids, limits
+from rectoverso.core.diagnostic import Diagnostic, error, has_errors
+from rectoverso.core.memo import Memo
+from rectoverso.core.model import Card, Content, Deck, Step, Text
 from rectoverso.deckfile.reader import read_decks
-from rectoverso.diagnostic import Diagnostic, error, has_errors
-from rectoverso.lint import lint_card
 from rectoverso.markup.formulas import Formulas
 from rectoverso.markup.text import Renderer
-from rectoverso.model import Card, Content, Deck, Step, Text
-from rectoverso.notes import RenderedCard, drill_contents, main_content, render_card
 from rectoverso.tex import mathjax
 from rectoverso.tex.preamble import read_preamble
-from rectoverso.verification import Verifier
+from rectoverso.workspace import files
+from rectoverso.workspace.attachments import Attachments, fingerprint
 
 _BLANK = re.compile(r"(?:\s|<br ?/?>)*+", re.IGNORECASE)
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rectoverso.diagnostic import Diagnostic, Problem, Span
-from rectoverso.source import Source
+from rectoverso.core.diagnostic import Diagnostic, Span, TextDiagnostic
+from rectoverso.core.source import Source
 
 
 class Text(NamedTuple):
@@ -23,7 +23,7 @@ class Text(NamedTuple):
         last = size if length is None else min(offset + length, size)
         return self.source.span(offsets[min(offset, size)], offsets[max(last - 1, 0)] + 1)
 
-    def diagnose(self, problem: Problem, origin: int = 0) -> Diagnostic:
+    def diagnose(self, problem: TextDiagnostic, origin: int = 0) -> Diagnostic:
         """Place a problem that was found in the part of the value that starts at `origin`."""
         span = self.span(origin + problem.offset, problem.length)
         return Diagnostic(problem.severity, problem.code, problem.message, span, problem.hint)
@@ -99,6 +99,14 @@ class Content(NamedTuple):
     clozes: tuple[int, ...] = ()
     """The cloze numbers, in order; none in a standard note."""
     tags: tuple[str, ...] = ()
+
+
+class DeckInfo(NamedTuple):
+    """What a package says of a deck, besides its notes."""
+
+    lang: str
+    description: str
+    """As HTML."""
 
 
 class Note(NamedTuple):

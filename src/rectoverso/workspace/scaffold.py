@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso import files, project
+from rectoverso.core.resources import template
 from rectoverso.deckfile.schema import schema
-from rectoverso.resources import template
+from rectoverso.workspace import files, project
 
 WORKFLOW = ".github/workflows/decks.yml"
 

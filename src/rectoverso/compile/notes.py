@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rectoverso.diagnostic import Diagnostic
+from rectoverso.core.diagnostic import Diagnostic
+from rectoverso.core.model import Card, Content, Deck
+from rectoverso.core.phrases import Words, words
 from rectoverso.markup import inert
 from rectoverso.markup.formulas import Placed
 from rectoverso.markup.text import Rendered, Renderer
-from rectoverso.model import Card, Content, Deck
-from rectoverso.wording import Words, words
 
 
 class RenderedStep(NamedTuple):

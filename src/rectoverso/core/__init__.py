@@ -1,0 +1,1 @@
+"""Diagnostics, source positions, the model, limits and ids: what every stage shares."""

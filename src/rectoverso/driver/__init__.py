@@ -1,0 +1,1 @@
+"""What to compile again, from which cache and on which workers."""

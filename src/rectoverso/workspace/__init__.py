@@ -1,0 +1,1 @@
+"""The project on disk: its settings, files and attachments."""
