@@ -53,8 +53,11 @@ class InputError(Exception):
     """A problem that ends the work on one input; whoever catches it adds it to the others."""
 
     def __init__(self, code: str, message: str, span: Span, hint: str = "") -> None:
-        super().__init__(f"{span}: {message}")
+        super().__init__(code, message, span, hint)  # from which pickle makes it again
         self.diagnostic = error(code, message, span, hint)
+
+    def __str__(self) -> str:
+        return f"{self.diagnostic.span}: {self.diagnostic.message}"
 
 
 def error(
