@@ -24,6 +24,7 @@ class RenderedCard(NamedTuple):
     bonus: Rendered | None
     source: Rendered | None
     given: list[Placed]
+    claim: list[Placed]
     media: tuple[str, ...]
     diagnostics: list[Diagnostic]
 
@@ -40,6 +41,7 @@ def render_card(card: Card, renderer: Renderer) -> RenderedCard:
         card.bonus and render(card.bonus),
         card.source and render(card.source),
         [statement for text in card.given for statement in renderer.statements(text)],
+        [statement for text in card.claim for statement in renderer.statements(text)],
         tuple(renderer.media),
         renderer.diagnostics,
     )

@@ -61,6 +61,7 @@ class Card(NamedTuple):
     verify: bool | None = None
     """None leaves the choice to the deck."""
     given: tuple[Text, ...] = ()
+    claim: tuple[Text, ...] = ()
     allow: tuple[str, ...] = ()
     id: Text | None = None
     guid: Text | None = None

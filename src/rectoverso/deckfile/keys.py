@@ -70,6 +70,7 @@ CARD = Table(
     Key("source", "text", "Where the card comes from."),
     Key("verify", "flag", "yes: the card must have something to check, and nothing refuted."),
     Key("given", "texts", "Assumptions, definitions or distributions: one LaTeX statement a line."),
+    Key("claim", "texts", r"What \answer must satisfy: one LaTeX statement a line."),
     Key("allow", "tags", "The codes of the warnings to silence on this card."),
 )
 

@@ -1,6 +1,6 @@
 """One formula, from its author's TeX to checked HTML."""
 
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from rectoverso.core import limits
@@ -11,17 +11,21 @@ from rectoverso.markup.prose import escape
 from rectoverso.markup.scanner import Maths
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
-from rectoverso.tex.definitions import DEFINERS, Macros
+from rectoverso.tex.definitions import DEFINERS, Macro, Macros
 from rectoverso.tex.macros import Runaway, expand
 from rectoverso.tex.quick import surely_fine
 from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, spaced, split, texts_of
+
+# Commands for the checker alone, and what stands in their place when the formula is drawn.
+_IN_FORMULAS: Macros = {r"\unchecked": Macro((0,), ((),))}
+_IN_STATEMENTS: Macros = _IN_FORMULAS | {r"\answer": Macro(("x",))}
 
 
 class Formula(NamedTuple):
     html: str
     """Without its delimiters."""
     tex: str
-    """With macros expanded and clozes filled in."""
+    r"""For the checker: with macros expanded and clozes filled in, and still with `\unchecked`."""
     tokens: list[Token] | None = None
     """The tokens of `tex`, when it is not the author's own."""
     problems: tuple[TextDiagnostic, ...] = ()
@@ -58,7 +62,13 @@ class Formulas:
         self._labels = {}
 
     def knows(self, command: str) -> bool:
-        return command in self._macros or command in KNOWN
+        return command in self._macros or command in KNOWN or command in _IN_FORMULAS
+
+    def statement(self, maths: Maths) -> Formula:
+        r"""A line of `given` or `claim`, which may hold `\answer`."""
+        if self._macros is self._deck_macros and not DEFINERS.isdisjoint(split(maths.tex)):
+            self._macros = dict(self._macros)
+        return self._rewrite(maths, _IN_STATEMENTS)
 
     def compile(self, maths: Maths) -> Formula:
         tex = maths.tex
@@ -71,23 +81,26 @@ class Formulas:
         else:
             if self._macros is self._deck_macros and not DEFINERS.isdisjoint(texts):
                 self._macros = dict(self._macros)
-            formula = self._rewrite(maths)
+            formula = self._rewrite(maths, _IN_FORMULAS)
             is_alone = is_alone and self._macros is self._deck_macros
             is_alone = is_alone and drawing.CROSS_REFERENCES.isdisjoint(texts)
         if is_alone:
             self._known[tex] = formula
         return formula
 
-    def _rewrite(self, maths: Maths) -> Formula:
+    def _rewrite(self, maths: Maths, own: Macros) -> Formula:
         try:
-            expanded = self._expand(maths)
+            tokens = self._expand(maths)
+            drawn = expanded = _tidied(tokens, maths)
             if not maths.marks and surely_fine(texts := texts_of(expanded)):
                 return Formula(inert.in_maths(escape(tex := "".join(texts))), tex, expanded)
-            mended = drawing.mend(expanded, self._labels)
+            if any(text in own for text, _ in tokens):
+                drawn = _tidied(expand(tokens, own), maths)
+            mended = drawing.mend(drawn, self._labels)
         except TexError as failure:
             return Formula("", "", problems=(_in_source(failure.problem, maths),))
         faults = (
-            judgement.fault(side, mended.excused, self._macros, self._judge)
+            judgement.fault(side, mended.excused, chain(self._macros, own), self._judge)
             for side in clozes.sides(mended.tokens, maths)
         )
         fault = next(filter(None, faults), None)
@@ -118,7 +131,11 @@ class Formulas:
         _check_length(len(tokens))
         if lost := clozes.lost_mark(tokens, maths):
             raise TexError("bad-cloze", "a macro drops this cloze", ("{", lost.start))
-        return spaced(clozes.regroup(tokens, maths) if maths.marks else tokens)
+        return tokens
+
+
+def _tidied(tokens: list[Token], maths: Maths) -> list[Token]:
+    return spaced(clozes.regroup(tokens, maths) if maths.marks else tokens)
 
 
 def _check_length(length: int) -> None:

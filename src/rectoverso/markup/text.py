@@ -91,7 +91,7 @@ class Renderer:
             if delimited := _DELIMITED.fullmatch(tex):
                 tex, start = delimited[2], start + delimited.start(2)
             if not tex.startswith("%"):
-                formula = self.formulas.compile(Maths(*line.span(), tex, start, display=False))
+                formula = self.formulas.statement(Maths(*line.span(), tex, start, display=False))
                 self.diagnostics += (text.diagnose(problem, start) for problem in formula.problems)
                 yield Placed(formula, text, start)
 
