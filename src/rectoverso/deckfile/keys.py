@@ -1,5 +1,6 @@
 """The keys of a deck file: one table for the reader, the schema and the importers."""
 
+import re
 import unicodedata
 from typing import Literal, NamedTuple
 
@@ -32,6 +33,21 @@ def fold(written: str) -> str:
     """A key without what people vary: case, accents, kinds of blank, a final question mark."""
     letters = unicodedata.normalize("NFKD", written.casefold())
     return "".join(c for c in letters if not unicodedata.combining(c)).rstrip("? ")
+
+
+def language_code(written: str) -> str | None:
+    is_code = re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*", written)
+    return written.lower().replace("_", "-") if is_code else None
+
+
+def split_tags(line: str) -> tuple[str, ...]:
+    """Tags are set apart by commas or, where there is none, by blanks."""
+    return tuple(filter(None, map(as_tag, line.split("," if "," in line else None))))
+
+
+def as_tag(name: str) -> str:
+    # Anki would cut a tag in two at a blank.
+    return "_".join(name.lstrip("#").split())
 
 
 YES = ("yes", "y", "true", "oui", "on", "1")

@@ -16,6 +16,7 @@ from rectoverso.deckfile.values import Values
 
 # Anki writes the deck's name into the card as it is, where these would act.
 _ACTIVE_IN_A_NAME = re.compile(r"<[a-zA-Z/!?]|\\[(\[]|\[(?:sound:|anki:|\[type:|latex\]|\$)")
+_PLAIN_DECK = Deck("")
 
 
 class DeckFile(NamedTuple):
@@ -25,10 +26,10 @@ class DeckFile(NamedTuple):
     """What `fix` does about the values that YAML would damage."""
 
 
-def read_decks(source: Source) -> DeckFile:
+def read_decks(source: Source, defaults: Deck = _PLAIN_DECK) -> DeckFile:
     """Read all that can be read: a card with a fault of its own is reported and left out."""
     documents, damages, failure = recovery.parse(source)
-    reader = _Reader(Values(source, damages))
+    reader = _Reader(Values(source, damages), defaults)
     reader.values.diagnostics += [failure] if failure else []
     decks = tuple(filter(None, map(reader.deck, documents)))
     diagnostics = [*reader.values.diagnostics, *(damage.diagnostic for damage in damages.values())]
@@ -36,8 +37,9 @@ def read_decks(source: Source) -> DeckFile:
 
 
 class _Reader:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, defaults: Deck) -> None:
         self.values = values
+        self.defaults = defaults
         self.source = values.source
         self._card_starts: set[int] = set()
         self._readers: dict[keys.Kind, Callable[[Node, bool], Any]] = {
@@ -58,11 +60,12 @@ class _Reader:
         if not any(fields.values()):
             return None
         lang = fields.pop("lang", None)
-        if lang and not re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8})*", lang.value):
+        code = keys.language_code(lang.value) if lang else self.defaults.lang
+        if not code:
             message = "this is not a language code, such as fr or en"
             self.values.diagnostics.append(error("bad-value", message, lang.span()))
-        code = lang.value.lower().replace("_", "-") if lang else "en"
-        return Deck(self._deck_name(fields.pop("deck", None)), lang=code, **fields)
+        name = self._deck_name(fields.pop("deck", None))
+        return self.defaults._replace(name=name, lang=code or "en", **fields)
 
     def _deck_name(self, written: Text | None) -> str:
         stem = PurePath(self.source.name).stem.encode(errors="surrogateescape")

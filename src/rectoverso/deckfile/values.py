@@ -85,11 +85,8 @@ class Values:
                 for item in node.items
                 for name in (self.tags(item, True) if _is_list(item) else self._tag(item, node))
             ]
-        else:
-            line = "".join(text.value for text in self.texts(node, in_flow))
-            names = line.split("," if "," in line else None)
-        # Anki would cut a tag in two at a blank.
-        return tuple(filter(None, ("_".join(name.lstrip("#").split()) for name in names)))
+            return tuple(filter(None, map(keys.as_tag, names)))
+        return keys.split_tags("".join(text.value for text in self.texts(node, in_flow)))
 
     def _tag(self, item: Node, parent: Collection) -> list[str]:
         text = self.text(item, parent.is_flow)

@@ -11,10 +11,13 @@ Load = Callable[[str, Text], Text]
 """Gives the file that a text inputs under a name, or raises InputError."""
 
 
-def read_preamble(text: Text | None, load: Load) -> tuple[Macros, list[Diagnostic]]:
+def read_preamble(
+    text: Text | None, load: Load, common: Text | None = None
+) -> tuple[Macros, list[Diagnostic]]:
+    """The project's `common` macros come first, so that a deck may redefine them."""
     preamble = _Preamble(load)
-    if text:
-        preamble.read(text)
+    for part in filter(None, (common, text)):
+        preamble.read(part)
     return preamble.macros, preamble.diagnostics
 
 
