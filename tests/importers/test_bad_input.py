@@ -27,8 +27,6 @@ def test_the_command_counts_what_it_made(author):
 @pytest.mark.parametrize(
     ("name", "content", "code"),
     [
-        ("a.md", "Q: é".encode("latin-1"), "not-utf8"),
-        ("a.csv", "q;a".encode("utf-16"), "not-utf8"),
         ("a.md", b"", "no-cards"),
         ("a.xlsx", b"PK", "no-cards"),
         ("a.apkg", b"PK", "unreadable-package"),
@@ -45,6 +43,12 @@ def test_one_bad_source_does_not_keep_the_others_out(author, name, content, code
     assert f"error[{code}]" in err
     assert "error[unreadable-file]" in err
     assert "Imported 1 card, 2 errors." in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_as_editors_save_it(importing, encoding):
+    found = importing("Q: Été ?\r\nA: 5 € l’œuf\r\n".encode(encoding))
+    assert found.cards == [{"recto": "Été ?", "verso": "5 € l’œuf"}]
 
 
 def test_from_overrides_the_kind(importing):

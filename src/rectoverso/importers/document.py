@@ -30,6 +30,14 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def read_text(path: Path, limit: int = limits.FILE_BYTES) -> Source:
+    """Someone's file: in the encoding that its byte-order mark names, UTF-8 or Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(files.read_bytes(path, limit), user_encodings=["utf-8", "cp1252"])
+    return Source(files.display_name(path), clean(decoded.unicode_markup or ""))
+
+
 def files_under(top: Path) -> list[Path]:
     """Chapter 2 comes before chapter 10. A folder is listed only if it was not entered."""
     found: list[Path] = []
@@ -128,7 +136,7 @@ class Document:
         return "" if is_optional else missing
 
     def _read(self) -> str:
-        return clean(files.read_source(self.path).text)
+        return read_text(self.path).text
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from rectoverso.core import limits
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import prose
-from rectoverso.importers.document import Document, clean, word
+from rectoverso.importers.document import Document, read_text, word
 from rectoverso.importers.fields import card_from
 from rectoverso.importers.harvest import deck_name
 from rectoverso.markup.scanner import Maths
-from rectoverso.workspace import files
 
 _LABEL = re.compile(r"([QAC])[ \xa0\u202f]?:(?![\\/]\w)[ \t]*")
 _RULE = re.compile(r"\s*-{3,}\s*")
@@ -118,6 +117,5 @@ def _macros(document: Document) -> Text | None:
     places = (top / "macros.tex" for top in (document.path.parent, document.folder.path))
     if not (path := next(filter(document.folder.holds, places), None)):
         return None
-    data = files.read_bytes(path, limits.PREAMBLE_BYTES)
-    written = clean(files.decode(files.display_name(path), data).text)
+    written = read_text(path, limits.PREAMBLE_BYTES).text
     return Text(_MACRO.sub(lambda line: prose.new_command(line[1], line[2]), written).strip())

@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Text
-from rectoverso.importers.document import Document, Folder, clean, lookup, read_json, table, word
+from rectoverso.importers.document import (
+    Document,
+    Folder,
+    clean,
+    lookup,
+    read_json,
+    read_text,
+    table,
+    word,
+)
 from rectoverso.importers.harvest import Harvest
 from rectoverso.workspace import files
 
@@ -85,7 +94,7 @@ class Vault:
     def macros(self) -> Text | None:
         name = word(self._json(_LATEX_SETTINGS), "preamblePath") or "preamble.sty"
         for path in filter(self.folder.holds, self.folder.named(name)):
-            data = files.read_bytes(path, limits.PREAMBLE_BYTES)
+            data = read_text(path, limits.PREAMBLE_BYTES).text.encode()
             return Text(rf"\input{{{self._harvest.attach('preamble.sty', data)}}}")
         return None
 
@@ -97,4 +106,4 @@ class Vault:
 
     def _json(self, name: str) -> Any:
         path = self.folder.path / Path(name)
-        return read_json(files.read_source(path)) if self.folder.holds(path) else None
+        return read_json(read_text(path)) if self.folder.holds(path) else None
