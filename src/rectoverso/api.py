@@ -60,12 +60,12 @@ def load(paths: Paths = ()) -> Report:
     decks: list[Deck] = []
     diagnostics: list[Diagnostic] = []
     try:
-        selected = _find(paths).selected
+        found = _find(paths)
     except InputError as failure:
         return Report([failure.diagnostic])
-    for path in selected:
+    for path in found.selected:
         try:
-            file = read_decks(files.read_source(path))
+            file = read_decks(files.read_source(path), found.settings.defaults)
         except InputError as failure:
             diagnostics.append(failure.diagnostic)
         else:

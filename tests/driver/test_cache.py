@@ -1,10 +1,12 @@
 import os
+from multiprocessing import get_all_start_methods
 
 import pytest
 from bench.decks import write_project
 
 import rectoverso
 from rectoverso.compile import compiler
+from rectoverso.core import workers
 from rectoverso.driver import cache, scheduler
 from rectoverso.tex import mathjax
 
@@ -75,12 +77,14 @@ def test_an_unwritable_cache_fails_nothing(folder):
     assert rectoverso.build().ok
 
 
-def test_worker_processes_give_the_same_result(author, tmp_path, monkeypatch):
+@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & {*get_all_start_methods()}))
+def test_worker_processes_give_the_same_result(author, tmp_path, monkeypatch, method):
+    monkeypatch.setattr(workers, "start_method", lambda: method)
     write_project(author.folder / "cards", cards=120, files=6)
     reports = []
     for threshold in (1, 10**9):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / str(threshold)))
-        monkeypatch.setattr(scheduler, "_BYTES_A_PROCESS", threshold)
+        monkeypatch.setitem(scheduler._BYTES_A_PROCESS, method, threshold)
         reports.append(rectoverso.check())
     assert reports[0] == reports[1]
     assert len(reports[0].notes) == 120

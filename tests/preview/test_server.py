@@ -11,6 +11,7 @@ from http.client import HTTPConnection
 import pytest
 
 import rectoverso
+from rectoverso.driver.proofs import prove_card
 
 DECK = r"""
 - recto: Un carré ![](a.svg)
@@ -88,7 +89,7 @@ def test_a_cards_verdicts_are_those_of_check(server, port):
 def test_no_verdict_is_given_for_a_file_that_has_changed_since(author, server):
     (sheet,) = server.watcher.catalogue.sheets.values()
     author.edit("2ab", "3ab")
-    assert json.loads(server.prover.verdicts(server.watcher.project.root, sheet, 0)) is None
+    assert prove_card(server.watcher.project, sheet.path, sheet.compiled, 0) is None
 
 
 def test_a_busy_port_is_a_clear_error(author, port):

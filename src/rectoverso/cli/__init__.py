@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = _parser().parse_args(argv)
-    from rectoverso.driver.scheduler import collect_rarely
+    from rectoverso.core.workers import collect_rarely
 
     collect_rarely()
     try:
@@ -89,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--format", choices=("text", "json", "github"), default="text")
     check.add_argument("--verdicts", action="store_true", help="list the verdict on each relation")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
+    check.add_argument("--watch", action="store_true", help="check again at each save")
 
     take_paths(command("fix", "add the missing ids, and repair what YAML would damage"))
 

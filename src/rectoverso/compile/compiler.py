@@ -28,18 +28,21 @@ from rectoverso.tex import mathjax
 from rectoverso.tex.preamble import read_preamble
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import Attachments, fingerprint
+from rectoverso.workspace.settings import Settings
 
 _BLANK = re.compile(r"(?:\s|<br ?/?>)*+", re.IGNORECASE)
 
 
 def compile_file(
-    path: Path, data: bytes, root: Path, depth: Depth, memo: Memo, share: Share
+    path: Path, data: bytes, root: Path, settings: Settings, depth: Depth, memo: Memo, share: Share
 ) -> CompiledFile:
     source = files.decode(files.display_name(path), data)
-    decks, diagnostics, repairs = read_decks(source)
+    decks, diagnostics, repairs = read_decks(source, settings.defaults)
     attachments = Attachments(root, path.parent)
     shares = (deck._replace(cards=share.of(deck.cards)) for deck in decks)
-    compiled = [DeckCompiler(deck, attachments, depth, memo, diagnostics).run() for deck in shares]
+    compiled = [
+        DeckCompiler(deck, settings, attachments, depth, memo, diagnostics).run() for deck in shares
+    ]
     return CompiledFile(
         source.name,
         fingerprint(data),
@@ -55,6 +58,7 @@ class DeckCompiler:
     def __init__(
         self,
         deck: Deck,
+        settings: Settings,
         attachments: Attachments,
         depth: Depth,
         memo: Memo,
@@ -63,7 +67,7 @@ class DeckCompiler:
         self.deck = deck
         self.is_outline = depth == "outline"
         self.diagnostics = diagnostics
-        macros, problems = read_preamble(deck.macros, attachments.preamble)
+        macros, problems = read_preamble(deck.macros, attachments.preamble, settings.preamble)
         if not self.is_outline:
             self.diagnostics += problems
         formulas = Formulas(macros, lambda tex: memo.recall(tex, lambda: mathjax.judge(tex)))

@@ -4,6 +4,7 @@ No address is ever turned into a path: the server answers from tables of the pag
 the media that the cards use.
 """
 
+import json
 import mimetypes
 import os
 import re
@@ -15,10 +16,10 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from rectoverso.core import limits
+from rectoverso.core import limits, workers
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.preview import assets
-from rectoverso.preview.prover import NO_ANSWER, Prover
+from rectoverso.preview.catalogue import verdict_as_json
 from rectoverso.preview.watcher import Watcher
 from rectoverso.workspace import files
 
@@ -59,7 +60,6 @@ class Server(socketserver.ThreadingTCPServer):
         self.run_id = os.urandom(8).hex()
         """Tells a page that was opened on an earlier server that its revisions mean nothing."""
         self.fixed_files = assets.fixed_files()
-        self.prover = Prover()
         # Python's own table: the Windows registry may call a script plain text.
         self.types = mimetypes.MimeTypes()
 
@@ -70,19 +70,18 @@ class Server(socketserver.ThreadingTCPServer):
             watcher.follow(stop)
         finally:
             self.shutdown()
-            self.prover.close()
+            workers.stop()
 
     def find(self, address: str) -> tuple[bytes, str] | None:
         """The content and the type of what stands at an address."""
         catalogue, root = self.watcher.catalogue, self.watcher.project.root
         if asked := _NEWS.fullmatch(address):
             if asked[1] != self.run_id:
-                return NO_ANSWER, _JSON
+                return b"null", _JSON
             since = int(asked[2])
             return self.watcher.after(since, _LONGEST_WAIT_SECONDS).json(since).encode(), _JSON
         if asked := _VERDICTS.fullmatch(address):
-            sheet = catalogue.sheets.get(asked[1])
-            return self.prover.verdicts(root, sheet, int(asked[2])) if sheet else NO_ANSWER, _JSON
+            return self._verdicts(asked[1], int(asked[2])), _JSON
         content = self.fixed_files.get(address)
         if address == assets.DATA:
             content = assets.data_script(catalogue.opening(), run=self.run_id)
@@ -93,6 +92,13 @@ class Server(socketserver.ThreadingTCPServer):
                     content = files.read_bytes(path, limits.MEDIA_BYTES)
         kind = self.types.guess_type(address, strict=False)[0] or "application/octet-stream"
         return None if content is None else (content, kind)
+
+    def _verdicts(self, key: str, index: int) -> bytes:
+        from rectoverso.driver.proofs import prove_card
+
+        sheet = self.watcher.catalogue.sheets.get(key)
+        found = sheet and prove_card(self.watcher.project, sheet.path, sheet.compiled, index)
+        return json.dumps(None if found is None else list(map(verdict_as_json, found))).encode()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         # A tab that closes hangs up on the answer that it was waiting for.

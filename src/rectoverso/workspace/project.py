@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from rectoverso.core.diagnostic import InputError
 from rectoverso.workspace import files
+from rectoverso.workspace.settings import Settings, read_settings
 
 CONFIG = "rectoverso.toml"
 DEFAULT_FOLDER = "cards"
@@ -29,6 +29,7 @@ class Project(NamedTuple):
     """Their deck files."""
     others: tuple[Path, ...]
     """The rest of the project's deck files, among which ids must be unique too."""
+    settings: Settings
 
     @property
     def is_whole(self) -> bool:
@@ -45,7 +46,8 @@ def find_project(paths: Sequence[str | Path] = ()) -> Project:
     known = set(selected)
     rest = () if root in asked else (file for file in _walk(root, root) if file not in known)
     others = tuple(filter(_looks_like_a_deck, rest))
-    return Project(root, _namespace(root / CONFIG), asked, selected, others)
+    settings = _settings(root / CONFIG)
+    return Project(root, settings.namespace, asked, selected, others, settings)
 
 
 def new_config() -> tuple[str, bytes]:
@@ -127,19 +129,12 @@ def _looks_like_a_deck(path: Path) -> bool:
     return True
 
 
-def _namespace(config: Path) -> str | None:
-    if not config.is_file():
-        return None
-    hint = 'restore it from version control; it holds one line, namespace = "…"'
-    try:
-        namespace = tomllib.loads(files.read_source(config).text).get("namespace")
-    except tomllib.TOMLDecodeError as failure:
-        raise InputError(
-            "bad-config", f"this is not TOML: {failure}", files.span_of(config), hint
-        ) from None
-    if not isinstance(namespace, str) or not namespace.strip():
+def _settings(config: Path) -> Settings:
+    settings = read_settings(config)
+    if settings.file and not settings.namespace:
+        hint = 'restore the line namespace = "…" from version control'
         raise InputError("bad-config", "this file gives no namespace", files.span_of(config), hint)
-    return unicodedata.normalize("NFC", namespace)
+    return settings
 
 
 def _two_projects(path: Path) -> InputError:
