@@ -1,18 +1,53 @@
 import re
+import sys
+import threading
+import time
 from argparse import Namespace
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.json_output import diagnostic_as_json, print_json
 from rectoverso.cli.printing import harmless, progress, say, show_diagnostics
-from rectoverso.compile.compiled import Verdict
+from rectoverso.compile.compiled import Depth, Verdict
 from rectoverso.core.diagnostic import Diagnostic
+from rectoverso.driver.compilation import Driver
+from rectoverso.workspace.project import find_project
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.watch:
+        with suppress(KeyboardInterrupt):
+            _watch(arguments)
+        return 0
     with progress() as advance:
         report = api.check(arguments.paths, verdicts=arguments.verdicts, progress=advance)
+    _show(report, arguments)
+    return int(not report.ok or (arguments.strict and bool(report.diagnostics)))
+
+
+def _watch(arguments: Namespace) -> None:
+    depth: Depth = "prove" if arguments.verdicts else "check"
+    with progress() as advance:
+        driver = Driver(find_project(arguments.paths), depth, advance)
+    for news in chain([driver.latest], driver.follow(arguments.paths, threading.Event())):
+        if isinstance(news, Diagnostic):
+            report = api.Report([news])
+        else:
+            found = news.assembly
+            report = api.Report(found.diagnostics, found.notes, found.verdicts)
+        # The task of templates/project/tasks.json knows a check by its first and last lines.
+        if arguments.format != "json":
+            say(f"\nCheck at {time.strftime('%H:%M:%S')}")
+        _show(report, arguments)
+        if arguments.format != "json":
+            say("Waiting for a save (Ctrl-C to stop)")
+        sys.stdout.flush()
+
+
+def _show(report: api.Report, arguments: Namespace) -> None:
     verdicts = report.verdicts if arguments.verdicts else ()
     if arguments.format == "json":
         print_json(
@@ -21,18 +56,17 @@ def run(arguments: Namespace) -> int:
                 "verdicts": list(map(_verdict_as_json, verdicts)),
             }
         )
+        return
+    if arguments.format == "github":
+        for diagnostic in report.diagnostics:
+            print(_annotation(diagnostic))
     else:
-        if arguments.format == "github":
-            for diagnostic in report.diagnostics:
-                print(_annotation(diagnostic))
-        else:
-            show_diagnostics(report.diagnostics)
-        for verdict in verdicts:
-            say(f"{verdict.span} {verdict.card}: {verdict.outcome}: {verdict.detail}")
-        say(f"Checked {summary.sizes(report.notes)}: {summary.problems(report)}.")
-        for line in summary.verdicts(report.verdicts):
-            say(line)
-    return int(not report.ok or (arguments.strict and bool(report.diagnostics)))
+        show_diagnostics(report.diagnostics)
+    for verdict in verdicts:
+        say(f"{verdict.span} {verdict.card}: {verdict.outcome}: {verdict.detail}")
+    say(f"Checked {summary.sizes(report.notes)}: {summary.problems(report)}.")
+    for line in summary.verdicts(report.verdicts):
+        say(line)
 
 
 def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import os
 import re
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
@@ -48,7 +47,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
         if not bars and time.monotonic() - started > _PATIENCE_SECONDS and sys.stderr.isatty():
             from tqdm import tqdm
 
-            tqdm.monitor_interval = 0  # its thread would rule out worker processes
+            tqdm.monitor_interval = 0  # its thread would rule out forking workers
             layout = "{percentage:3.0f}% {bar} {remaining} left"
             bars.append(tqdm(total=total, initial=done, leave=False, bar_format=layout))
         for bar in bars:
@@ -89,18 +88,13 @@ def _render(diagnostic: Diagnostic, paint: _Paint) -> str:
 
 
 def _quoted(span: Span, mark: str) -> tuple[str, str]:
+    from wcwidth import wcswidth
+
     start = span.column - span.excerpt_column
     before = _one_line(("…" if span.excerpt_column > 1 else "") + span.excerpt[:start])
     marked = span.excerpt[start : start + span.length]
     line = _one_line(before + span.excerpt[start:])
-    return line, " " * _width(before) + mark * max(1, _width(marked))
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    return line, " " * wcswidth(before) + mark * max(1, wcswidth(marked))
 
 
 def _one_line(text: str) -> str:

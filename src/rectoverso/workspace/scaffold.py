@@ -22,7 +22,8 @@ def start_project(folder: Path) -> Scaffold:
     contents = {
         ".gitignore": template("project/gitignore"),
         WORKFLOW: template("project/workflow.yml"),
-        ".vscode/settings.json": template("project/vscode.json"),
+        ".vscode/settings.json": template("project/settings.json"),
+        ".vscode/tasks.json": template("project/tasks.json"),
         "rectoverso.schema.json": json.dumps(schema(), indent=1) + "\n",
     }
     cards = folder / project.DEFAULT_FOLDER
