@@ -1,6 +1,10 @@
+import subprocess
+import sys
+
 import pytest
 from support import card
 
+from rectoverso.core import limits
 from rectoverso.tex import mathjax
 
 
@@ -63,3 +67,35 @@ def test_rare_but_valid_formulas_pass(author, tex):
 def test_no_definition_leaks_into_the_next_formula(definition, use):
     assert mathjax.judge(definition + use) is None
     assert mathjax.judge(use) is not None
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [
+        (r"\cfrac{1}{1+", "}"),
+        (r"\underbrace{", "}"),
+        (r"\boxed{", "}"),
+        (r"\xrightarrow{", "}"),
+        (r"\left(", r"\right)"),
+        (r"\begin{pmatrix}", r"\end{pmatrix}"),
+    ],
+)
+def test_the_stated_limit_of_nesting_is_the_real_one(author, opener, closer):
+    def codes(depth):
+        formula = f"${opener * depth}x{closer * depth}$"
+        return [code for code, _, _ in author.problems(card(recto="q", verso=formula))]
+
+    # An environment's name is in braces too.
+    assert codes(limits.FORMULA_DEPTH - ("begin" in opener)) == []
+    assert codes(limits.FORMULA_DEPTH + 1) == ["limit"]
+
+
+def test_the_engine_of_other_platforms_gives_the_same_answers():
+    formulas = [r"\ce{H2O} é 𝔼", r"\frac{\alpah}{2}", "x^2^3", r"\boxed{" * 100 + "x" + "}" * 100]
+    script = (
+        "import sys; sys.modules['quickjs'] = None; from rectoverso.tex import mathjax; "
+        f"print(ascii([mathjax.judge(tex) for tex in {formulas!a}]))"
+    )
+    other = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (other.stderr, other.returncode) == (b"", 0)
+    assert other.stdout.decode().strip() == ascii([mathjax.judge(tex) for tex in formulas])

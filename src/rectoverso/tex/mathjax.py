@@ -1,7 +1,11 @@
-"""The judge: MathJax 3.2.2 itself, in an embedded JavaScript engine that starts on first use."""
+"""MathJax 3.2.2 itself, in an embedded JavaScript engine that starts on first use."""
 
+import atexit
+import json
 import re
 import threading
+from collections.abc import Callable
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -12,8 +16,9 @@ _LASTING = re.compile(
     r"\\(?:def|let|require|Declare|Newextarrow|mathtoolsset|unicode|(?:re)?new[cet]|usetagform"
     r"|rootAt|always)"
 )
-# The engine remembers the stack of the thread that started it.
-_engines = threading.local()
+_STACK_BYTES = 16 * 2**20
+"""Enough for a formula that is nested to the limit, which a program's own stack is not."""
+_turn = threading.Lock()
 
 
 class Rejection(NamedTuple):
@@ -32,21 +37,45 @@ def folder() -> Path:
 
 
 def judge(tex: str) -> Rejection | None:
-    isolated = _LASTING.search(tex) is not None
-    answer = _engine().evaljs("judge(dukpy.tex, dukpy.isolated)", tex=tex, isolated=isolated)
+    answer = _call("judge", tex, _LASTING.search(tex) is not None)
     return Rejection(*answer) if answer else None
 
 
 def names(kind: Literal["macro", "delimiter", "environment"]) -> list[str]:
-    return sorted(set(_engine().evaljs("names(dukpy.kind)", kind=kind)))
+    return sorted(set(_call("names", kind)))
 
 
-def _engine() -> Any:
-    if not hasattr(_engines, "engine"):
-        import dukpy
+def _call(function: str, *arguments: object) -> Any:
+    from concurrent.futures import ThreadPoolExecutor
 
-        engine = dukpy.JSInterpreter()
-        for script in (Path(__file__).with_suffix(".js"), *(folder() / c for c in _COMPONENTS)):
-            engine.evaljs(script.read_text(encoding="utf-8") + "\n;null")
-        _engines.engine = engine
-    return _engines.engine
+    script = f"JSON.stringify({function}(...{json.dumps(arguments)}))"
+    # The thread is there for its stack, and ends at once so that workers can still be forked.
+    with _turn, ThreadPoolExecutor() as thread:
+        evaluate = _engine()
+        usual = threading.stack_size(2 * _STACK_BYTES)
+        try:
+            answer = thread.submit(evaluate, script)
+        finally:
+            threading.stack_size(usual)
+    return json.loads(answer.result())
+
+
+@cache
+def _engine() -> Callable[[str], Any]:
+    """QuickJS is small. V8 is installed in its place on the platforms for which it has no wheel."""
+    evaluate: Callable[[str], Any]
+    if find_spec("quickjs"):
+        import quickjs
+
+        context = quickjs.Context()
+        context.set_max_stack_size(_STACK_BYTES)
+        evaluate = context.eval
+    else:
+        from py_mini_racer import MiniRacer
+
+        racer = MiniRacer()
+        atexit.register(racer.close)  # or Python would wait for it for ever
+        evaluate = racer.eval
+    for script in (Path(__file__).with_suffix(".js"), *(folder() / c for c in _COMPONENTS)):
+        evaluate(script.read_text(encoding="utf-8") + "\n;null")
+    return evaluate
