@@ -2,13 +2,20 @@
 
 import os
 import re
+import sys
+import time
+import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.core.source import Source
+
+_WINDOWS_FILE_IN_USE = (5, 32, 33)
+_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 1, 0)
 
 
 def display_name(path: Path) -> str:
@@ -85,16 +92,62 @@ def safe_file_name(name: str) -> str:
     return system_name(f"_{cleaned}" if reserved else cleaned)
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
+class Rewrite(NamedTuple):
+    """The new bytes of a source, with those that they were made from."""
+
+    before: bytes | None
+    """None for a file that did not exist."""
+    after: bytes
+
+
+def read_if_present(path: Path, limit: int = limits.FILE_BYTES) -> bytes | None:
+    return read_bytes(path, limit) if is_file(path) else None
+
+
+def write_sources(
+    root: Path, sources: Mapping[Path, Rewrite], outputs: Mapping[Path, bytes] = {}
+) -> None:
+    """The one way to write what an author may be editing, in the project at `root`.
+
+    Nothing is written if a source has changed since it was read. The outputs come last, so that
+    they never hold what the sources could lose.
+    """
+    changed = {path: after for path, (before, after) in sources.items() if after != before}
+    with _exclusive(root), _staged(changed | dict(outputs)) as drafts:
+        for path, rewrite in sources.items():
+            _check_unchanged(path, rewrite)
+        for path, draft in drafts.items():
+            _replace(draft, path, sources.get(path))
+
+
+def write_files(outputs: Mapping[Path, bytes]) -> None:
     """Replace files, each in one step, and none of them before all are safely on the disk."""
-    staged: dict[Path, Path] = {}
+    with _staged(outputs) as drafts:
+        for path, draft in drafts.items():
+            _replace(draft, path)
+
+
+def saved_meanwhile(path: Path) -> InputError:
+    message = "this file was saved while the command ran, and is left as it was saved"
+    return InputError("unwritable-file", message, span_of(path), "run the command again")
+
+
+def _check_unchanged(path: Path, rewrite: Rewrite) -> None:
+    with reporting("unreadable-file", "read this file", path):
+        if (path.read_bytes() if is_file(path) else None) not in rewrite:
+            raise saved_meanwhile(path)
+
+
+@contextmanager
+def _staged(contents: Mapping[Path, bytes]) -> Iterator[dict[Path, Path]]:
+    drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
             with reporting("unwritable-file", "write this file", path):
                 target = real(path)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # The name is always the same, so a run sweeps up after one that was killed.
-                staged[target] = draft = target.with_name(f".{target.name}.part")
+                drafts[path] = draft = target.with_name(f".{target.name}.part")
                 draft.unlink(missing_ok=True)
                 with draft.open("xb") as file:
                     file.write(data)
@@ -102,10 +155,50 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
                     os.fsync(file.fileno())
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
-        for target, draft in staged.items():
-            with reporting("unwritable-file", "write this file", target):
-                draft.replace(target)
+        yield drafts
     finally:
-        for draft in staged.values():
+        for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _replace(draft: Path, path: Path, rewrite: Rewrite | None = None) -> None:
+    """Windows refuses while a file is open, as an antivirus or an indexer keeps it for a moment."""
+    for pause in _PAUSES:
+        if rewrite:
+            _check_unchanged(path, rewrite)
+        with reporting("unwritable-file", "write this file", path):
+            try:
+                draft.replace(real(path))
+                return
+            except OSError as failure:
+                if getattr(failure, "winerror", None) not in _WINDOWS_FILE_IN_USE:
+                    raise
+        time.sleep(pause)
+    message = "cannot write this file: it is open in another program, or read-only"
+    raise InputError("unwritable-file", message, span_of(path), "close it, and try again")
+
+
+@contextmanager
+def _exclusive(folder: Path) -> Iterator[None]:
+    """Make other commands wait to write in this folder. The system frees it if this one dies."""
+    with ExitStack() as held:
+        # Where there are no locks, as on some network drives, the check of each source remains.
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            if sys.platform == "win32":
+                import msvcrt
+                import tempfile
+
+                # A folder cannot be locked there.
+                name = f"rectoverso-{zlib.crc32(os.fsencode(real(folder))):08x}"
+                file = held.enter_context(Path(tempfile.gettempdir(), name).open("wb"))
+                msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+                held.callback(msvcrt.locking, file.fileno(), msvcrt.LK_UNLCK, 1)
+            else:
+                import fcntl
+
+                descriptor = os.open(folder, os.O_RDONLY)
+                held.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
