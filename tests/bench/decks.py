@@ -1,8 +1,9 @@
 """Seeded decks that look like a student's: French prose, some Markdown, and varied formulas.
 
-Sentences and formulas are drawn from grammars, so that almost none of the longer ones recurs.
+Sentences are drawn from a grammar. So are the formulas, unless a file of real ones is given.
 """
 
+import json
 import random
 import textwrap
 
@@ -89,6 +90,12 @@ class Writer:
         left = self.expression(1) if self.chance(0.25) else left
         return f"{left} {self.pick(RELATIONS)} {self.expression(depth)}"
 
+    def inline(self):
+        return self.statement(1) if self.chance(0.6) else self.expression(1)
+
+    def display(self):
+        return self.statement(2)
+
     def phrase(self):
         noun, adjective = self.pick(NOUNS), self.pick(ADJECTIVES)
         emphasis = self.pick(["**", "*"]) if self.chance(0.07) else ""
@@ -96,20 +103,20 @@ class Writer:
         return f"une {emphasis}{noun} {adjective}{emphasis}{owner}"
 
     def question(self):
-        condition = f" {self.pick(LINKS)} ${self.statement(1)}$" if self.chance(0.7) else ""
+        condition = f" {self.pick(LINKS)} ${self.inline()}$" if self.chance(0.7) else ""
         return f"{self.pick(VERBS)} {self.phrase()}{condition}, pour {self.phrase()}."
 
     def answer(self):
-        sentence = f"On obtient {self.phrase()} {self.pick(LINKS)} ${self.expression(1)}$"
+        sentence = f"On obtient {self.phrase()} {self.pick(LINKS)} ${self.inline()}$"
         if self.chance(0.08):
-            return "\n".join(f"- {self.phrase()} : ${self.statement(1)}$" for _ in range(3))
+            return "\n".join(f"- {self.phrase()} : ${self.inline()}$" for _ in range(3))
         if self.chance(0.45):
-            return f"{sentence} :\n$${self.statement(2)}$$"
-        return f"${self.statement(1)}$" if self.chance(0.4) else f"{sentence}."
+            return f"{sentence} :\n$${self.display()}$$"
+        return f"${self.inline()}$" if self.chance(0.4) else f"{sentence}."
 
     def card(self, id):
         if self.chance(0.1):
-            hidden = f"{{{{c1::{self.phrase()}}}}} si {{{{c2::${self.statement(1)}$}}}}"
+            hidden = f"{{{{c1::{self.phrase()}}}}} si {{{{c2::${self.inline()}$}}}}"
             texts = {"cloze": f"Toute {self.pick(NOUNS)} donne {hidden}."}
         else:
             texts = {"recto": self.question(), "verso": self.answer()}
@@ -124,9 +131,27 @@ class Writer:
         return "\n".join(lines) + "\n"
 
 
-def write_project(folder, cards, files, seed=0, deck="Maths::Chapitre {}"):
+class RealWriter(Writer):
+    """Takes its formulas from JSON lines with `tex` and `display`, and no `error` or `typo`."""
+
+    def __init__(self, seed, path):
+        super().__init__(seed)
+        self.formulas = {False: [], True: []}
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            lines = [line.strip() for line in row["tex"].splitlines() if line.strip()]
+            if not (row.get("error") or row.get("typo")):
+                self.formulas[row["display"]].append(("\n" if row["display"] else " ").join(lines))
+
+    def inline(self):
+        return self.pick(self.formulas[False])
+
+    def display(self):
+        return self.pick(self.formulas[True])
+
+
+def write_project(folder, cards, files, seed=0, deck="Maths::Chapitre {}", formulas=None):
     """Write `cards` cards, with their ids, into `files` files of `folder`."""
-    writer = Writer(seed)
+    writer = RealWriter(seed, formulas) if formulas else Writer(seed)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "rectoverso.toml").write_text('namespace = "benchmark"\n')
     for file in range(files):
