@@ -55,7 +55,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, module: str = "") -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        added = commands.add_parser(name, help=summary, description=sentence)
         added.set_defaults(module=module or name)
         return added
 
@@ -114,6 +115,17 @@ def _parser() -> argparse.ArgumentParser:
     preview.add_argument("--no-browser", action="store_true", help="only print the address")
     preview.add_argument("-o", "--output", type=Path, metavar="DIR", help="write a static site")
     preview.add_argument("--package", type=Path, metavar="APKG", help="the one the site offers")
+
+    take_paths(command("sync", "build, then bring Anki on this machine up to date"))
+
+    command("addon", "write the Anki add-on").add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("build"),
+        metavar="DIR|FILE.ankiaddon",
+        help="default: build/",
+    )
 
     init = command("init", "start a deck repository")
     init.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
