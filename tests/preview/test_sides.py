@@ -12,7 +12,7 @@ AWKWARD = [
     card(recto="Vide ?", verso="oui", bonus="<br>", source="Cours"),
     card(cloze='{{c1::un **{{c3::deux::indice}}** "trois"::*mot*}} {{c1::x}} a::b }} fin'),
     card(cloze=r"$\sqrt{{c2::a}} + {{c1::\frac{b}{c}::un quotient}}$ et {{c2::$x^{y^{2}}$}}"),
-    card(cloze="{{c1::un\n\ndeux}} $$x {{c12::y}}$$", bonus="{{c4::rien}} `a`"),
+    card(cloze="{{c1::un\n\ndeux}} $$x {{c12,1::y}}$$ {{c1,12::z}}", bonus="{{c4::rien}} `a`"),
     card(cloze="```python\nd = {{c1::x[::2]}}\n```"),
     card(cloze=r"\\( {{c1::pas des maths}} \\) et {{c2::b::}}."),
     "- recto: Q\n  hints: [a, b]\n  steps: [{hint: h, step: s}, {hint: i}]\n  drill: yes\n",

@@ -6,12 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from rectoverso.anki import notetypes
-from rectoverso.core.model import Note
+from rectoverso.core import clozes
+from rectoverso.core.model import BLANK_FIELD, Note
 
 _SECTION = re.compile(r"\{\{#([\w ]+)\}\}(.*?)\{\{/\1\}\}", re.DOTALL)
 _FIELD = re.compile(r"\{\{(cloze:)?([\w ]+)\}\}")
-_BLANK = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE | re.ASCII)
-_CLOZE_MARK = re.compile(r"(\{\{c\d+::|\}\})")
 _MATHS = re.compile(r"\\[(\[].*?\\[)\]]", re.DOTALL)
 _TAG = re.compile(r"<[^>]*>")
 
@@ -26,7 +25,7 @@ def render(note: Note) -> Iterator[Sides]:
     kind = notetypes.type_of(note.content)
     values = notetypes.fields(note.content, note.id, note.guid)
     fields = dict(zip(kind.fields, values, strict=True), Deck=note.deck)
-    filled = frozenset(name for name, value in fields.items() if not _BLANK.fullmatch(value))
+    filled = frozenset(name for name, value in fields.items() if not BLANK_FIELD.fullmatch(value))
     for ordinal in notetypes.ordinals(note.content):
         front, back = _layouts(kind.templates[0 if kind.is_cloze else ordinal], filled)
         yield Sides(
@@ -55,25 +54,13 @@ def _fill(layout: str, fields: dict[str, str], number: int, is_question: bool) -
 
 
 def _with_clozes(text: str, asked: int, is_question: bool) -> str:
-    # The text so far, then that of each cloze still open, innermost last.
-    texts: list[str] = [""]
-    numbers: list[int] = []
-    for index, piece in enumerate(_CLOZE_MARK.split(text)):
-        if index % 2 and piece != "}}":
-            numbers.append(int(piece.strip("{c:")))
-            texts.append("")
-        elif index % 2 and numbers:
-            closed = _cloze(texts.pop(), numbers.pop(), asked, is_question)
-            texts[-1] += closed
-        else:
-            texts[-1] += piece
+    def show(cloze: clozes.Cloze) -> str:
+        shown = cloze.answer
+        if asked in cloze.numbers and is_question:
+            shown = f"[{'...' if cloze.hint is None else cloze.hint}]"
+        kind = "cloze" if asked in cloze.numbers else "cloze-inactive"
+        ordinals = ",".join(map(str, cloze.numbers))
+        return f'<span class="{kind}" data-ordinal="{ordinals}">{shown}</span>'
+
     # MathJax does not look across elements, so Anki takes them out of formulas.
-    return _MATHS.sub(lambda maths: _TAG.sub("", maths[0]), "".join(texts))
-
-
-def _cloze(content: str, number: int, asked: int, is_question: bool) -> str:
-    shown, has_hint, hint = content.partition("::")
-    if number == asked and is_question:
-        shown = f"[{hint if has_hint else '...'}]"
-    kind = "cloze" if number == asked else "cloze-inactive"
-    return f'<span class="{kind}" data-ordinal="{number}">{shown}</span>'
+    return _MATHS.sub(lambda maths: _TAG.sub("", maths[0]), clozes.fill(text, show))
