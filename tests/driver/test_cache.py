@@ -84,7 +84,7 @@ def test_worker_processes_give_the_same_result(author, tmp_path, monkeypatch, me
     reports = []
     for threshold in (1, 10**9):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / str(threshold)))
-        monkeypatch.setitem(scheduler._BYTES_A_PROCESS, method, threshold)
+        monkeypatch.setitem(scheduler._EFFORT_A_PROCESS, method, threshold)
         reports.append(rectoverso.check())
     assert reports[0] == reports[1]
     assert len(reports[0].notes) == 120

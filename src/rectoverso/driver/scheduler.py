@@ -1,7 +1,6 @@
 """Compiling a project's files: from the cache where nothing changed, in parallel where it pays."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +8,9 @@ from rectoverso.compile.compiled import CompiledFile, Depth, Share
 from rectoverso.core import workers
 from rectoverso.core.diagnostic import InputError, has_errors
 from rectoverso.core.memo import Memo
+from rectoverso.deckfile.parts import Part, split
 from rectoverso.driver.cache import Cache
+from rectoverso.driver.joining import join
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import are_unchanged, fingerprint
 from rectoverso.workspace.project import Project
@@ -18,64 +19,84 @@ from rectoverso.workspace.settings import Settings
 Progress = Callable[[int, int], None]
 """Told how much of how much is done."""
 
-_BYTES_A_PROCESS = {"fork": 100_000, "spawn": 400_000}
-"""Below this much to compile, starting a process costs more than it saves."""
-_MOST_SHARES = 4
+_LARGE_FILE_BYTES = 64_000
+_EFFORT_A_PROCESS = {"fork": 100_000, "spawn": 400_000}
+"""In bytes to compile. Below this, starting a process costs more than it saves."""
+_EFFORT_OF_PROVING = 20
 
 
 class _Job(NamedTuple):
     path: Path
+    part: str
+    """Names a part of the file; empty for all of it."""
     data: bytes
     root: Path
     settings: Settings
     depth: Depth
-    share: Share
     cache: Cache
 
     @property
     def entry(self) -> str:
-        return f"{self.depth} {self.share} {self.path}"
+        return f"{self.depth} {self.path} {self.part}"
 
     @property
     def key(self) -> str:
         return f"{files.display_name(self.path)} {fingerprint(self.data)} {self.settings}"
 
     @property
-    def size(self) -> int:
-        return len(self.data) // self.share.total
+    def effort(self) -> int:
+        is_verified = self.depth == "check" and (self.settings.verify or b"verify" in self.data)
+        return len(self.data) * (_EFFORT_OF_PROVING if is_verified or self.depth == "prove" else 1)
 
 
 def compile_files(
     depths: Mapping[Path, Depth], project: Project, progress: Progress | None = None
 ) -> dict[Path, CompiledFile]:
-    root, cache = project.root, Cache(project.root)
-    shares: dict[Path, dict[int, CompiledFile]] = {path: {} for path in depths}
-    jobs = []
+    cache = Cache(project.root)
+    compiled: dict[Path, CompiledFile] = {}
+    plans: list[_Plan] = []
     for path, depth in depths.items():
         try:
-            data = _read(path, root)
+            data = _read(path, project.root)
+            plans.append(_Plan(_Job(path, "", data, project.root, project.settings, depth, cache)))
         except InputError as failure:
-            shares[path][0] = _failed(failure)
-            continue
-        # Each share parses the whole file, which is nearly all the work of an outline.
-        total = 1 if depth == "outline" else min(_processes_for(len(data) // 4), _MOST_SHARES)
-        for number in range(total):
-            job = _Job(path, data, root, project.settings, depth, Share(number, total), cache)
-            cached: CompiledFile | None = cache.load(job.entry, job.key)
-            if cached and are_unchanged(root, cached.attachments):
-                shares[path][number] = cached
-            else:
-                jobs.append(job)
-    done, size = 0, sum(job.size for job in jobs)
-    for job, result in _run_all(jobs, size):
-        shares[job.path][job.share.number] = result
-        done += job.size
-        if progress:
-            progress(done, size)
-    return {
-        path: reduce(CompiledFile.followed_by, map(found.__getitem__, sorted(found)))
-        for path, found in shares.items()
-    }
+            compiled[path] = _failed(failure)
+    results = _results([job for plan in plans for job in plan.jobs], progress)
+    return compiled | {plan.whole.path: plan.outcome(results) for plan in plans}
+
+
+class _Plan:
+    """The jobs that compile one file."""
+
+    def __init__(self, whole: _Job) -> None:
+        self.whole = whole
+        self._parts: list[Part] = []
+        if len(whole.data) > _LARGE_FILE_BYTES:
+            self._source = files.decode(files.display_name(whole.path), whole.data)
+            self._parts = split(self._source.text)
+        self.jobs = [
+            whole._replace(part=part.name, data=(part.header + part.cards).encode())
+            for part in self._parts
+        ] or [whole]
+
+    def outcome(self, results: Mapping[_Job, CompiledFile]) -> CompiledFile:
+        if not self._parts:
+            return results[self.whole]
+        if any(_is_misread(job, results[job]) for job in self.jobs):
+            return _results([self.whole], None)[self.whole]
+        parts = [(part, results[job]) for part, job in zip(self._parts, self.jobs, strict=True)]
+        return join(self._source, fingerprint(self.whole.data), parts)
+
+
+def _is_misread(job: _Job, result: CompiledFile) -> bool:
+    """Whether a part has a fault in its YAML, which a wrong cut may have caused."""
+    if result.repairs or len(result.decks) > 1 or not result.fingerprint:
+        return True
+    if not has_errors(result.diagnostics):
+        return False
+    from rectoverso.deckfile.reader import read_decks
+
+    return has_errors(read_decks(files.decode(result.name, job.data)).diagnostics)
 
 
 def _read(path: Path, root: Path) -> bytes:
@@ -85,12 +106,25 @@ def _read(path: Path, root: Path) -> bytes:
     return files.read_bytes(path)
 
 
-def _processes_for(size: int) -> int:
-    return max(1, min(workers.cores(), size // _BYTES_A_PROCESS[workers.start_method()]))
+def _results(jobs: Sequence[_Job], progress: Progress | None) -> dict[_Job, CompiledFile]:
+    results, due = {}, []
+    for job in jobs:
+        cached: CompiledFile | None = job.cache.load(job.entry, job.key)
+        if cached and are_unchanged(job.root, cached.attachments):
+            results[job] = cached
+        else:
+            due.append(job)
+    done, effort = 0, sum(job.effort for job in due)
+    for job, result in _run_all(due, effort):
+        results[job] = result
+        done += job.effort
+        if progress:
+            progress(done, effort)
+    return results
 
 
-def _run_all(jobs: list[_Job], size: int) -> Iterator[tuple[_Job, CompiledFile]]:
-    count = min(_processes_for(size), len(jobs))
+def _run_all(jobs: list[_Job], effort: int) -> Iterator[tuple[_Job, CompiledFile]]:
+    count = min(workers.cores(), effort // _EFFORT_A_PROCESS[workers.start_method()], len(jobs))
     if count < 2:
         return ((job, _run(job)) for job in jobs)
     import rectoverso.compile.compiler  # noqa: F401 (imported once here, and not by each fork)
@@ -105,7 +139,7 @@ def _run(job: _Job) -> CompiledFile:
     memo = Memo(job.cache.load(memo_entry))
     try:
         result = compile_file(
-            job.path, job.data, job.root, job.settings, job.depth, memo, job.share
+            job.path, job.data, job.root, job.settings, job.depth, memo, Share(0, 1)
         )
     except InputError as failure:
         return _failed(failure)
