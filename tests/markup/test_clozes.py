@@ -25,6 +25,16 @@ def study(author, learner, text, **more):
         (r"${{c1::\R}}x$", r"\({[...]}x\)", r"\({\mathbb{R}}x\)"),
         ("{{c1::$a::b$::deux mots}}", "[deux mots]", r"\(a::b\)"),
         ("{{c1::{a, b}}} std::x }}", "[...] std::x }}", "{a, b} std::x }}"),
+        (r"$\ce{A -> {{c1::2H2O}} }$", r"\(\ce{A -> [...] }\)", r"\(\ce{A -> 2H2O }\)"),
+        (r"$\ce{A ->{{c1::O2}}}$", r"\(\ce{A -> [...]}\)", r"\(\ce{A -> O2}\)"),
+        (r"$\ce{SO4^{{c1::2-}}}$", r"\(\ce{SO4^{[...]}}\)", r"\(\ce{SO4^{2-}}\)"),
+        (r"$\ce{{c1::H2O}}$", r"\(\ce{[...]}\)", r"\(\ce{H2O}\)"),
+        (r"$\pu{9.8 {{c1::m s-2}}}$", r"\(\pu{9.8 [...]}\)", r"\(\pu{9.8 m s-2}\)"),
+        (r"$\ce{H2}{{c1::x}}$", r"\(\ce{H2}{[...]}\)", r"\(\ce{H2}{x}\)"),
+        (r"${{c1::\sum}}_k k$", r"\([...]_k k\)", r"\(\sum _k k\)"),
+        (r"$\sum_k{{c1::^n}} k$", r"\(\sum_k[...] k\)", r"\(\sum_k^n k\)"),
+        (r"${{c1::a+b}}^2$", r"\({[...]}^2\)", r"\({a+b}^2\)"),
+        ("[$]x={{c1::1}}[/$]", r"\(x={[...]}\)", r"\(x={1}\)"),
         ("{{c1::`std::vector`}}", "[...]", "std::vector"),
         ("{{c1::_a_}} `f({{c1::x}})`", "[...] f([...])", "a f(x)"),
         ("```python\nx = {{c1::3}}\n```", "x = [...]", "x = 3"),
@@ -42,6 +52,15 @@ def test_both_sides_as_anki_renders_them(author, learner, text, question, answer
 def test_nested_clozes_make_a_card_each(author, learner):
     sides = study(author, learner, "{{c1::a {{c3::b}}}}")
     assert sides == [("[...]", "a b"), ("a [...]", "a b")]
+
+
+def test_one_cloze_may_stand_on_several_cards(author, learner):
+    sides = study(author, learner, "{{c1,2::x}} {{c2::y}} ${{c3,1::z}}$")
+    assert [question for question, _ in sides] == [
+        r"[...] y \({[...]}\)",
+        r"[...] [...] \({z}\)",
+        r"x y \({[...]}\)",
+    ]
 
 
 def test_a_macro_takes_a_cloze_as_its_argument(author, learner):
@@ -65,6 +84,8 @@ def test_a_hint_cannot_become_a_command(author, learner):
         ("$x={{c1::1$}}", "unclosed-cloze", 8),
         ("rien", "bad-cloze", 5),
         ("{{c0::a}}", "bad-cloze", 5),
+        ("{{c1,501::a}}", "bad-cloze", 5),
+        ("{{c1, 2::a}}", "bad-cloze", 5),
         ("{{c501::a}}", "bad-cloze", 5),
         ("{{c1::a}} {c2::b}}", "bad-cloze", 15),
         (r"$\def\f#1{}x\f{{c1::a}}$", "bad-cloze", 19),

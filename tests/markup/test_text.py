@@ -96,7 +96,7 @@ def test_a_cell_that_markdown_would_drop_is_an_error(author, cell):
     "text",
     [
         "[sound:a.mp3]",
-        "[latex]x[/latex]",
+        "`[latex]x[/latex]`",
         r"[\$]x[/\$]",
         "[[type:Verso]]",
         "[anki:tts lang=en]a[/anki:tts]",
@@ -104,7 +104,7 @@ def test_a_cell_that_markdown_would_drop_is_an_error(author, cell):
 )
 def test_ankis_own_commands_stay_text(author, learner, text):
     (shown,) = learner.receive(*author.build(card(recto=text, verso="a")).packages).cards
-    assert visible(shown.question()) == text.replace("\\", "")
+    assert visible(shown.question()) == text.replace("\\", "").strip("`")
     assert "[[type:" not in shown.question()
     assert not shown.question_av_tags()
 

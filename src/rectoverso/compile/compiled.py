@@ -56,6 +56,9 @@ class CompiledCard(NamedTuple):
     media: tuple[str, ...]
     allow: tuple[str, ...]
     verdicts: tuple[Verdict, ...]
+    start: int
+    end: int
+    """`start:end` is the card's mapping in its file."""
 
 
 class CompiledDeck(NamedTuple):

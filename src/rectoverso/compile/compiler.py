@@ -1,6 +1,5 @@
 """Compiling one deck file: all the work that needs no other deck file."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from rectoverso.compile.verification import Verifier
 from rectoverso.core import ids, limits
 from rectoverso.core.diagnostic import Diagnostic, error, has_errors
 from rectoverso.core.memo import Memo
-from rectoverso.core.model import Card, Content, Deck, Step, Text
+from rectoverso.core.model import BLANK_FIELD, Card, Content, Deck, Step, Text
 from rectoverso.deckfile.reader import read_decks
 from rectoverso.markup.formulas import Formulas
 from rectoverso.markup.text import Renderer
@@ -29,8 +28,6 @@ from rectoverso.tex.preamble import read_preamble
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import Attachments, fingerprint
 from rectoverso.workspace.settings import Settings
-
-_BLANK = re.compile(r"(?:\s|<br ?/?>)*+", re.IGNORECASE)
 
 
 def compile_file(
@@ -103,13 +100,15 @@ class DeckCompiler:
             rendered.media if rendered else (),
             card.allow,
             tuple(verdicts),
+            card.start,
+            card.end,
         )
 
     def _check(self, card: Card, rendered: RenderedCard) -> tuple[list[Content], list[Verdict]]:
         problems = rendered.diagnostics
         contents = [main := main_content(card, self.deck, rendered)]
         asked = (main.recto, main.verso) if card.inverted and card.verso else (main.recto,)
-        if not problems and any(map(_BLANK.fullmatch, asked)):
+        if not problems and any(map(BLANK_FIELD.fullmatch, asked)):
             message = "a question of this card shows nothing, so Anki would call it empty"
             problems.append(error("bad-card", message, card.question.span()))
         # Each drilled note repeats the question and the steps before its own.

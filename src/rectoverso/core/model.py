@@ -1,9 +1,13 @@
 """Decks as their authors write them, and notes as Anki receives them. All of it is frozen."""
 
+import re
 from typing import NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic, Span, TextDiagnostic
 from rectoverso.core.source import Source
+
+BLANK_FIELD = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*+", re.IGNORECASE | re.ASCII)
+"""Matches the whole of a field that Anki calls empty."""
 
 
 class Text(NamedTuple):
@@ -62,11 +66,16 @@ class Card(NamedTuple):
     """None leaves the choice to the deck."""
     given: tuple[Text, ...] = ()
     claim: tuple[Text, ...] = ()
+    vary: tuple[Text, ...] = ()
+    variants: Text | None = None
     allow: tuple[str, ...] = ()
     id: Text | None = None
     guid: Text | None = None
     """The GUID of an imported note, which replaces the one derived from the id."""
     slot: Slot | None = None
+    start: int = 0
+    end: int = 0
+    """`start:end` is the card's mapping in its file, without the dash before it."""
 
     @property
     def question(self) -> Text:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-Kind = Literal["text", "name", "texts", "flag", "tags", "steps", "cards"]
+Kind = Literal["text", "name", "texts", "flag", "tags", "codes", "steps", "cards"]
 
 
 class Key(NamedTuple):
@@ -50,6 +50,18 @@ def as_tag(name: str) -> str:
     return "_".join(name.lstrip("#").split())
 
 
+ACTIVE_IN_A_NAME = re.compile(r"<(?=[a-zA-Z/!?])|\\(?=[(\[])|\[(?=sound:|anki:|\[type:|latex\]|\$)")
+"""Anki writes a deck's name into the card as it is, where these would act. A blank disarms them."""
+
+WARNINGS = (
+    *("possible-comment", "doubled-apostrophe", "swallowed-key", "reserved-tag", "unknown-code"),
+    *("duplicate-question", "duplicate-answer", "answer-in-question"),
+    *("stray-cloze", "stray-command", "remote-media", "foreign-notation"),
+    *("percent-comment", "unknown-label", "text-command", "line-break", "refuted", "bad-given"),
+    *("id-changed", "namespace-changed", "type-changed", "clozes-renumbered"),
+)
+"""The codes that `allow` may name."""
+
 YES = ("yes", "y", "true", "oui", "on", "1")
 NO = ("no", "n", "false", "non", "off", "0")
 FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
@@ -86,8 +98,10 @@ CARD = Table(
     Key("source", "text", "Where the card comes from."),
     Key("verify", "flag", "yes: the card must have something to check, and nothing refuted."),
     Key("given", "texts", "Assumptions, definitions or distributions: one LaTeX statement a line."),
+    Key("vary", "texts", "The values to draw, and their conditions: one LaTeX statement a line."),
+    Key("variants", "name", "How many variants to draw: 24 by default."),
     Key("claim", "texts", r"What \answer must satisfy: one LaTeX statement a line."),
-    Key("allow", "tags", "The codes of the warnings to silence on this card."),
+    Key("allow", "codes", "The codes of the warnings to silence on this card."),
 )
 
 STEP = Table(

@@ -14,8 +14,6 @@ from rectoverso.deckfile import edits, keys, recovery
 from rectoverso.deckfile.tree import Collection, Node, Scalar
 from rectoverso.deckfile.values import Values
 
-# Anki writes the deck's name into the card as it is, where these would act.
-_ACTIVE_IN_A_NAME = re.compile(r"<[a-zA-Z/!?]|\\[(\[]|\[(?:sound:|anki:|\[type:|latex\]|\$)")
 _PLAIN_DECK = Deck("")
 
 
@@ -48,6 +46,7 @@ class _Reader:
             "texts": values.texts,
             "flag": values.flag,
             "tags": values.tags,
+            "codes": values.codes,
             "steps": self._steps,
             "cards": self._cards,
         }
@@ -75,7 +74,7 @@ class _Reader:
             for part in unicodedata.normalize("NFC", name).split("::")
         ]
         name = "::".join(parts)
-        active = _ACTIVE_IN_A_NAME.search(name)
+        active = keys.ACTIVE_IN_A_NAME.search(name)
         if active or not all(parts):
             problem = f"Anki would act on the `{active[0]}` in" if active else "a part is empty in"
             span = written.span() if written else Span(self.source.name)
@@ -102,7 +101,7 @@ class _Reader:
         fields = self._fields(node, keys.CARD)
         if "id" not in fields:
             fields["slot"] = self._slot(node)
-        card = Card(**fields)
+        card = Card(**fields, start=node.start, end=node.end)
         if card.allow:
             diagnostics[before:] = [d for d in diagnostics[before:] if not d.is_among(card.allow)]
         if not fields.keys() - {"slot", "id", "inverted", "drill", "verify"}:

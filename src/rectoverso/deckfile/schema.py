@@ -24,6 +24,7 @@ def schema() -> Schema:
             "name": _TEXT,
             "texts": _one_or_many(_TEXT),
             "tags": _one_or_many({"$ref": "#/definitions/tags"}),
+            "codes": {"examples": list(keys.WARNINGS), "allOf": [{"$ref": "#/definitions/tags"}]},
             "flag": {
                 "anyOf": [
                     {"enum": ["yes", "no", "oui", "non", True, False, 1, 0, "", None]},

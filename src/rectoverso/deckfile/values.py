@@ -5,13 +5,14 @@ import unicodedata
 from itertools import islice
 
 from rectoverso.core import limits
-from rectoverso.core.diagnostic import Diagnostic, Span, error, warning
+from rectoverso.core.diagnostic import Diagnostic, Span, did_you_mean, error, warning
 from rectoverso.core.model import Text
 from rectoverso.core.source import Source
 from rectoverso.deckfile import keys
 from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
 from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar
 
+_LEARNERS_TAGS = ("marked", "leech")
 _HASH = re.compile(r"[ \t]+#")
 _NEXT_CARD = re.compile(r"\n *+- (\w+): ")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef]")
@@ -79,11 +80,36 @@ class Values:
         return keys.FLAGS.get(written or "")
 
     def tags(self, node: Node, in_flow: bool) -> tuple[str, ...]:
+        tags = self._words(node, in_flow)
+        for tag in tags:
+            if tag.lower() in _LEARNERS_TAGS:
+                message = f"Anki keeps the tag `{tag}` for learners, and drops it from a package"
+                self._warn_at(tag, node, "reserved-tag", message, "choose another name")
+        return tags
+
+    def codes(self, node: Node, in_flow: bool) -> tuple[str, ...]:
+        codes = self._words(node, in_flow)
+        for code in codes:
+            if code not in keys.WARNINGS:
+                hint = did_you_mean(code, keys.WARNINGS, likeness=0.75) or (
+                    "copy the code from between a warning's brackets; errors cannot be silenced"
+                )
+                self._warn_at(code, node, "unknown-code", f"no warning has the code `{code}`", hint)
+        return codes
+
+    def _warn_at(self, word: str, node: Node, code: str, message: str, hint: str) -> None:
+        found = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])").search(
+            self.source.text, node.start, node.end
+        )
+        span = self.source.span(*found.span()) if found else self.span(node)
+        self.diagnostics.append(warning(code, message, span, hint))
+
+    def _words(self, node: Node, in_flow: bool) -> tuple[str, ...]:
         if isinstance(node, Collection) and not node.is_mapping:
             names = [
                 name
                 for item in node.items
-                for name in (self.tags(item, True) if _is_list(item) else self._tag(item, node))
+                for name in (self._words(item, True) if _is_list(item) else self._tag(item, node))
             ]
             return tuple(filter(None, map(keys.as_tag, names)))
         return keys.split_tags("".join(text.value for text in self.texts(node, in_flow)))

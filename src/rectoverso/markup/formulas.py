@@ -12,7 +12,7 @@ from rectoverso.markup.scanner import Maths
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, Macro, Macros
-from rectoverso.tex.macros import Runaway, expand
+from rectoverso.tex.macros import Runaway, expand, runs_away
 from rectoverso.tex.quick import surely_fine
 from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, spaced, split, texts_of
 
@@ -111,7 +111,7 @@ class Formulas:
 
     def _expand(self, maths: Maths) -> list[Token]:
         _check_length(len(maths.tex))
-        if len({mark.number for mark in maths.marks}) > limits.CLOZES_IN_A_FORMULA:
+        if len(clozes.numbers(maths)) > limits.CLOZES_IN_A_FORMULA:
             message = f"a formula holds at most {limits.CLOZES_IN_A_FORMULA} cloze numbers"
             raise TexError("limit", message, (" ", 0))
         tokens = clozes.tokens_of(maths)
@@ -125,7 +125,7 @@ class Formulas:
         try:
             tokens = expand(tokens, self._macros)
         except Runaway as runaway:
-            if self._macros is self._deck_macros:
+            if self._macros is self._deck_macros and runs_away(runaway.name, self._macros):
                 self._runaways.add(runaway.name)
             raise
         _check_length(len(tokens))

@@ -2,20 +2,11 @@
 
 import re
 from bisect import bisect_right
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from rectoverso.core import limits
+from rectoverso.core.clozes import MOST_PROBLEMS, OPENING, ClozeReader
+from rectoverso.core.clozes import Mark as Mark
 from rectoverso.core.diagnostic import TextDiagnostic
-
-
-class Mark(NamedTuple):
-    """A piece of cloze syntax: `{{c1::` opens, `::` starts the hint, `}}` closes."""
-
-    start: int
-    end: int
-    kind: Literal["open", "hint", "close"]
-    number: int
-    in_code: bool = False
 
 
 class Maths(NamedTuple):
@@ -38,9 +29,9 @@ class Scan(NamedTuple):
 
 _SIGNS = r"""
     \$\$?+ | \\[(\[] | \\begin\s?\{[a-zA-Z]++\*?\} | \\[^a-zA-Z] | ``*+
-    | \]\((?!\$)[^\s()\[\]]*+\) | <https?://[^\s<>]*+>
+    | \]\((?!\$)[^\s()\[\]]*+\) | <https?://[^\s<>]*+> | \[(?:\$\$?|/?(?i:latex))\]
 """
-_CLOZE_SIGNS = r"\{\{c\d++:: | :: | [{}]"
+_CLOZE_SIGNS = OPENING + " | :: | [{}]"
 _SIGN = re.compile(_SIGNS, re.VERBOSE)
 _SIGN_OR_CLOZE = re.compile(f"{_SIGNS} | {_CLOZE_SIGNS}", re.VERBOSE)
 _CLOZE_IN_CODE = re.compile(_CLOZE_SIGNS, re.VERBOSE)
@@ -58,85 +49,24 @@ _CLOSED_BY = {
     r"\[": re.compile(r"(?:[^\\]++ | \\[^\[\]])*+(?=\\\])", re.VERBOSE),
 }
 _CLOSING = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
+# Anki's older notation, and the two environments of LaTeX that MathJax lacks.
+_TAGGED = re.compile(r"\[(\$\$?|latex)\]((?:(?!\[/?\1\]).)*+)\[/\1\]", re.IGNORECASE | re.DOTALL)
+_PLAIN_ENVIRONMENTS = ("{math}", "{displaymath}")
+_HOLDS_FORMULA = re.compile(r"(?<!\\)(?:\$|\\[(\[])|^\s*\\begin")
+_PROSE = re.compile(r"(?<![\\\w])[^\W\d_]{2,}\s+[^\W\d_]{2}")
 _HOLDS_TEX = re.compile(r"[\\^_={}<>+]|\w\(|^\s*(?:[^\W\d]|[A-Z']+|d[txyz])\s*$")
 _SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
 _AMOUNT_BEFORE = re.compile(r"(?<![\w^_+=*/{.,])(?<![a-zA-Z]-)\d[\d.,]*+[ \xa0\u202f]?\Z")
 _AMOUNT_AFTER = re.compile(r"\d[\d.,]*+(?:[kKM]|bn)?(?![\w^_+=*\\(])")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
 _MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|\n[> \t]*+\n[> ]*?(?: {4}|\t)")
-_MOST_PROBLEMS = 20
 
 
 def scan(text: str, *, clozes: bool = False) -> Scan:
     """Find the formulas of a text and, if asked, its clozes. Code is never maths."""
-    if not clozes and "$" not in text and "\\" not in text:
+    if not clozes and "$" not in text and "\\" not in text and "[/" not in text:
         return Scan([], [])
     return _Scanner(text, clozes).run()
-
-
-class _Clozes:
-    """Pairs cloze marks. It counts braces, so the `}}` of `e^{x^{2}}` closes no cloze."""
-
-    def __init__(self, problems: list[TextDiagnostic], origin: int = 0) -> None:
-        self._problems = problems
-        self._origin = origin
-        self._open: list[Mark] = []
-        self._braces: list[int] = []
-        self.in_hint = False
-
-    def read(self, sign: re.Match[str], in_code: bool = False) -> Mark | None:
-        text, start = sign[0], sign.start()
-        if text.startswith("{{"):
-            return self._opened(Mark(start, sign.end(), "open", int(text[3:-2][:9]), in_code))
-        # Code that a cloze hides whole has no say in it: `std::vector` starts no hint.
-        if not self._open or (in_code and not self._open[-1].in_code):
-            return None
-        number = self._open[-1].number
-        if text == "{":
-            self._braces[-1] += 1
-        elif text == "}" and self._braces[-1]:
-            self._braces[-1] -= 1
-        elif text == "}" and sign.string.startswith("}}", start):
-            return self._closed(Mark(start, start + 2, "close", number, in_code), sign.string)
-        elif text == "::" and not self._braces[-1] and not self.in_hint:
-            self.in_hint = True
-            self._check_not_empty(start, sign.string)
-            return Mark(start, sign.end(), "hint", number, in_code)
-        return None
-
-    def finish(self, hint: str) -> None:
-        for mark in self._open:
-            self._fail("unclosed-cloze", "this cloze is never closed", mark, hint)
-
-    def _opened(self, mark: Mark) -> Mark:
-        if not 1 <= mark.number <= limits.CLOZE_NUMBER:
-            self._fail("bad-cloze", f"cloze numbers go from 1 to {limits.CLOZE_NUMBER}", mark)
-        elif self.in_hint:
-            self._fail("bad-cloze", "a cloze cannot stand in the hint of another", mark)
-        elif len(self._open) == limits.CLOZE_DEPTH:
-            self._fail("limit", f"clozes nest at most {limits.CLOZE_DEPTH} deep", mark)
-        self._open.append(mark)
-        self._braces.append(0)
-        return mark
-
-    def _closed(self, mark: Mark, text: str) -> Mark:
-        if not self.in_hint:
-            self._check_not_empty(mark.start, text)
-        self._open.pop()
-        self._braces.pop()
-        self.in_hint = False
-        return mark
-
-    def _check_not_empty(self, end: int, text: str) -> None:
-        if not text[self._open[-1].end : end].strip():
-            self._fail("bad-cloze", "this cloze hides nothing", self._open[-1])
-
-    def _fail(self, code: str, message: str, mark: Mark, hint: str = "") -> None:
-        length = mark.end - mark.start
-        if len(self._problems) < _MOST_PROBLEMS:
-            self._problems.append(
-                TextDiagnostic(code, message, self._origin + mark.start, length, hint)
-            )
 
 
 class _Scanner:
@@ -144,20 +74,23 @@ class _Scanner:
         self.text = text
         self.pieces: list[Maths | Mark] = []
         self.problems: list[TextDiagnostic] = []
-        self.clozes = _Clozes(self.problems) if clozes else None
+        self.clozes = ClozeReader(self.problems) if clozes else None
         self.code_blocks = _code_blocks(text)
         self.unpaired_ticks: set[str] = set()
+        self.latex_end = -1
 
     def run(self) -> Scan:
         text, position = self.text, 0
         search = (_SIGN_OR_CLOZE if self.clozes else _SIGN).search
         # Each unclosed formula costs a search to the end of the text, hence the cap.
-        while (sign := search(text, position)) and len(self.problems) < _MOST_PROBLEMS:
+        while (sign := search(text, position)) and len(self.problems) < MOST_PROBLEMS:
             start, first = sign.start(), sign[0][0]
             if self.code_blocks and (index := bisect_right(self.code_blocks, start)) % 2:
                 position = self._code(start, self.code_blocks[index])
             elif first == "$" or first == "\\":
                 position = self._maths(sign)
+            elif first == "[":
+                position = self._tagged(sign)
             elif first == "`":
                 position = self._code_span(sign)
             elif self.clozes and (mark := self.clozes.read(sign)):
@@ -181,7 +114,7 @@ class _Scanner:
 
     def _code(self, start: int, end: int) -> int:
         if self.clozes:
-            self.pieces += _marks(self.clozes, _CLOZE_IN_CODE, self.text, start, end, in_code=True)
+            self.pieces += self.clozes.read_all(_CLOZE_IN_CODE, self.text, start, end, in_code=True)
         return end
 
     def _maths(self, sign: re.Match[str]) -> int:
@@ -195,6 +128,9 @@ class _Scanner:
         elif opening.startswith(r"\begin"):
             name = opening[opening.index("{") :]
             if end := self._end_of_environment(name, start):
+                if name in _PLAIN_ENVIRONMENTS:
+                    closing = self.text.rindex(r"\end", start, end)
+                    return self._add(start, end, after, closing, name != "{math}")
                 return self._add(start, end, start, end, True)
             hint = rf"close it with \end{name}"
         else:
@@ -203,6 +139,24 @@ class _Scanner:
                 self.problems.append(TextDiagnostic("unclosed-formula", message, start, 2, hint))
             return after
         return self._unclosed(start, after, hint)
+
+    def _tagged(self, tag: re.Match[str]) -> int:
+        """`[$]` holds a formula. `[latex]` holds a piece of a document, or a bare formula."""
+        start, after = tag.span()
+        if start == self.latex_end:
+            return self._add(start, after, after, after, False)
+        if not (found := _TAGGED.match(self.text, start)):
+            return start + 1
+        name, body = found.groups()
+        words = re.sub(_TEXT_GROUP, "", body, flags=re.VERBOSE)
+        is_bare = _HOLDS_TEX.search(body) and not (
+            _HOLDS_FORMULA.search(words) or _PROSE.search(words)
+        )
+        if name[0] == "$" or is_bare:
+            return self._add(start, found.end(), *found.span(2), name == "$$")
+        # Each tag counts as an empty formula, which shows nothing.
+        self.latex_end = found.end(2)
+        return self._add(start, after, after, after, False)
 
     def _dollar(self, start: int) -> int:
         body = _INLINE.match(self.text, start + 1)
@@ -267,8 +221,8 @@ class _Scanner:
             tex = self._without_quote_marks(tex, start)
         marks: tuple[Mark, ...] = ()
         if self.clozes and "{{c" in tex:
-            inner = _Clozes(self.problems, tex_start)
-            marks = tuple(_marks(inner, _CLOZE_IN_MATHS, tex, 0, len(tex)))
+            inner = ClozeReader(self.problems, tex_start)
+            marks = tuple(inner.read_all(_CLOZE_IN_MATHS, tex, 0, len(tex)))
             inner.finish("a cloze that opens in a formula closes in it, with its braces paired")
         self.pieces.append(Maths(start, end, tex, tex_start, display, marks))
         return end
@@ -280,18 +234,6 @@ class _Scanner:
         if not depth:
             return tex
         return re.sub(rf"\n(?:[ \t]*>){{1,{depth}}}", lambda m: m[0].replace(">", " "), tex)
-
-
-def _marks(
-    clozes: _Clozes, signs: re.Pattern[str], text: str, start: int, end: int, in_code: bool = False
-) -> list[Mark]:
-    marks = []
-    while sign := signs.search(text, start, end):
-        mark = clozes.read(sign, in_code)
-        start = mark.end if mark else sign.end()
-        if mark:
-            marks.append(mark)
-    return marks
 
 
 def _code_blocks(text: str) -> list[int]:

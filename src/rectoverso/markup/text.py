@@ -6,14 +6,16 @@ from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from rectoverso.core.clozes import OPENING, Mark
 from rectoverso.core.diagnostic import Diagnostic, InputError, TextDiagnostic
 from rectoverso.core.model import Text
-from rectoverso.markup import clozes, inert, placeholders, prose
+from rectoverso.markup import inert, placeholders, prose
+from rectoverso.markup.foreign import foreign_notation
 from rectoverso.markup.formulas import Formula, Formulas, Placed
-from rectoverso.markup.scanner import Mark, Maths, scan
+from rectoverso.markup.scanner import Maths, scan
 from rectoverso.workspace.attachments import SOUNDS, Attachments
 
-_CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d++::")
+_CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d[\d,]*+::")
 _COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]+")
 _DELIMITED = re.compile(r"(\$\$?|\\\()(.*?)(?:\$\$?|\\\))")
 _REMOTE = re.compile(r"https?://", re.IGNORECASE)
@@ -29,7 +31,7 @@ class Rendered(NamedTuple):
     @property
     def cloze_numbers(self) -> tuple[int, ...]:
         marks = (m for p in self.pieces for m in (p.marks if isinstance(p, Maths) else (p,)))
-        return tuple(sorted({mark.number for mark in marks}))
+        return tuple(sorted({number for mark in marks for number in mark.numbers}))
 
 
 class Renderer:
@@ -71,7 +73,7 @@ class Renderer:
                 stand_ins[index] = _delimited(formula, piece, is_cloze)
                 markdown += value[done : piece.start], placeholders.for_formula(index)
             else:
-                stand_ins[index] = clozes.syntax(piece)
+                stand_ins[index] = piece.syntax
                 markdown += value[done : piece.start], placeholders.for_mark(index)
             done = piece.end
         html = prose.to_html(masked := "".join(markdown) + value[done:], self._embed)
@@ -79,6 +81,9 @@ class Renderer:
             self._check_cells(masked)
         if "\\" in html and "<code" not in html:
             self._check_commands(html)
+        if "[[" in html or "<pre>" in html:
+            for problem in foreign_notation(value, html):
+                self._fail(problem)
         rendered = Rendered(text, self._filled(inert.in_prose(html), is_cloze), pieces, formulas)
         if is_cloze or "{{" in value:
             self._check_clozes(rendered, is_cloze)
@@ -173,7 +178,7 @@ class Renderer:
         strays = [
             found
             for found in _CLOZE_LIKE.finditer(value)
-            if not (is_cloze and re.match(r"\{\{c\d+::", value[found.start() : found.end() + 1]))
+            if not (is_cloze and re.match(OPENING, value[found.start() : found.end() + 1]))
         ]
         start, end = strays[0].span() if strays else (0, len(value))
         if is_cloze and (strays or not rendered.cloze_numbers):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rectoverso.core import limits
 from rectoverso.tex.commands import REGULAR
 from rectoverso.tex.definitions import DEFINERS, PREDEFINED, Macro, Macros, define
-from rectoverso.tex.tokens import Stream, TexError, Token, is_blank
+from rectoverso.tex.tokens import Stream, TexError, Token, is_blank, tokenize
 
 _DOUBLE_BRACKETS = {r"\llbracket": "[", r"\rrbracket": "]"}
 _ARITIES = {name: len(c.arguments) for name, c in REGULAR.items() if "m" in c.arguments}
@@ -50,6 +50,15 @@ def expand(tokens: Sequence[Token], macros: Macros) -> list[Token]:
     return output
 
 
+def runs_away(name: str, macros: Macros) -> bool:
+    """Whether the fault lies in a macro's definition, rather than in the arguments of one call."""
+    try:
+        expand(tokenize(name + "{x}" * 9), dict(macros))
+    except TexError as failure:
+        return isinstance(failure, Runaway)
+    return False
+
+
 def _meaning(call: Token, macro: Macro, stream: Stream, output: list[Token]) -> list[Token]:
     name, place = call
     body = macro.body
@@ -64,7 +73,7 @@ def _meaning(call: Token, macro: Macro, stream: Stream, output: list[Token]) -> 
             meaning.append((item, place))
         elif len(meaning) <= limits.MACRO_TOKENS:
             meaning += arguments[item]
-    if len(meaning) > 1 and _awaits_argument(output):
+    if len(meaning) > 1 and awaits_argument(output):
         return [("{", place), *meaning, ("}", place)]
     return meaning
 
@@ -95,7 +104,7 @@ def _size(output: list[Token]) -> str | None:
     return last if is_size else None
 
 
-def _awaits_argument(output: list[Token]) -> bool:
+def awaits_argument(output: list[Token]) -> bool:
     r"""Whether the next token is an argument, as in `\hat\E`, so that it must stay in one piece."""
     depth = given = 0
     for index in range(len(output) - 1, max(len(output) - _LOOK_BACK, 0) - 1, -1):
