@@ -13,6 +13,15 @@ IMAGES = (".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 SOUNDS = (".flac", ".m4a", ".mp3", ".mp4", ".oga", ".ogg", ".opus", ".wav", ".webm")
 _PREAMBLES = (".tex", ".sty", ".cls")
 
+Medium = str | bytes
+"""The path of a media file, or the content of one that the build has drawn."""
+
+
+def content_of(medium: Medium) -> bytes:
+    return (
+        medium if isinstance(medium, bytes) else files.read_bytes(Path(medium), limits.MEDIA_BYTES)
+    )
+
 
 def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
