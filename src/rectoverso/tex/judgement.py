@@ -24,6 +24,22 @@ _HINTS = {
     "DoubleExponent": "group with braces, as in {x^a}^b or x^{ab}",
     "DoubleSubscripts": "group with braces, as in {x_a}_b or x_{ab}",
 }
+_PICTURE = "save the drawing as SVG or PNG, and write ![what it shows](figure.svg)"
+# What to do about the parts of LaTeX that are no mathematics to MathJax.
+_INSTEAD = {
+    name: advice
+    for names, advice in {
+        r"tikzcd xy \xymatrix": rf"write the diagram with \begin{{CD}}, or {_PICTURE}",
+        r"tikzpicture pspicture picture circuitikz forest \tikz \chemfig \tkzTabInit": _PICTURE,
+        r"axis \addplot": f"draw the curves with a `plot` block, or {_PICTURE}",
+        r"figure \includegraphics": "outside the formula, write ![what it shows](figure.svg)",
+        "tabular tabularx table": r"write a Markdown table, or \begin{array} for mathematics",
+        r"itemize enumerate description \item": "write a Markdown list: `- ` before each item",
+        "verbatim lstlisting minted": "put the code between two lines of ```",
+        "center quote theorem definition lemma proof": "keep only the text inside it",
+    }.items()
+    for name in names.split()
+}
 
 
 def fault(
@@ -63,7 +79,7 @@ def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -
         name = rejection.message.removeprefix("Undefined control sequence ")
         if token[0] != name:
             token = next((other for other in tokens if other[0] == name), token)
-        hint = _nearest_command(name, {*commands.KNOWN, *macros})
+        hint = _INSTEAD.get(name) or _nearest_command(name, {*commands.KNOWN, *macros})
         return _problem("unknown-command", f"Anki's MathJax has no {name}", token, hint)
     message, hint = rejection.message, _HINTS.get(rejection.id, "")
     if rejection.id in ("UnknownEnv", "EnvBadEnd"):
@@ -71,7 +87,8 @@ def _explain(rejection: Rejection, tokens: list[Token], macros: Iterable[str]) -
         token = next((t for t in reversed(before) if t[0] in (r"\begin", r"\end")), token)
         if name_found := re.search("'(.*)'", message):
             nearest = did_you_mean(name_found[1], commands.ENVIRONMENTS, likeness=0.75)
-            hint = nearest or r"only commands can be defined: \newenvironment is passed over"
+            hint = _INSTEAD.get(name_found[1].rstrip("*")) or nearest
+            hint = hint or r"only commands can be defined: \newenvironment is passed over"
     elif _UNPAIRED.match(rejection.id) and (unpaired := _unpaired(tokens)):
         token, partner = unpaired
         message = f"this {token[0]} has no matching {partner}"
