@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from support import card
@@ -99,3 +100,11 @@ def test_the_engine_of_other_platforms_gives_the_same_answers():
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (other.stderr, other.returncode) == (b"", 0)
     assert other.stdout.decode().strip() == ascii([mathjax.judge(tex) for tex in formulas])
+
+
+def test_a_formula_that_would_hold_mathjax_for_ever_is_refused(author, monkeypatch):
+    monkeypatch.setattr(limits, "MATHJAX_SECONDS", 1)
+    monkeypatch.setattr(mathjax, "_engine", cache(mathjax._engine.__wrapped__))
+    endless = r"\overbracket{" * 40 + r"\ce{H}" + "}" * 40
+    text = card(recto=f"${endless}$", verso=r"$\ce{O}$")
+    assert [problem[:2] for problem in author.problems(text)] == [("cannot-render", 2)]

@@ -4,7 +4,7 @@ import random
 import pytest
 from tex import command_table
 
-from rectoverso.tex import commands, mathjax
+from rectoverso.tex import commands, mathjax, quick
 from rectoverso.tex.quick import surely_fine
 from rectoverso.tex.tokens import split
 
@@ -103,3 +103,16 @@ def test_it_never_passes_what_mathjax_rejects():
     passed = sorted(tex for tex in drawn if surely_fine(split(tex)))
     assert len(passed) > 800
     assert [tex for tex in passed if mathjax.judge(tex)] == []
+
+
+def test_no_command_overflows_mathjaxs_buffer_in_a_formula_that_it_passes():
+    overflowing = []
+    for name, command in commands.REGULAR.items():
+        if "m" in command.arguments:
+            rest = "".join("(" if kind == "d" else "{y}" for kind in command.arguments[1:])
+            depth = 2 if "bracket" in name else quick._MOST_DEPTH - 1  # these parse twice a level
+            tex = (name + "{") * depth + r"\text{%s}" + ("}" + rest) * depth
+            tex %= "x" * (quick._MOST_CHARACTERS - len(tex))
+            if surely_fine(split(tex)) and mathjax.judge(tex):
+                overflowing.append(name)
+    assert overflowing == []

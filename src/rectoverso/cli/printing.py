@@ -15,6 +15,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _WORKFLOW_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\[)", re.MULTILINE)
 _COLOURS = {"error": "1;31", "warning": "1;33", "frame": "34", "strong": "1"}
 _PATIENCE_SECONDS = 0.5
+_FIRST_ODD_WIDTH = "\u0300"
 
 
 def harmless(text: str) -> str:
@@ -88,13 +89,19 @@ def _render(diagnostic: Diagnostic, paint: _Paint) -> str:
 
 
 def _quoted(span: Span, mark: str) -> tuple[str, str]:
-    from wcwidth import wcswidth
-
     start = span.column - span.excerpt_column
     before = _one_line(("…" if span.excerpt_column > 1 else "") + span.excerpt[:start])
     marked = span.excerpt[start : start + span.length]
     line = _one_line(before + span.excerpt[start:])
-    return line, " " * wcswidth(before) + mark * max(1, wcswidth(marked))
+    return line, " " * _width(before) + mark * max(1, _width(marked))
+
+
+def _width(text: str) -> int:
+    if max(text, default="") < _FIRST_ODD_WIDTH:
+        return len(text)
+    from wcwidth import wcswidth  # its tables take a tenth of a small build to load
+
+    return wcswidth(text)
 
 
 def _one_line(text: str) -> str:

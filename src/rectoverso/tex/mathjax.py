@@ -5,10 +5,12 @@ import json
 import re
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+from rectoverso.core import limits
 
 _COMPONENTS = ("core.js", "adaptors/liteDOM.js", "input/tex-full.js")
 # What outlives the formula that does it, so that such a formula needs a MathJax of its own.
@@ -29,6 +31,11 @@ class Rejection(NamedTuple):
     """What each parser had yet to read, from the whole formula's to the innermost argument's."""
 
 
+class _Engine(NamedTuple):
+    evaluate: Callable[[str], Any]
+    interruption: type[Exception]
+
+
 def folder() -> Path:
     """Where the installed MathJax keeps its components and fonts."""
     package = find_spec("mathjax")
@@ -37,7 +44,11 @@ def folder() -> Path:
 
 
 def judge(tex: str) -> Rejection | None:
-    answer = _call("judge", tex, _LASTING.search(tex) is not None)
+    try:
+        answer = _call("judge", tex, _LASTING.search(tex) is not None)
+    except _engine().interruption:
+        _engine.cache_clear()  # it was stopped in the middle of anything
+        return Rejection("TooSlow", f"it takes more than {limits.MATHJAX_SECONDS} s to read", [])
     return Rejection(*answer) if answer else None
 
 
@@ -51,7 +62,7 @@ def _call(function: str, *arguments: object) -> Any:
     script = f"JSON.stringify({function}(...{json.dumps(arguments)}))"
     # The thread is there for its stack, and ends at once so that workers can still be forked.
     with _turn, ThreadPoolExecutor() as thread:
-        evaluate = _engine()
+        evaluate = _engine().evaluate
         usual = threading.stack_size(2 * _STACK_BYTES)
         try:
             answer = thread.submit(evaluate, script)
@@ -61,21 +72,23 @@ def _call(function: str, *arguments: object) -> Any:
 
 
 @cache
-def _engine() -> Callable[[str], Any]:
+def _engine() -> _Engine:
     """QuickJS is small. V8 is installed in its place on the platforms for which it has no wheel."""
-    evaluate: Callable[[str], Any]
     if find_spec("quickjs"):
         import quickjs
 
         context = quickjs.Context()
         context.set_max_stack_size(_STACK_BYTES)
-        evaluate = context.eval
+        context.set_time_limit(limits.MATHJAX_SECONDS)
+        engine = _Engine(context.eval, quickjs.JSException)
     else:
-        from py_mini_racer import MiniRacer
+        from py_mini_racer import JSTimeoutException, MiniRacer
 
         racer = MiniRacer()
         atexit.register(racer.close)  # or Python would wait for it for ever
-        evaluate = racer.eval
+        engine = _Engine(
+            partial(racer.eval, timeout_sec=limits.MATHJAX_SECONDS), JSTimeoutException
+        )
     for script in (Path(__file__).with_suffix(".js"), *(folder() / c for c in _COMPONENTS)):
-        evaluate(script.read_text(encoding="utf-8") + "\n;null")
-    return evaluate
+        engine.evaluate(script.read_text(encoding="utf-8") + "\n;null")
+    return engine

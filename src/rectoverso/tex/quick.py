@@ -8,8 +8,8 @@ from string import ascii_letters, digits
 
 from rectoverso.tex.commands import DELIMITERS, ENVIRONMENTS, INFIX, REGULAR
 
-# MathJax has a fixed buffer for macros, which a longer formula may overflow.
-_MOST_CHARACTERS = 2500
+# MathJax expands macros in a buffer of 5,120 characters; the rest is room for what they add.
+_MOST_CHARACTERS = 3600
 _MOST_DEPTH = 30
 _END = ""
 _SUB, _SUP = 1, 2
@@ -136,6 +136,8 @@ class _Reader:
         if token == r"\boldsymbol" and self.is_one_symbol():
             self.argument()
             return True  # it adds no group, so scripts go to what it holds
+        if token == r"\pmb":
+            self.expect(self.is_one_symbol())  # it doubles its argument, in that buffer
         if token == r"\sqrt" and self.unread[-1] == r"\frac":
             return self.command(self.unread.pop())
         if token in _TAKES_OPTION and self.unread[-1] == "[":
