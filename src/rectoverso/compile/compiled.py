@@ -4,22 +4,11 @@ from typing import Literal, NamedTuple
 
 from rectoverso.algebra.findings import Outcome
 from rectoverso.core.diagnostic import Diagnostic, Span
-from rectoverso.core.model import Card, Content, Slot
+from rectoverso.core.model import Content, Slot
 from rectoverso.deckfile.edits import Edit
 
 Depth = Literal["outline", "check", "prove"]
 """How far a file is taken: to its ids alone, through every check, or to a verdict on each claim."""
-
-
-class Share(NamedTuple):
-    """The part of a large file's cards that one process compiles."""
-
-    number: int
-    total: int
-
-    def of(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
-        size = -(-len(cards) // self.total)
-        return cards[self.number * size : (self.number + 1) * size]
 
 
 class Draft(NamedTuple):
@@ -78,12 +67,3 @@ class CompiledFile(NamedTuple):
     """The path of each media file, by its name in the package."""
     attachments: dict[str, str]
     """The fingerprint of every other file that the result depends on; empty for a missing one."""
-
-    def followed_by(self, share: "CompiledFile") -> "CompiledFile":
-        pairs = zip(self.decks, share.decks, strict=True)
-        return self._replace(
-            decks=[deck._replace(cards=deck.cards + rest.cards) for deck, rest in pairs],
-            diagnostics=list(dict.fromkeys(self.diagnostics + share.diagnostics)),
-            media=self.media | share.media,
-            attachments=self.attachments | share.attachments,
-        )

@@ -10,7 +10,6 @@ from rectoverso.compile.compiled import (
     CompiledFile,
     Depth,
     Draft,
-    Share,
     Verdict,
 )
 from rectoverso.compile.lint import lint_card
@@ -31,14 +30,13 @@ from rectoverso.workspace.settings import Settings
 
 
 def compile_file(
-    path: Path, data: bytes, root: Path, settings: Settings, depth: Depth, memo: Memo, share: Share
+    path: Path, data: bytes, root: Path, settings: Settings, depth: Depth, memo: Memo
 ) -> CompiledFile:
     source = files.decode(files.display_name(path), data)
     decks, diagnostics, repairs = read_decks(source, settings.defaults)
     attachments = Attachments(root, path.parent)
-    shares = (deck._replace(cards=share.of(deck.cards)) for deck in decks)
     compiled = [
-        DeckCompiler(deck, settings, attachments, depth, memo, diagnostics).run() for deck in shares
+        DeckCompiler(deck, settings, attachments, depth, memo, diagnostics).run() for deck in decks
     ]
     return CompiledFile(
         source.name,

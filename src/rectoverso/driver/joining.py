@@ -47,6 +47,8 @@ class _Shift:
             drafts=tuple(drafts),
             line=card.line + self._lines,
             question_offset=card.question_offset + by,
+            start=card.start + by,
+            end=card.end + by,
             verdicts=tuple([v._replace(span=self._span(v.span)) for v in card.verdicts]),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso.compile.compiled import CompiledFile, Depth, Share
+from rectoverso.compile.compiled import CompiledFile, Depth
 from rectoverso.core import workers
 from rectoverso.core.diagnostic import InputError, has_errors
 from rectoverso.core.memo import Memo
@@ -138,9 +138,7 @@ def _run(job: _Job) -> CompiledFile:
     memo_entry = f"answers {job.entry}"
     memo = Memo(job.cache.load(memo_entry))
     try:
-        result = compile_file(
-            job.path, job.data, job.root, job.settings, job.depth, memo, Share(0, 1)
-        )
+        result = compile_file(job.path, job.data, job.root, job.settings, job.depth, memo)
     except InputError as failure:
         return _failed(failure)
     if memo.has_grown:
