@@ -116,7 +116,9 @@ class Learner:
 
 def visible(side):
     """The text of a rendered side, roughly as a browser would show it before MathJax."""
-    body = re.sub(r'<style>.*?</style>|<div class="rv-deck.*?</div>', "", side, flags=re.S)
+    body = re.sub(
+        r'<(style|script|template)\b.*?</\1>|<div class="rv-deck.*?</div>', "", side, flags=re.S
+    )
     return " ".join(html.unescape(re.sub("<[^>]*>", "", body)).split())
 
 

@@ -13,6 +13,15 @@ FORMULA_CHARACTERS = 10_000
 FORMULA_DEPTH = 100
 MATHJAX_SECONDS: float = 10
 MACRO_TOKENS = 100_000
+VARIANTS = 200
+VALUES_IN_A_SET = 100_000
+DRAWING_STEPS = 100_000
+"""Values tried, and conditions tested, in search of one card's variants."""
+RESULT_DECIMALS = 30
+COMPUTE_SECONDS = 10
+CURVES = 8
+POINTS_IN_A_PLOT = 500
+"""Terms of a sequence, or bars of a mass function."""
 CLOZE_DEPTH = 8
 CLOZES_IN_A_FORMULA = 50
 CLOZE_NUMBER = 500
