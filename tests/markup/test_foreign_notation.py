@@ -19,6 +19,7 @@ from rectoverso.deckfile import keys
         (r"[latex]\begin{displaymath}x\end{displaymath}[/latex]", r"\[x\]"),
         (r"\begin{math}x\end{math}", r"\(x\)"),
         ("[$]0,1[$]", r"[\(]0,1[\)]"),
+        ("a\n\n1\\) b", "<p>a</p>\n<p>1) b</p>"),
         ("[latex] seul", "&#91;latex] seul"),
         ("[[1, n]] et x[[i]] et `![[a]]`", "[[1, n]] et x[[i]] et <code>![[a]]</code>"),
     ],

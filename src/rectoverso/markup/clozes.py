@@ -7,13 +7,10 @@ from rectoverso.core.clozes import Mark, numbers_of, resolve
 from rectoverso.markup.scanner import Maths
 from rectoverso.tex.drawing import with_modes
 from rectoverso.tex.macros import awaits_argument
-from rectoverso.tex.tokens import OPAQUE, Stream, Token, is_blank, texts_of, tokenize
+from rectoverso.tex.tokens import BIG_OPERATOR, OPAQUE, Stream, Token, is_blank, texts_of, tokenize
 
 _HINT, _CLOSE = f"{OPAQUE}::", f"{OPAQUE}}}}}"
 _SCRIPTS = ("^", "_")
-_OPERATOR = re.compile(
-    r"\\(?:sum|(?:co)?prod|big[a-z]{3,}|\w*int|\w*lim(?:inf|sup)?|max|min|sup|inf|mathop|(?:over|under)brace)"
-)
 _ARROW = re.compile(r"(?:[-=>]>|<-|>?\])$")
 _WORDS = re.compile(r"[^\\^_{}$]*[^\W\d_]{2}[^\\^_{}$]*")
 
@@ -82,7 +79,7 @@ def _is_spoilt_by_braces(tokens: list[Token], start: int, following: str) -> boo
         return True
     # The operator may stand first, with an argument or one of its limits: `{{c1::\sum_k}}^n`.
     ends = [answer[-1], *(answer[:1] if answer[1:2] in (["^"], ["_"], ["{"]) else ())]
-    return following in _SCRIPTS and any(map(_OPERATOR.fullmatch, ends))
+    return following in _SCRIPTS and any(map(BIG_OPERATOR.fullmatch, ends))
 
 
 def _is_in_chemistry(before: list[str]) -> bool:

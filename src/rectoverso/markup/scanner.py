@@ -59,6 +59,8 @@ _SYMBOL = re.compile(r"[\\^_]|\b[^\W\d]\b")
 _AMOUNT_BEFORE = re.compile(r"(?<![\w^_+=*/{.,])(?<![a-zA-Z]-)\d[\d.,]*+[ \xa0\u202f]?\Z")
 _AMOUNT_AFTER = re.compile(r"\d[\d.,]*+(?:[kKM]|bn)?(?![\w^_+=*\\(])")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
+# `1\)` is Markdown's way to start a line with "1)" and no list.
+_ITEM_NUMBER = re.compile(r"^[-*+> \t]*\d+\Z", re.MULTILINE)
 _MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|\n[> \t]*+\n[> ]*?(?: {4}|\t)")
 
 
@@ -134,7 +136,7 @@ class _Scanner:
                 return self._add(start, end, start, end, True)
             hint = rf"close it with \end{name}"
         else:
-            if opening == r"\)":
+            if opening == r"\)" and not _ITEM_NUMBER.search(self.text, max(start - 20, 0), start):
                 message, hint = "no formula is open here", r"open it with \("
                 self.problems.append(TextDiagnostic("unclosed-formula", message, start, 2, hint))
             return after

@@ -9,6 +9,11 @@ from rectoverso.core.diagnostic import TextDiagnostic
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
 
+BIG_OPERATOR = re.compile(
+    r"\\(?:sum|(?:co)?prod|big[a-z]{3,}|\w*int|\w*lim(?:inf|sup)?|max|min|sup|inf|mathop|(?:over|under)brace)"
+)
+"""A command whose scripts are its limits."""
+
 Token = tuple[str, int]
 """A token's text, and the offset in the author's formula to blame for it."""
 
