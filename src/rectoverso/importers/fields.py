@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from rectoverso.core.clozes import OPENING
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Step
 from rectoverso.deckfile import keys
 from rectoverso.importers.harvest import Harvest, text
 
-CLOZE = re.compile(r"\{\{c\d+::")
+CLOZE = re.compile(OPENING)
 STEP_LABEL = re.compile(r"(\d{1,3})(i?)")
 """`3` names the third step of a derivation, and `3i` its hint."""
 

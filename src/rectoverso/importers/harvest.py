@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
 from rectoverso.core.model import Card, Deck, Text
+from rectoverso.deckfile.keys import ACTIVE_IN_A_NAME
 from rectoverso.deckfile.writer import UNWRITABLE
 from rectoverso.workspace.attachments import fingerprint
 
@@ -16,8 +17,6 @@ MEDIA_FOLDER = "media"
 DRAFT_TAG = "draft"
 
 _NAMED_BY_CONTENT = re.compile(r"rv-[0-9a-f]{24}")
-# The deck reader refuses these, because Anki would act on them.
-_ACTIVE_IN_A_NAME = re.compile(r"<(?=[a-zA-Z/!?])|\\(?=[(\[])|\[(?=sound:|anki:|\[type:|latex|\$)")
 
 
 class Find(NamedTuple):
@@ -71,7 +70,7 @@ def file_stem(name: str) -> str:
 
 
 def deck_name(*parts: str) -> str:
-    name = _ACTIVE_IN_A_NAME.sub(r"\g<0> ", UNWRITABLE.sub(" ", "::".join(parts)))
+    name = ACTIVE_IN_A_NAME.sub(r"\g<0> ", UNWRITABLE.sub(" ", "::".join(parts)))
     levels = (" ".join(level.split()).strip(": ") for level in name.split("::"))
     return "::".join(filter(None, levels))[:500].rstrip(": ") or "Default"
 
