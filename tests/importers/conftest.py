@@ -6,6 +6,8 @@ import rectoverso
 from rectoverso.core.model import Step, Text
 from rectoverso.importers import import_sources
 
+_ELSEWHERE = ("id", "source", "start", "end")
+
 
 class Outcome(NamedTuple):
     cards: list
@@ -40,7 +42,7 @@ def importing(author):
         if checks and decks:
             assert [d for d in rectoverso.check().diagnostics if d.severity == "error"] == []
         cards = [
-            {k: plain(v) for k, v in card._asdict().items() if v and k not in ("id", "source")}
+            {k: plain(v) for k, v in card._asdict().items() if v and k not in _ELSEWHERE}
             for deck in decks
             for card in deck.cards
         ]

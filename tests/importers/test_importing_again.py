@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import pytest
 
 from rectoverso.importers import import_sources
+from rectoverso.importers.merge import Merge
 
 DECK = "cards/notes.yaml"
 SOURCE = """\
@@ -100,6 +102,53 @@ def test_without_its_record_an_import_still_duplicates_nothing(author, importing
     author.edit("everywhere", "my way", DECK)
     found = importing(SOURCE + MORE)
     assert (len(found.cards), found.problems) == (3, [("source-changed", 1)])
+
+
+def as_the_first_release_left_it(author, edits):
+    """Its record has fewer keys, and its readers wrote other text."""
+    records = json.loads(author.read("cards/imported.json"))
+    for record in records:
+        del record["scope"], record["edition"]
+        record.update(edits, digest="0" * 16)
+    author.write(json.dumps(records), "cards/imported.json")
+
+
+@pytest.mark.parametrize("edits", [{}, {"question": "Another question altogether"}])
+def test_a_new_edition_of_the_readers_brings_nothing_back(author, importing, edits):
+    importing("Q: Which?\nA: The one that was there before.\n")
+    author.write("- recto: mine\n  verso: b\n", DECK)
+    as_the_first_release_left_it(author, edits)
+    for _ in range(2):
+        found = importing()
+        assert (len(found.cards), found.report.deleted, found.problems) == (1, 1, [])
+
+
+def test_a_card_that_now_reads_better_can_be_taken(author, importing):
+    importing(SOURCE)
+    author.edit("everywhere", "misread", DECK)
+    as_the_first_release_left_it(author, {})
+    assert importing().problems == [("source-changed", 1)]
+    head, _, second = author.read(DECK).split("  - id: ")
+    author.write(f"{head}  - id: {second}", DECK)
+    assert importing().cards[1]["verso"] == "The cosine, everywhere."
+
+
+@pytest.mark.parametrize("saved", [DECK, "cards/imported.json", "cards/other.yaml"])
+def test_a_save_during_an_import_stays_whole(author, importing, monkeypatch, saved):
+    importing(SOURCE)
+    author.write(MORE.replace("last", "other"), "other.md")
+    after_the_save = {}
+
+    def save_then_merge(merge, run=Merge.run):
+        author.write("# saved\n- recto: q\n  verso: Answer 1 x\n", saved)
+        after_the_save.update(files_of(author.folder))
+        run(merge)
+
+    author.write(SOURCE + MORE, "notes.md")
+    monkeypatch.setattr(Merge, "run", save_then_merge)
+    report = import_sources(["notes.md", "other.md"])
+    assert [d.code for d in report.diagnostics] == ["unwritable-file"]
+    assert files_of(author.folder) == after_the_save
 
 
 def test_ids_are_unique_across_the_project(author):

@@ -123,12 +123,46 @@ def test_a_package_cannot_write_outside_its_target(author, importing):
         ("<div>a</div><div><br></div><ul><li>b</li></ul>", "a\n\n- b"),
         (r"<code>\(x\) $a_1$</code>", r"`\(x\) $a_1$`"),
         ('<a href="javascript:x()">a</a><script>b()</script>', "a"),
+        ("If a<b and c>d, <b>then</b> List<int> 0<x<1", "If a<b and c>d, **then** List<int> 0<x<1"),
+        ("a<template data-slot>b</template>", "a"),
         ("<ol start=²><li>a", "1. a"),
         pytest.param("<span>" * 3000 + "deep", "deep", id="deep"),
     ],
 )
 def test_html_becomes_markdown(html, markdown):
     assert Fields(lambda name: name).to_markdown(html) == markdown
+
+
+@pytest.mark.parametrize(
+    ("mathml", "tex"),
+    [
+        ("<mfrac><mn>1</mn><mn>2</mn></mfrac>", r"\frac{1}{2}"),
+        ("<msup><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></msup>", "{a + 1}^{2}"),
+        ("<mi>sin</mi><mo>&#x2061;</mo><mi>θ</mi><mo>&lt;</mo><mn>1</mn>", r"\sin θ < 1"),
+        ("<munderover><mo>∑</mo><mi>k</mi><mi>n</mi></munderover>", r"\sum_{k}^{n}"),
+        (
+            "<mover><mi>x</mi><mo>¯</mo></mover><mi mathvariant=double-struck>R</mi>",
+            r"\overline{x} \mathbb{R}",
+        ),
+        (
+            "<mroot><mi>x</mi><mn>3</mn></mroot><mtext>5% off</mtext>",
+            r"\sqrt[{3}]{x} \text{5}\%\text{ off}",
+        ),
+        (
+            "<mfenced><mtable><mtr><mtd><mn>1</mn></mtd>"
+            "<mtd><mn>2</mn></mtd></mtr></mtable></mfenced>",
+            r"\left( \begin{matrix} 1 & 2 \\ \end{matrix} \right)",
+        ),
+        (
+            '<semantics><mi>y</mi><annotation encoding="application/x-tex">x</annotation></semantics>',
+            "x",
+        ),
+    ],
+)
+def test_mathml_becomes_tex(importing, mathml, tex):
+    html = f'<math>{mathml}</math><span aria-hidden="true">drawn again</span>'
+    assert Fields(lambda name: name).to_markdown(html) == f"${tex}$"
+    assert importing(f"Q: q\nA: <math>{mathml}</math>\n").cards[0]["verso"] == f"${tex}$"
 
 
 def test_a_learner_keeps_the_review_history(author, learner, importing, monkeypatch):
@@ -231,7 +265,14 @@ def test_one_of_our_notes_whose_verso_was_emptied_in_anki(author, learner, impor
     assert found.cards == [{"recto": "q", "steps": [(None, "s")], "guid": note.guid}]
 
 
-def test_a_project_recognises_its_own_package(author):
+def test_a_project_finds_nothing_new_in_its_own_package(author):
+    report = author.build("- recto: $\\R^2$ __is__\n  verso: a\n- cloze: $\\N$ {{c1::b}}\n")
+    for _ in range(2):
+        imported = import_sources(report.packages)
+        assert (imported.new_cards, imported.diagnostics, imported.kept) == ({}, [], 2)
+
+
+def test_a_project_notices_that_its_package_differs(author):
     report = author.build("- recto: q\n  verso: a\n")
     author.edit("recto: q", "recto: reworded")
     imported = import_sources(report.packages)

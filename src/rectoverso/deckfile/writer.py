@@ -15,9 +15,20 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 _PLAIN = re.compile(r"(?!(?i:null)$)[^\W\d](?:[\w./()'’+-]| (?!$)|:(?=[:\w]))*+")
 _CARD_ORDER = (
     *("id", "guid", "recto", "cloze", "hints", "steps", "verso", "bonus"),
-    *("inverted", "drill", "verify", "given", "claim", "tags", "source", "allow"),
+    *(
+        "inverted",
+        "drill",
+        "verify",
+        "given",
+        "claim",
+        "vary",
+        "variants",
+        "tags",
+        "source",
+        "allow",
+    ),
 )
-_ONE_LINE_IF_IT_CAN = ("id", "guid", "source")
+_ONE_LINE_IF_IT_CAN = ("id", "guid", "source", "variants")
 
 
 def deck_text(deck: Deck) -> str:

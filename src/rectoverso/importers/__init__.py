@@ -10,7 +10,6 @@ from rectoverso.importers.destination import Destination
 from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.merge import Merge
 from rectoverso.importers.sources import Kind, gather
-from rectoverso.workspace import files
 
 __all__ = ["Imported", "Kind", "import_sources"]
 
@@ -51,7 +50,7 @@ def import_sources(
         destination = Destination(Path(output))
         harvest, without_cards = gather(paths, kind, progress)
         merge = Merge(harvest, destination)
-        files.write_files(merge.run())
+        merge.run()
     except InputError as failure:
         return Imported([failure.diagnostic])
     return Imported(

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from rectoverso import api
 from rectoverso.anki import notetypes
-from rectoverso.core import ids
+from rectoverso.core import ids, limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import edits, writer
@@ -30,12 +32,25 @@ class Destination:
         self.output = files.real(output)
         self.root = project.root_for(self.output)
         self.namespace = ""
+        self._as_read: dict[Path, bytes | None] = {}
+        self._decks = self._deck_files()
         self.residents = list(self._read())
         self._stems = ids.Taken(path.stem.lower() for path in self.output.glob("*.y*ml"))
         self.new_cards: dict[Path, int] = {}
         self.new_attachments: dict[Path, bytes] = {}
         self._new_files: dict[Path, bytes] = {}
         self._insertions: dict[Path, list[edits.Edit]] = {}
+
+    def read(self, path: Path, limit: int = limits.FILE_BYTES) -> bytes | None:
+        """A file that what is written will rest on, and that must not change until then."""
+        self._as_read[path] = files.read_if_present(path, limit)
+        return self._as_read[path]
+
+    @cached_property
+    def built(self) -> dict[str, str]:
+        """By GUID, the digest of each note's fields as a build would make them now."""
+        notes = api.check(list(self._decks)).notes
+        return {n.guid: notetypes.digest(notetypes.content_fields(n.content), ()) for n in notes}
 
     def guid(self, card: Card) -> str:
         """That of its note in a package built from this project."""
@@ -62,19 +77,27 @@ class Destination:
             if name in attachments and not files.is_file(path.parent / name):
                 self.new_attachments[path.parent / name] = attachments[name]
 
-    def contents(self) -> dict[Path, bytes]:
-        contents = self.new_attachments | self._new_files
+    def write(self, others: Mapping[Path, bytes]) -> None:
+        """All that was added, or nothing if a deck was saved since it was read."""
+        contents = self.new_attachments | self._new_files | dict(others)
         for path, insertions in self._insertions.items():
-            contents[path] = edits.apply(files.read_bytes(path), insertions)
+            contents[path] = edits.apply(self._as_read[path] or b"", insertions)
         for path in contents:
             if not files.within(self.root, path):
                 message = "this is a link that leads out of the project"
                 raise InputError("outside-project", message, files.span_of(path))
-        return contents
+        guarded = {path: data for path, data in self._as_read.items() if data is not None}
+        if contents:
+            rewrites = {
+                path: files.Rewrite(guarded.get(path), data)
+                for path, data in (guarded | contents).items()
+            }
+            files.write_sources(self.root, rewrites)
 
     def _read(self) -> Iterator[Resident]:
-        for path in self._deck_files():
-            decks, diagnostics, _ = read_decks(files.read_source(path))
+        for path in self._decks:
+            source = files.decode(files.display_name(path), self.read(path) or b"")
+            decks, diagnostics, _ = read_decks(source)
             fault = next((d for d in diagnostics if d.severity == "error"), None)
             # Outside the output folder, YAML without cards may be anything, such as settings.
             if fault and (path.is_relative_to(self.output) or any(d.cards for d in decks)):

@@ -55,8 +55,7 @@ def is_reversed_type(note_type: str) -> bool:
 
 
 def tags_in(written: str) -> tuple[str, ...]:
-    names = written.split(",") if "," in written else written.split()
-    return tuple(filter(None, ("_".join(name.split()).strip("#\"'") for name in names)))
+    return tuple(filter(None, (keys.as_tag(tag.strip("\"'")) for tag in keys.split_tags(written))))
 
 
 def card_from(

@@ -19,6 +19,14 @@ DRAFT_TAG = "draft"
 _NAMED_BY_CONTENT = re.compile(r"rv-[0-9a-f]{24}")
 
 
+class Sibling(NamedTuple):
+    """A further card of an Anki note, whose GUID has gone to the first."""
+
+    guid: str
+    ordinal: int
+    is_reverse: bool
+
+
 class Find(NamedTuple):
     card: Card
     deck: Deck
@@ -26,6 +34,11 @@ class Find(NamedTuple):
     span: Span
     file_stem: str = ""
     """The name of a new deck file; by default, that of the deck."""
+    has_local_id: bool = False
+    """Other files may give its id to other cards, as tables that number their rows do."""
+    sibling: Sibling | None = None
+    built: str = ""
+    """For a note that Rectoverso built, the digest of its fields."""
 
 
 class Harvest:
@@ -36,12 +49,16 @@ class Harvest:
         """By the path under which the cards refer to them."""
 
     def add(self, card: Card, deck: Deck, span: Span, file_stem: str = "") -> None:
+        self.take(Find(card, deck, span, file_stem))
+
+    def take(self, find: Find) -> None:
+        card, span = find.card, find.span
         names = (name.value for name in (card.id, card.guid, card.source) if name)
         longest = max(map(len, (*texts_of(card), *names, *card.tags)))
         if len(card.steps) > limits.STEPS or longest > limits.TEXT_CHARACTERS:
             self.leave_out("this card is longer than a deck file allows", span, "split it")
         else:
-            self.finds.append(Find(card, deck, span, file_stem))
+            self.finds.append(find)
 
     def leave_out(self, message: str, span: Span, hint: str = "") -> None:
         self.warn("left-out", message, span, hint)

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from rectoverso.core import ids
 from rectoverso.core.diagnostic import warning
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, record
 from rectoverso.importers.destination import Destination, Resident
-from rectoverso.importers.harvest import Find, Harvest, file_stem, texts_of
+from rectoverso.importers.harvest import DRAFT_TAG, Find, Harvest, file_stem, texts_of
 from rectoverso.importers.record import Record
 from rectoverso.workspace import files
 
 _CHANGED = "source-changed"
 _CARDS_THAT_TELL_A_LANGUAGE = 200
+_RECORD_BYTES = 2**30
 
 
 class Merge:
@@ -24,20 +24,24 @@ class Merge:
         self.added: list[Card] = []
         self.outcomes: Counter[str] = Counter()
         self._path = destination.root / record.NAME
+        data = destination.read(self._path, _RECORD_BYTES)
         # With every deck gone, the author is starting again.
-        self._earlier = record.read_records(self._path) if destination.residents else []
+        has_past = data is not None and destination.residents
+        self._earlier = record.read_records(self._path, data or b"") if has_past else []
         self._records = list(self._earlier)
         self._keys_found = {_key(find.card) for find in harvest.finds}
+        self._local_ids: set[tuple[str, str]] = set()
+        self._old_notes: dict[str, Resident | None] = {}
+        """By GUID, what is left of each note that an earlier edition imported."""
         self._homes = self._find_homes()
         in_use = (resident.card.id.value for resident in destination.residents if resident.card.id)
         self._ids = ids.Taken([*in_use, *(known.id for known in self._earlier)])
         self._guids = {destination.guid(resident.card) for resident in destination.residents}
 
-    def run(self) -> dict[Path, bytes]:
-        """The files to write."""
+    def run(self) -> None:
         finds = self.harvest.finds
-        found = [record.describe(f.card, _key(f.card), f.span.file, f.deck.name) for f in finds]
-        pairs = record.match(found, self._records)
+        found = list(map(_described, finds))
+        pairs = record.match(found, self._records, [find.card for find in finds])
         neighbours = {resident.deck.name: resident for resident in self.destination.residents}
         new: dict[tuple[Deck, str], list[Card]] = {}
         for index, find in enumerate(finds):
@@ -54,7 +58,7 @@ class Merge:
             self.destination.add(deck, stem, neighbours.get(deck.name), self.harvest.attachments)
         records = [known for known in self._records if known.file]
         changed = {self._path: record.records_bytes(records)} if records != self._earlier else {}
-        return self.destination.contents() | changed
+        self.destination.write(changed)
 
     def _find_homes(self) -> dict[int, Resident]:
         """The card of each record. A card without one gets a record that names no file."""
@@ -88,14 +92,21 @@ class Merge:
         if known is None:
             card = self._identified(find)
             self._records.append(found._replace(id=card.id.value if card.id else ""))
-            return card
+            if not self._was_settled(find):
+                return card
+            self.outcomes["deleted"] += 1
+            return None
         earlier = self._records[known]
         is_same = found.digest == earlier.digest
-        if home and not is_same:
-            is_same = found.digest == record.describe(home.card, "", "", "").digest
-            if not is_same and _CHANGED not in home.card.allow:
-                self._report_change(find, home, was_imported=bool(earlier.file))
-                return None
+        if earlier.edition != record.EDITION:
+            self._old_notes[earlier.key] = home
+            # Other text may be the readers' doing, and is no reason to bring a card back.
+            is_same = is_same or not home or DRAFT_TAG in find.card.tags
+        if home and not is_same and not self._agrees(find, found, home):
+            # From now on, deleting the card asks for the new version.
+            self._records[known] = earlier._replace(edition=record.EDITION)
+            self._report_change(find, home, was_imported=bool(earlier.file))
+            return None
         if home or is_same:
             self.outcomes["kept" if home else "deleted"] += 1
             self._records[known] = found._replace(id=earlier.id)
@@ -104,11 +115,30 @@ class Merge:
         self._records[known] = found._replace(id=earlier.id)
         return find.card._replace(id=Text(earlier.id))
 
+    def _agrees(self, find: Find, found: Record, home: Resident) -> bool:
+        return (
+            _CHANGED in home.card.allow
+            or found.digest == record.describe(home.card, "", "", "").digest
+            # A package has lost the macros and the spelling of the deck that it was built from.
+            or bool(find.built and find.built == self.destination.built.get(found.key))
+        )
+
+    def _was_settled(self, find: Find) -> bool:
+        """The first edition made one card of a note: it may be deleted, or stand for this too."""
+        if not find.sibling or find.sibling.guid not in self._old_notes:
+            return False
+        home = self._old_notes[find.sibling.guid]
+        return not home or (home.card.inverted and find.sibling.is_reverse)
+
     def _identified(self, find: Find) -> Card:
         card = find.card
-        id = self._ids.claim(
-            card.id.value if card.id else ids.slug(_subject(card).replace("<br>", ""))
-        )
+        wanted = card.id.value if card.id else ids.slug(_subject(card).replace("<br>", ""))
+        id = self._ids.claim(wanted)
+        if find.has_local_id and (find.span.file, wanted) not in self._local_ids:
+            self._local_ids.add((find.span.file, wanted))
+            if id != wanted:
+                id = self._ids.claim(f"{file_stem(find.deck.name.rpartition('::')[2])}-{wanted}")
+                card = card._replace(id=None)
         if card.id and id != card.id.value:
             message = f"another card has the id {card.id.value}, so this one is {id}"
             self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
@@ -121,7 +151,11 @@ class Merge:
 
     def _report_change(self, find: Find, home: Resident, was_imported: bool) -> None:
         self.outcomes["changed"] += 1
-        state = "has changed since it was imported" if was_imported else "differs from its card"
+        state = (
+            "gives another card than when it was imported"
+            if was_imported
+            else "differs from its card"
+        )
         hint = (
             "for this version, delete the card and import again; "
             f"to keep yours, add `allow: [{_CHANGED}]` to it"
@@ -129,6 +163,12 @@ class Merge:
         place = (home.card.id or home.card.question).span()
         message = f"this {state}; the card in {files.display_name(home.path)} was left as it is"
         self.harvest.diagnostics.append(warning(_CHANGED, message, find.span, hint, place))
+
+
+def _described(find: Find) -> Record:
+    key = f"{find.sibling.guid}/{find.sibling.ordinal}" if find.sibling else _key(find.card)
+    scope = "file" if find.has_local_id and not find.card.guid else ""
+    return record.describe(find.card, key, find.span.file, find.deck.name, scope)
 
 
 def _key(card: Card) -> str:

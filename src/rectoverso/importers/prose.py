@@ -183,7 +183,7 @@ def _respelt(tag: re.Match[str]) -> str:
 
 
 def _converted(element: re.Match[str]) -> str:
-    from rectoverso.importers.anki.html import structure_to_markdown
+    from rectoverso.importers.html.converter import Converter
 
-    markdown = structure_to_markdown(element[0])
+    markdown = Converter(lambda source, _: f"![](<{source}>)").markdown(element[0])
     return markdown if element[1].lower() == "a" else f"\n\n{markdown}\n\n"

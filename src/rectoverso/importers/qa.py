@@ -13,6 +13,7 @@ from rectoverso.importers import prose
 from rectoverso.importers.document import Document, read_text, word
 from rectoverso.importers.fields import card_from
 from rectoverso.importers.harvest import deck_name
+from rectoverso.importers.tidy import tidy
 from rectoverso.markup.scanner import Maths
 
 _LABEL = re.compile(r"([QAC])[ \xa0\u202f]?:(?![\\/]\w)[ \t]*")
@@ -89,7 +90,7 @@ def _markdown(part: _Part, document: Document) -> str:
     if part.label == "C":
         written = _without_escapes(written)
     masked = prose.Masked(written)
-    markdown = prose.tidy(masked, masked.text, lambda name: document.medium(name, part.line))
+    markdown = tidy(masked, masked.text, lambda name: document.medium(name, part.line))
     if part.label == "C":
         numbers = count(1)
         markdown = _DELETION.sub(lambda found: f"{{{{c{next(numbers)}::{found[1]}}}}}", markdown)

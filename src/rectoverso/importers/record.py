@@ -6,9 +6,9 @@ card or the source, nor that a draft was deleted on purpose.
 
 import json
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +20,15 @@ from rectoverso.workspace import files
 from rectoverso.workspace.attachments import fingerprint
 
 NAME = "imported.json"
+EDITION = "2"
+"""Raise it in a release whose readers make other text of the same source."""
+
 _KEPT_CHARACTERS = 160
 _NEAREST = 25
 _LEAST_LIKENESS = 0.6
+_LEAST_OVERLAP = 0.7
+
+_Phrase = tuple[str, str]
 
 
 class Record(NamedTuple):
@@ -35,22 +41,24 @@ class Record(NamedTuple):
     question: str
     answer: str
     """Both are cut short: they only serve to recognise the card once its source has changed."""
+    scope: str = ""
+    """`file` if the key holds in its file alone, as the ids of a table's rows do."""
+    edition: str = "1"
+    """That of the readers that made the card."""
 
 
-def describe(card: Card, key: str, file: str, deck: str) -> Record:
+def describe(card: Card, key: str, file: str, deck: str, scope: str = "") -> Record:
     texts = [" ".join(value.split()) for value in texts_of(card)]
     digest = fingerprint(repr((texts, card.inverted, sorted(card.tags))).encode(errors="replace"))
     question, answer = map(_abridged, (texts[0], " ".join(texts[1:])))
     id = card.id.value if card.id else ""
     # With its folder, to tell two courses' notes.md apart; without the rest, which may move.
     place = "/".join(Path(file).absolute().parts[-2:]) if file else ""
-    return Record(id, key, place, deck, digest[:16], question, answer)
+    return Record(id, key, place, deck, digest[:16], question, answer, scope, EDITION)
 
 
-def read_records(path: Path) -> list[Record]:
-    if not files.is_file(path):
-        return []
-    source = files.decode(files.display_name(path), files.read_bytes(path, 2**30))
+def read_records(path: Path, data: bytes) -> list[Record]:
+    source = files.decode(files.display_name(path), data)
     try:
         records = [Record(**fields) for fields in read_json(source)]
         if all(isinstance(value, str) for record in records for value in record):
@@ -68,17 +76,24 @@ def records_bytes(records: Iterable[Record]) -> bytes:
     return ("[\n" + ",\n".join(lines) + "\n]\n").encode(errors="replace")
 
 
-def match(found: Sequence[Record], known: Sequence[Record]) -> dict[int, int]:
+def match(
+    found: Sequence[Record], known: Sequence[Record], cards: Sequence[Card] = ()
+) -> dict[int, int]:
     """For each card found that was there before, its place among the known ones."""
     matcher = _Matcher(found, known)
+    matcher.pair(lambda r: r.key and (r.key, r.digest, r.file))
+    matcher.pair(lambda r: r.key and (r.key, r.file))
     matcher.pair(lambda r: r.key and (r.key, r.digest))
-    matcher.pair(lambda r: r.key)
+    matcher.pair(lambda r: r.key, _share_a_scope)
     matcher.pair(lambda r: (r.file, r.digest))
     matcher.pair(lambda r: r.digest)
     matcher.pair(lambda r: (r.deck, r.question))
     matcher.follow_moves()
+    matcher.pair(lambda r: r.key and (r.key, r.file))
     matcher.pair(lambda r: (r.file, r.question))
-    matcher.pair_alike()
+    matcher.pair_across_editions(cards)
+    # A card that left a file when one much like it came is that card, reworded.
+    matcher.pair(lambda r: r.file, _likeness)
     return matcher.pairs
 
 
@@ -89,26 +104,48 @@ class _Matcher:
         self.pairs: dict[int, int] = {}
         self._free = dict.fromkeys(range(len(known)))
 
-    def pair(self, trait: Callable[[Record], Hashable]) -> None:
-        self._pair(trait, lambda one, other: 1)
-
     def follow_moves(self) -> None:
-        """A file that holds the cards of a file that is gone is that file, moved."""
+        """A file that holds half the cards of a file that is gone is that file, moved."""
         present = {record.file for record in self.found}
-        pairs = (
-            (self.found[one].file, self.known[other].file) for one, other in self.pairs.items()
-        )
-        moves = {old: new for new, old in pairs if old and old not in present}
+        sizes = Counter(record.file for record in self.known)
+        shared = Counter((self.known[k].file, self.found[f].file) for f, k in self.pairs.items())
+        moves = {
+            old: new
+            for (old, new), count in shared.items()
+            if old and old not in present and 2 * count >= sizes[old]
+        }
         self.known = [
             record._replace(file=moves.get(record.file, record.file)) for record in self.known
         ]
 
-    def pair_alike(self) -> None:
-        """A card that left a file when one much like it came is that card, reworded."""
-        self._pair(lambda record: record.file, _likeness)
+    def pair_across_editions(self, cards: Sequence[Card]) -> None:
+        """Other readers may have cut the same passage elsewhere, or given it another question."""
+        holders: dict[tuple[str, _Phrase], list[int]] = {}
+        sizes = {}
+        for index in self._free:
+            if (old := self.known[index]).edition != EDITION:
+                sizes[index] = len(phrases := _phrases(old.answer or old.question))
+                for phrase in phrases:
+                    holders.setdefault((old.file, phrase), []).append(index)
+        scores = []
+        for index, card in enumerate(cards if holders else ()):
+            if index in self.pairs:
+                continue
+            record, phrases = self.found[index], _phrases(" ".join(texts_of(card)))
+            near = (holders.get((record.file, phrase), [])[:_NEAREST] for phrase in phrases)
+            for other, count in Counter(i for some in near for i in some).items():
+                overlap = count / min(sizes[other], len(phrases))
+                if overlap >= _LEAST_OVERLAP and _may_be_same(record, self.known[other]):
+                    scores.append((overlap + _likeness(record, self.known[other]), index, other))
+        for _, index, other in sorted(scores, reverse=True):
+            if index not in self.pairs and other in self._free:
+                self.pairs[index] = other
+                del self._free[other]
 
-    def _pair(
-        self, trait: Callable[[Record], Hashable], likeness: Callable[[Record, Record], float]
+    def pair(
+        self,
+        trait: Callable[[Record], Hashable],
+        likeness: Callable[[Record, Record], float] = lambda one, other: 1,
     ) -> None:
         waiting: dict[Hashable, deque[int]] = {}
         for index in self._free:
@@ -130,6 +167,11 @@ def _may_be_same(one: Record, other: Record) -> bool:
     return one.key == other.key or not one.key or not other.key
 
 
+def _share_a_scope(found: Record, known: Record) -> bool:
+    """A card without a record has only its deck to tell where it came from."""
+    return not (found.scope or known.scope) or (not known.file and found.deck == known.deck)
+
+
 def _likeness(one: Record, other: Record) -> float:
     if not one.answer or not other.answer:
         return _shared(one.question, other.question)
@@ -142,6 +184,10 @@ def _shared(one: str, other: str) -> float:
     """Of the words and signs of two texts, the share that both have."""
     first, second = (set(re.findall(r"\w+|[-+=<>]", text.lower())) for text in (one, other))
     return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def _phrases(text: str) -> set[_Phrase]:
+    return set(pairwise(re.findall(r"[^\W_]+", text.lower())))
 
 
 def _abridged(text: str) -> str:

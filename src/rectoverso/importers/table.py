@@ -14,6 +14,7 @@ from rectoverso.importers import fields, prose
 from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.document import Document
 from rectoverso.importers.harvest import deck_name, identifier
+from rectoverso.importers.tidy import tidy
 
 # In order of preference: French text is full of commas, and so its tables use semicolons.
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
@@ -162,7 +163,7 @@ class _Table:
         if self.is_html:
             return Fields(medium, dollars_are_maths=not self.options).to_markdown(cell)
         masked = prose.Masked(cell)
-        return masked.restore(masked.with_hard_breaks(prose.tidy(masked, masked.text, medium)))
+        return masked.restore(masked.with_hard_breaks(tidy(masked, masked.text, medium)))
 
 
 def _is_header(row: _Row) -> bool:

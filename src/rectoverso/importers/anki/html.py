@@ -1,18 +1,14 @@
 """The HTML of an Anki field as Markdown."""
 
 import re
-import warnings
-from collections.abc import Callable
 from html import unescape
-from typing import TYPE_CHECKING
 
-from rectoverso.importers import prose
+from rectoverso.importers import prose, tidy
 from rectoverso.importers.document import clean
+from rectoverso.importers.html import mathml
+from rectoverso.importers.html.converter import Converter
 from rectoverso.markup import placeholders
 from rectoverso.markup.scanner import Maths, scan
-
-if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
 
 _LATEX = r"\[(?P<tag>\$\$?|latex)\](?P<latex>(?:(?!\[/?(?P=tag)\]).)*+)\[/(?P=tag)\]"
 _SPECIAL = re.compile(
@@ -32,7 +28,7 @@ _HOLDS_TEX = re.compile(r"\\[a-zA-Z]|[\^_]")
 
 class Fields:
     def __init__(
-        self, medium: prose.Medium, *, is_own: bool = False, dollars_are_maths: bool = False
+        self, medium: tidy.Medium, *, is_own: bool = False, dollars_are_maths: bool = False
     ) -> None:
         self._medium = medium
         self._is_own = is_own
@@ -43,11 +39,14 @@ class Fields:
 
     def to_markdown(self, html: str) -> str:
         self._stand_ins = []
-        html = _SPECIAL.sub(self._set_aside, clean(html))
+        html = clean(html)
+        if "<math" in html:
+            html = mathml.with_tex(html, lambda tex, display: self._formula(clean(tex), display))
+        html = _SPECIAL.sub(self._set_aside, html)
         if "$" in html and not self._is_own:
             html = self._without_dollar_maths(html)
         if "<" in html:
-            markdown = _converted(html, self._picture, self._is_own)
+            markdown = Converter(self._picture, self._is_own).markdown(html)
         else:
             markdown = prose.escape_line_starts(prose.escape(unescape(html)))
         if not self._is_own:
@@ -64,9 +63,7 @@ class Fields:
         return placeholders.for_formula(len(self._stand_ins) - 1)
 
     def _picture(self, written: str, alt: str) -> str:
-        return self._keep(
-            prose.embed(written, re.sub(r"[\[\]\ufdd0\ufdd1]", "", alt), self._medium)
-        )
+        return self._keep(tidy.embed(written, re.sub(r"[\[\]\ufdd0\ufdd1]", "", alt), self._medium))
 
     def _set_aside(self, found: re.Match[str]) -> str:
         if found["code"]:
@@ -87,9 +84,9 @@ class Fields:
         else:
             tex = tex.replace("\xa0", " ").strip()
             tex += " " if tex.endswith("\\") else ""
-        if is_display:
-            return self._keep(f"$${tex}$$", rf"\[{tex}\]")
-        return self._keep(f"${tex}$", rf"\({tex}\)")
+        return self._keep(
+            tidy.formula(tex, is_display), rf"\[{tex}\]" if is_display else rf"\({tex}\)"
+        )
 
     def _latex(self, latex: str) -> str:
         """`[latex]` holds a piece of a document: words, and formulas among them."""
@@ -116,25 +113,6 @@ class Fields:
             return None if spans_markup else self._formula(_tex(maths.tex), maths.display)
 
         return prose.with_formulas(html, set_aside) if is_meant else html
-
-
-def parse(html: str) -> "BeautifulSoup":
-    from bs4 import BeautifulSoup
-
-    with warnings.catch_warnings(action="ignore"):  # about text that looks like a URL or XML
-        # Python's parser gives up at an unknown `<![`, and is quadratic in unclosed comments.
-        return BeautifulSoup(prose.COMMENT.sub("", html).replace("<!", "&lt;!"), "html.parser")
-
-
-def structure_to_markdown(html: str) -> str:
-    """For a table, a list or a link that stands as HTML in a Markdown text."""
-    return _converted(html, lambda source, _: f"![](<{source}>)", is_own=False)
-
-
-def _converted(html: str, picture: Callable[[str, str], str], is_own: bool) -> str:
-    from rectoverso.importers.anki.converter import Converter
-
-    return Converter(picture, is_own).markdown(parse(html))
 
 
 def _tex(html: str) -> str:

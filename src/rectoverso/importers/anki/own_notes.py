@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from html import unescape
-from typing import TYPE_CHECKING
+
+from bs4 import Tag
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.reader import StoredNote
 from rectoverso.core.model import Card, Step, Text
-from rectoverso.importers.anki.html import Fields, parse
+from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.harvest import identifier, text
-
-if TYPE_CHECKING:
-    from bs4 import Tag
+from rectoverso.importers.html.parsing import parse
 
 Drills = dict[str, dict[int, StoredNote]]
 """The notes of drilled steps: by their card's id, then by their place in it."""
@@ -21,6 +20,12 @@ _OWN_FIELDS = [note_type.fields for note_type in notetypes.NOTE_TYPES]
 
 def is_own(note: StoredNote) -> bool:
     return tuple(note.fields) in _OWN_FIELDS
+
+
+def digest(note: StoredNote) -> str:
+    """Of what the note shows, without its id."""
+    names = next(t.content_fields for t in notetypes.NOTE_TYPES if t.fields == tuple(note.fields))
+    return notetypes.digest([note.fields[name] for name in names], ())
 
 
 def find_drills(notes: Iterable[StoredNote]) -> Drills:
@@ -70,10 +75,10 @@ def _id(note: StoredNote) -> str:
     return unescape(note.fields["Id"])
 
 
-def _rows(html: str) -> list["Tag"]:
+def _rows(html: str) -> list[Tag]:
     derivation = parse(html).find("ol", class_="rv-steps") if html else None
     return derivation.find_all("li", recursive=False) if derivation else []
 
 
-def _blocks(parent: "Tag", kind: str) -> Iterator[str]:
+def _blocks(parent: Tag, kind: str) -> Iterator[str]:
     return (block.decode_contents() for block in parent.find_all("div", class_=f"rv-{kind}"))

@@ -15,7 +15,7 @@ from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.anki.templates import lay_out
 from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import Harvest, attachment_path, deck_name, identifier, text
+from rectoverso.importers.harvest import Find, Harvest, attachment_path, deck_name, identifier, text
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
@@ -51,7 +51,8 @@ class _Reader:
             is_own = own_notes.is_own(note)
             if card := self._own_card(note) if is_own else self._card(note):
                 lang = (language.code(note.fields["Language"]) or "en") if is_own else ""
-                self.harvest.add(card, self._deck(note.deck, lang), self.span)
+                built = own_notes.digest(note) if is_own else ""
+                self.harvest.take(Find(card, self._deck(note.deck, lang), self.span, built=built))
 
     def _own_card(self, note: StoredNote) -> Card | None:
         card = own_notes.own_card(note, self.drills, Fields(self._medium, is_own=True))

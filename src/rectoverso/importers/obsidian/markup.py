@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rectoverso.importers import prose
 from rectoverso.importers.document import Document
+from rectoverso.importers.tidy import embed, tidy
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]++)(?:\|([^\[\]\n]*+))?\]\]")
@@ -35,7 +36,7 @@ def to_markdown(written: str, document: Document, line: int, clozes: Clozes) -> 
         target = masked.restore(link[2]).rstrip("\\ ")
         name = target.partition("#")[0].strip()
         if link[1] and name.lower().endswith(IMAGES + SOUNDS):
-            return masked.hide(prose.embed(name, "", medium))
+            return masked.hide(embed(name, "", medium))
         if link[1]:
             hint = "only its name is on the card: paste in what the card should show"
             document.leave_out(f"{target} is embedded, but is no picture or sound", line, hint)
@@ -43,7 +44,7 @@ def to_markdown(written: str, document: Document, line: int, clozes: Clozes) -> 
 
     text = _LINK.sub(linked, _LINK_TO_A_NOTE.sub(r"\1", _INVISIBLE.sub("", masked.text)))
     text = _CALLOUT.sub(lambda found: f"{found[1]}**{found[3].strip() or found[2].title()}**", text)
-    text = _with_clozes(prose.tidy(masked, text, medium), clozes)
+    text = _with_clozes(tidy(masked, text, medium), clozes)
     text = re.sub(_HIGHLIGHT, lambda found: f"<mark>{found[0][2:-2]}</mark>", text)
     return masked.restore(masked.with_hard_breaks(text))
 

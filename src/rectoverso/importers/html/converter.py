@@ -4,28 +4,31 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from bs4 import BeautifulSoup
 from bs4.element import NavigableString, PageElement, Tag
 from markdownify import MarkdownConverter
 
 from rectoverso.importers import prose
+from rectoverso.importers.html.parsing import parse
 
 _EMPHASIS = {"strong": "**", "b": "**", "em": "*", "i": "*"}
 _STARTS_A_LINE = ("br", "div", "p", "ul", "ol", "table", "pre", "hr", "blockquote")
 _EDGES = re.compile(r"(\s*+)(.*\S)?(\s*+)", re.DOTALL)
 _EMPTY_LINE = re.compile(r"<br>\n(?:[ \xa0]*+<br>\n)++")
 _IDLE_BREAK = re.compile(r"<br>(?=[ \xa0]*+(?:\n[ \xa0]*+\n|\n?\Z))|^[ \xa0]*+<br>\n?", re.M)
-_DEEPEST = 100
 
 
 class Converter(MarkdownConverter):
-    def __init__(self, picture: Callable[[str, str], str], is_own: bool) -> None:
+    def __init__(self, picture: Callable[[str, str], str], is_own: bool = False) -> None:
         super().__init__(bullets="-", heading_style="atx", table_infer_header=True)
         self._picture = picture
         self._is_own = is_own
 
-    def markdown(self, soup: BeautifulSoup) -> str:
-        _tame(soup)
+    def markdown(self, html: str) -> str:
+        soup = parse(html)
+        # A formula copied from a page comes twice: as MathML, and drawn for the eye.
+        for drawing in soup.find_all(True, {"aria-hidden": "true"}) if "aria-" in html else ():
+            if "\ufdd0" not in drawing.get_text():
+                drawing.extract()
         markdown: str = self.convert_soup(soup)
         if not self._is_own:
             markdown = _IDLE_BREAK.sub("", _EMPTY_LINE.sub("\n\n", markdown))
@@ -48,6 +51,9 @@ class Converter(MarkdownConverter):
         if "pre" in parent_tags:
             return f"\n{text}"
         return f"<br>{text}" if self._is_own or "_inline" in parent_tags else f"<br>\n{text}"
+
+    def convert_template(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return ""
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return self._picture(str(el["src"]), str(el.get("alt", ""))) if el.get("src") else ""
@@ -104,18 +110,3 @@ def _takes_stars(element: Tag, before: str, inner: str, after: str) -> bool:
 
 def _is_wordlike(character: str) -> bool:
     return character.isalnum() or character in ("\ufdd0", "\ufdd1")
-
-
-def _tame(soup: BeautifulSoup) -> None:
-    """Remove what markdownify would fail on: odd numbers, and nesting too deep to recurse into."""
-    level: list[Tag] = [soup]
-    for _ in range(_DEEPEST):
-        level = [child for tag in level for child in tag.contents if isinstance(child, Tag)]
-        if not level:
-            return
-        for tag in level:
-            for name in ("start", "colspan"):
-                if not re.fullmatch("[0-9]{1,2}", str(tag.get(name, "1"))):
-                    del tag[name]
-    for tag in level:
-        tag.replace_with(tag.get_text())
