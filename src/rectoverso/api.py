@@ -1,26 +1,23 @@
 """Read, check, render, package: what the commands do, without printing or raising."""
 
 import os
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rectoverso.anki import packages
-from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import Changes
-from rectoverso.anki.release import Release
+from rectoverso.anki.history import Baseline, History
 from rectoverso.anki.searches import Searches
 from rectoverso.compile.assembly import Assembly
-from rectoverso.compile.compiled import CompiledFile, Verdict
-from rectoverso.core import limits
-from rectoverso.core.diagnostic import Diagnostic, InputError, Span, error, has_errors
+from rectoverso.compile.compiled import Verdict
+from rectoverso.core.diagnostic import Diagnostic, InputError, error, has_errors
 from rectoverso.core.model import Deck, Note
 from rectoverso.deckfile import edits
-from rectoverso.driver.compilation import compile_project
+from rectoverso.driver import building
+from rectoverso.driver.compilation import Compilation, compile_project
 from rectoverso.driver.scheduler import Progress
 from rectoverso.workspace import files, project
-from rectoverso.workspace.attachments import fingerprint
 from rectoverso.workspace.project import Project, find_project
 
 Paths = str | Path | Sequence[str | Path]
@@ -35,7 +32,11 @@ class Report(NamedTuple):
     verdicts: Sequence[Verdict] = ()
     decks: Sequence[Deck] = ()
     """Only from `load`."""
+    held_back: Sequence[Note] = ()
+    """The notes that `build` left out, because the project excludes their tags."""
     packages: Sequence[Path] = ()
+    stale_packages: Sequence[Path] = ()
+    """Those that `build` deleted from the output folder."""
     left_out: Sequence[Path] = ()
     """The project's deck files that were not asked for. With any, nothing counts as removed."""
     new_ids: Mapping[Path, int] = {}
@@ -43,8 +44,14 @@ class Report(NamedTuple):
     repairs: Mapping[Path, int] = {}
     """How many values `fix` rewrote in each deck file."""
     new_config: Path | None = None
+    new_lock: Path | None = None
+    """The lock, if it was written."""
+    is_lock_behind: bool = False
+    """Whether it lacks what a locked build has stamped, or what errors kept `fix` from stamping."""
+    is_history_missing: bool = False
+    """Whether cards had ids, although nothing at hand records an earlier build."""
     baseline: Baseline | None = None
-    """None when there was no earlier package, so that every note is stamped now."""
+    """None when nothing was built before, so that every note is stamped now."""
     changes: Changes | None = None
     searches: Searches | None = None
 
@@ -82,7 +89,7 @@ def check(paths: Paths = (), *, verdicts: bool = False, progress: Progress | Non
         ).assembly
     except InputError as failure:
         return Report([failure.diagnostic])
-    return Report(assembly.diagnostics, assembly.notes, assembly.verdicts)
+    return Report(assembly.diagnostics, assembly.notes + assembly.held_back, assembly.verdicts)
 
 
 def build(
@@ -95,12 +102,13 @@ def build(
 ) -> Report:
     """Check, then write packages into the folder `output`, or into the one `.apkg` that it names.
 
-    `locked` forbids writing ids into the sources; by default it does so when CI is set.
+    `locked` forbids writing ids and the lock; by default it does so when CI is set.
     """
     if locked is None:
         locked = os.environ.get("CI", "").lower() not in ("", "0", "false")
     try:
-        return _build(_find(paths), Path(output), previous, locked, progress)
+        earlier = packages.at(Path(previous)) if previous else []
+        return _build(_find(paths), Path(output), earlier, locked, progress)
     except InputError as failure:
         return Report([failure.diagnostic])
 
@@ -108,103 +116,132 @@ def build(
 def diff(old: str | Path, paths: Paths = (), *, progress: Progress | None = None) -> Report:
     """Say what a learner who has the package `old` will see change."""
     try:
-        found = _find(paths)
-        baseline = Baseline(found.namespace or "", packages.at(Path(old)), as_imported=True)
+        found, earlier = _find(paths), packages.at(Path(old))
+        history = History(found.root, found.namespace or "", earlier)
+        baseline = history.as_imported(earlier)
         baseline.notes  # noqa: B018 (a damaged package fails here, and not while it is shown)
-        assembly = compile_project(found, "check", progress).assembly
-        if has_errors(assembly.diagnostics):
-            return Report(assembly.diagnostics)
-        release = Release(assembly.notes, baseline, assembly.guids, found.is_whole, _now())
+        compilation = compile_project(found, "check", progress)
+        if has_errors(compilation.assembly.diagnostics):
+            return Report(compilation.assembly.diagnostics)
+        release = building.release_of(compilation, history)
+        changes = building.changes_since(baseline, compilation, release)
     except InputError as failure:
         return Report([failure.diagnostic])
     return Report(
-        release.changes.risks,
-        assembly.notes,
+        changes.risks,
+        compilation.assembly.notes,
         left_out=found.others,
         baseline=baseline,
-        changes=release.changes,
+        changes=changes,
         searches=release.searches,
     )
 
 
 def fix(paths: Paths = (), *, progress: Progress | None = None) -> Report:
-    """Repair what YAML would damage, then write the missing ids and the namespace."""
+    """Repair what YAML would damage, then write the missing ids, the namespace and the lock."""
     try:
-        found = _find(paths)
-        _, compiled, assembly = compile_project(found, "outline", progress)
-        repairs = {
-            path: compiled[path].repairs for path in found.selected if compiled[path].repairs
-        }
-        if repairs:
-            files.write_files(_edited(repairs, compiled))
-            _, compiled, assembly = compile_project(found, "outline")
-        # In a file with errors, a missing id may be a misspelt one.
-        new_ids = {
-            path: insertions
-            for path, insertions in assembly.new_ids.items()
-            if not has_errors(compiled[path].diagnostics)
-        }
-        config = {} if found.namespace else {found.root / project.CONFIG: project.new_config()[1]}
-        files.write_files(config | _edited(new_ids, compiled))
-        if new_ids and assembly.diagnostics:
-            assembly = compile_project(
-                found, "outline"
-            ).assembly  # the new lines have shifted the places
+        return _fix(_find(paths), progress)
     except InputError as failure:
         return Report([failure.diagnostic])
-    return Report(
-        assembly.diagnostics,
-        new_ids=_counts(new_ids),
-        repairs=_counts(repairs),
-        new_config=next(iter(config), None),
-    )
 
 
 def _build(
-    found: Project,
-    output: Path,
-    previous: str | Path | None,
-    locked: bool,
-    progress: Progress | None,
+    found: Project, output: Path, previous: list[Path], locked: bool, progress: Progress | None
 ) -> Report:
-    namespace, config = found.namespace, {}
-    if namespace is None:
-        namespace, config[found.root / project.CONFIG] = project.new_config()
-    _, compiled, assembly = compile_project(found._replace(namespace=namespace), "check", progress)
-    diagnostics = [*assembly.diagnostics, *(_unlocked(config, assembly) if locked else ())]
-    if not assembly.notes and not diagnostics:
-        diagnostics.append(
-            error("no-decks", "there is no card here", files.span_of(found.paths[0]))
-        )
+    found, config = project.with_namespace(found)
+    compilation = compile_project(found, "check", progress)
+    assembly = compilation.assembly
+    diagnostics = [*assembly.diagnostics, *(_unlocked(list(config), assembly) if locked else ())]
+    if not assembly.notes and not has_errors(diagnostics):
+        message = "`exclude` holds back every card" if assembly.held_back else "there is no card"
+        diagnostics.append(error("no-decks", f"{message} here", files.span_of(found.paths[0])))
     if has_errors(diagnostics):
         return Report(diagnostics, assembly.notes, assembly.verdicts)
 
-    targets = packages.targets(found, assembly.notes, output)
-    baseline = packages.baseline_for(namespace, targets, Path(previous) if previous else None)
-    release = Release(assembly.notes, baseline, assembly.guids, found.is_whole, _now())
-    built = {
-        target: release.package(notes, namespace, assembly.decks, _media(notes, assembly))
-        for target, notes in targets.items()
-    }
-    # Sources first: a package must never hold an identity that the sources could lose.
-    files.write_files(config | _edited(assembly.new_ids, compiled) | built)
+    plan = building.Plan(compilation, output, previous)
+    history, release, baseline = plan.history, plan.release, plan.baseline()
+    if config:
+        building.refuse_second_namespace(compilation)
+    is_history_missing = not history.packages and building.has_unrecorded_ids(compilation)
+    changes = building.changes_since(baseline, compilation, release)
+    lock = building.lock_rewrites(history, release)
+    is_behind = any(before != after for before, after in lock.values())
+    sources = (
+        {} if locked else config | building.deck_rewrites(assembly.new_ids, compilation) | lock
+    )
+    files.write_sources(found.root, sources, plan.packages())
+    stale = packages.remove(plan.stale(), plan.targets)
 
-    if assembly.new_ids and (diagnostics or release.changes.risks):
+    if assembly.new_ids and (diagnostics or changes.risks):
         # The new lines have shifted the places.
-        settled = compile_project(found._replace(namespace=namespace), "check").assembly
-        diagnostics = settled.diagnostics
-        release = Release(settled.notes, baseline, settled.guids, found.is_whole, _now())
+        settled = compile_project(found, "check")
+        diagnostics = settled.assembly.diagnostics
+        changes = changes._replace(risks=building.changes_since(baseline, settled, release).risks)
     return Report(
-        [*diagnostics, *release.changes.risks],
+        [*diagnostics, *changes.risks, *history.warnings],
         assembly.notes,
         assembly.verdicts,
-        packages=list(built),
+        held_back=assembly.held_back,
+        packages=list(plan.targets),
+        stale_packages=stale,
         left_out=found.others,
         new_ids=_counts(assembly.new_ids),
         new_config=next(iter(config), None),
-        baseline=baseline if baseline.paths else None,
-        changes=release.changes,
+        new_lock=history.lock_path if is_behind and not locked else None,
+        is_lock_behind=is_behind and locked,
+        is_history_missing=is_history_missing,
+        baseline=baseline if baseline.records else None,
+        changes=changes,
         searches=release.searches,
+    )
+
+
+def _fix(found: Project, progress: Progress | None) -> Report:
+    found, config = project.with_namespace(found)
+    history = History(found.root, found.namespace or "", (), packages.in_folder(building.OUTPUT))
+    compilation = compile_project(found, "outline", progress)
+    if config:
+        building.refuse_second_namespace(compilation)
+    is_history_missing = not history.packages and building.has_unrecorded_ids(compilation)
+    compiled = compilation.compiled
+    repairs = {path: compiled[path].repairs for path in found.selected if compiled[path].repairs}
+    if repairs:
+        files.write_sources(found.root, building.deck_rewrites(repairs, compilation))
+        compilation = compile_project(found, "outline")
+    # In a file with errors, a missing id may be a misspelt one.
+    new_ids = {
+        path: insertions
+        for path, insertions in compilation.assembly.new_ids.items()
+        if not has_errors(compilation.compiled[path].diagnostics)
+    }
+    files.write_sources(found.root, config | building.deck_rewrites(new_ids, compilation))
+    if new_ids and compilation.assembly.diagnostics:
+        compilation = compile_project(found, "outline")  # the new lines have shifted the places
+    report = Report(
+        compilation.assembly.diagnostics,
+        new_ids=_counts(new_ids),
+        repairs=_counts(repairs),
+        new_config=next(iter(config), None),
+        is_history_missing=is_history_missing,
+    )
+    return (
+        _record(report, compile_project(found, "check", progress), history) if report.ok else report
+    )
+
+
+def _record(report: Report, compilation: Compilation, history: History) -> Report:
+    """Bring the lock up to date. It records only what `build` would accept."""
+    assembly = compilation.assembly
+    if has_errors(assembly.diagnostics) or assembly.new_ids:
+        return report._replace(is_lock_behind=True)
+    release = building.release_of(compilation, history)
+    risks = building.changes_since(history.last_built(), compilation, release).risks
+    lock = building.lock_rewrites(history, release)
+    files.write_sources(compilation.project.root, lock)
+    is_written = any(before != after for before, after in lock.values())
+    return report._replace(
+        diagnostics=[*report.diagnostics, *risks, *history.warnings],
+        new_lock=history.lock_path if is_written else None,
     )
 
 
@@ -212,48 +249,15 @@ def _find(paths: Paths) -> Project:
     return find_project([paths] if isinstance(paths, str | Path) else paths)
 
 
-def _now() -> int:
-    written = os.environ.get("SOURCE_DATE_EPOCH")
-    if not written:
-        return int(time.time())
-    if not (written.isascii() and written.isdigit() and len(written) <= 10):
-        message = "SOURCE_DATE_EPOCH must be a whole number of seconds"
-        raise InputError("bad-config", message, Span("SOURCE_DATE_EPOCH"))
-    return int(written)
-
-
-def _unlocked(config: Mapping[Path, bytes], assembly: Assembly) -> list[Diagnostic]:
+def _unlocked(configs: Sequence[Path], assembly: Assembly) -> list[Diagnostic]:
     hint = "a locked build writes to no source: run `rectoverso fix`, and commit the result"
-    problems = [
-        error("locked", "this file is missing", files.span_of(path), hint) for path in config
-    ]
+    message = "the project has no namespace"
+    problems = [error("locked", message, files.span_of(path), hint) for path in configs]
     for path, insertions in assembly.new_ids.items():
         line = files.read_source(path).span(insertions[0].start)
         message = f"this file lacks {len(insertions)} of its ids, the first of them here"
         problems.append(error("locked", message, line, hint))
     return problems
-
-
-def _media(notes: Sequence[Note], assembly: Assembly) -> dict[str, bytes]:
-    names = {name for note in notes for name in note.media}
-    return {
-        name: files.read_bytes(Path(assembly.media[name]), limits.MEDIA_BYTES) for name in names
-    }
-
-
-def _edited(
-    changes: Mapping[Path, Sequence[edits.Edit]], compiled: Mapping[Path, CompiledFile]
-) -> dict[Path, bytes]:
-    contents = {}
-    for path, file_edits in changes.items():
-        data = files.read_bytes(path)
-        if fingerprint(data) != compiled[path].fingerprint:
-            message = "this file was saved again meanwhile"
-            raise InputError(
-                "unwritable-file", message, files.span_of(path), "run the command again"
-            )
-        contents[path] = edits.apply(data, file_edits)
-    return contents
 
 
 def _counts(changes: Mapping[Path, Sequence[edits.Edit]]) -> dict[Path, int]:

@@ -6,7 +6,8 @@ import pytest
 from support import visible
 
 import rectoverso
-from rectoverso.anki.ledger import MANIFEST, Record
+from rectoverso.anki.ledger import Record
+from rectoverso.anki.reader import MANIFEST
 from rectoverso.anki.searches import searches_for
 
 
@@ -16,7 +17,7 @@ def deck(*ids, name="D"):
 
 
 def stamps(report):
-    return {r.id: r.stamp for r in report.baseline.ledger.records.values()}
+    return {r.id: r.stamp for r in report.baseline.records.values()}
 
 
 def selected(learner, search):
@@ -61,15 +62,6 @@ def test_two_clean_builds_at_one_epoch_give_the_same_bytes(author, same_second):
     assert one.read_bytes() == two.read_bytes()
 
 
-def test_a_part_that_overwrites_the_whole_package_loses_no_stamp(author, same_second, monkeypatch):
-    author.write(deck("a"), "cards/D.yaml")
-    (whole,) = author.build(deck("b")).packages
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000500")
-    part = author.build(None, "cards/D.yaml")
-    assert (part.packages, part.changes.removed, part.searches.removed) == ([whole], [], "")
-    assert author.build().changes.unchanged == 2
-
-
 @pytest.mark.parametrize("damage", ["truncated", "manifest", "later format", "absent"])
 def test_an_unreadable_baseline_is_an_error(author, damage):
     (package,) = author.build(deck("a")).packages
@@ -78,7 +70,7 @@ def test_an_unreadable_baseline_is_an_error(author, damage):
     elif damage != "absent":
         with zipfile.ZipFile(package, "w") as archive:
             archive.writestr("collection.anki2", "")
-            archive.writestr(MANIFEST, "{}" if damage == "manifest" else '{"format": 2}')
+            archive.writestr(MANIFEST, "{}" if damage == "manifest" else '{"format": 3}')
     before = package.read_bytes()
     report = rectoverso.build(previous="none.apkg" if damage == "absent" else None)
     assert [problem.code for problem in report.diagnostics] == ["unreadable-package"]
@@ -138,10 +130,10 @@ def test_a_card_restored_in_an_unbuilt_file_leaves_the_search(author):
     assert author.build(None, "cards/deck.yaml").searches.removed == ""
 
 
-def test_anki_takes_a_search_for_thousands_of_cards(author, learner):
+def test_anki_takes_a_search_for_tens_of_thousands_of_cards(author, learner):
     learner.receive(*author.build(deck("a", "b")).packages)
-    keys = [learner.note("b")["Key"], *(f"{n * 2654435761 % 16**12:012x}" for n in range(10_000))]
-    records = [Record(0, 0, "", "", key, "D", (0,), False, is_removed=True) for key in keys]
+    keys = [learner.note("b")["Key"], *(f"{n * 2654435761 % 16**12:012x}" for n in range(40_000))]
+    records = [Record("", "D", "", 0, 0, 0, "", "", key, 0, (), is_removed=True) for key in keys]
     assert selected(learner, searches_for(records).removed) == ["b"]
 
 

@@ -49,5 +49,6 @@ def test_a_learner_keeps_reviews_and_tags_and_gets_the_new_styling(author, learn
     before = state()
     learner.receive(*author.build().packages).assert_sound()
     assert state() == before
+    collection.models._clear_cache()
     style = (REPOSITORY / "templates/cards/style.css").read_text(encoding="utf-8")
     assert {note.note_type()["css"] for note in learner.notes} == {style}

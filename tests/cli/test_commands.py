@@ -100,7 +100,7 @@ COUNTS = "1 added, 3 edited, 1 removed, 1 moved, 1 with reversed turned off, 1 w
 
 @pytest.fixture
 def diff(author):
-    assert "no earlier package" in (author.write(BEFORE) and author.run("build").out)
+    author.build(BEFORE)
     author.write(AFTER)
     return lambda kind: author.run("diff", "build/deck.apkg", "--format", kind).out
 

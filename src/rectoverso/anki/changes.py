@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rectoverso.anki import notetypes
-from rectoverso.anki.baseline import Baseline
+from rectoverso.anki.history import Baseline
 from rectoverso.anki.ledger import Record, same_deck
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
 from rectoverso.core.model import Note
@@ -43,10 +43,10 @@ class Changes(NamedTuple):
 
 
 def compare(
-    baseline: Baseline, notes: Sequence[Note], records: Mapping[str, Record], gone: Collection[str]
+    baseline: Baseline, notes: Sequence[Note], records: Mapping[str, Record], is_whole: bool
 ) -> Changes:
-    """`gone` holds the GUIDs of the baseline's notes that the project no longer has."""
-    before = baseline.ledger.records
+    """`records` are those of the new release, which leaves out the notes of other projects."""
+    before = baseline.records
     changes = Changes([], [], [], [], [], [], 0, [])
     unchanged = 0
     for note in notes:
@@ -58,24 +58,29 @@ def compare(
         if old is None or old.is_removed:
             changes.added.append(change)
             continue
+        is_edited = new.stamp > old.stamp or new.digest != old.digest
         if not same_deck(old.deck, new.deck):
             changes.moved.append(change._replace(former_deck=old.deck))
-        elif old.stamp == new.stamp:
+        elif not is_edited:
             unchanged += 1
-        if old.stamp != new.stamp:
+        if is_edited:
             changes.edited.append(change)
             changes.risks.extend(_risks_of_edit(note, old, baseline))
         lost = tuple(ordinal + 1 for ordinal in old.ordinals if ordinal not in new.ordinals)
         if lost and old.is_cloze == new.is_cloze:
             kind = changes.clozes_dropped if new.is_cloze else changes.reversed_off
             kind.append(change._replace(dropped=lost if new.is_cloze else ()))
-    newly_gone = [guid for guid in gone if not before[guid].is_removed]
-    twins = dict(_twins(baseline, newly_gone, changes.added))
+    newly_gone = [
+        guid
+        for guid, old in (before.items() if is_whole else ())
+        if not old.is_removed and (guid not in records or records[guid].is_removed)
+    ]
+    twins = dict(_twins(baseline, newly_gone, changes.added, records))
     changes.risks.extend(twins.values())
     changes.removed.extend(
         Change(guid, before[guid].id, before[guid].deck)
         for guid in newly_gone
-        if guid in baseline.own or guid in twins
+        if guid in records or guid in twins
     )
     return changes._replace(unchanged=unchanged)
 
@@ -93,7 +98,7 @@ def field_changes(change: Change, baseline: Baseline) -> list[FieldChange]:
         else {next(iter(after)): question(note.guid, baseline)}
     )
     pairs = [(name, before.get(name, ""), value) for name, value in after.items()]
-    pairs.append(("Id", baseline.ledger.records[change.guid].id, note.id))
+    pairs.append(("Id", baseline.records[change.guid].id, note.id))
     pairs.append(("Tags", " ".join(sorted(stored.tags)), " ".join(sorted(note.content.tags))))
     return [
         FieldChange(name, *_distinct_forms(old, new))
@@ -157,10 +162,10 @@ def _answers(field: str) -> set[tuple[str, int]]:
 
 
 def _twins(
-    baseline: Baseline, gone: Sequence[str], added: Sequence[Change]
+    baseline: Baseline, gone: Sequence[str], added: Sequence[Change], own: Container[str]
 ) -> Iterator[tuple[str, Diagnostic]]:
     """The notes that are gone but have come back under another GUID."""
-    known = baseline.ledger.records
+    known = baseline.records
     # To go back to an earlier GUID is the repair, not the mistake.
     notes = [change.note for change in added if gone and change.note and change.guid not in known]
     by_id = {note.id: note for note in notes}
@@ -168,7 +173,7 @@ def _twins(
     by_question = {note.content.recto: note for note in notes}
     for guid in gone if notes else ():
         old = known[guid]
-        if guid not in baseline.own:
+        if guid not in own:
             if twin := by_digest.get(old.digest):
                 message = (
                     f"`{twin.id}` has a new namespace, so it comes as a new note, without history"

@@ -1,172 +1,199 @@
-"""What earlier builds published, note by note. Every package carries it, as its manifest.
+"""What earlier builds published, note by note. The lock holds it, and each package its own part.
 
 Anki replaces a note, and the learner's tags with it, whenever its time is newer. So a note keeps
 its time for as long as it does not change, and only the ledger can tell.
 """
 
 import hashlib
-import json
-from collections.abc import Container, Iterable
-from typing import Any, NamedTuple
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from rectoverso.anki import notetypes
-from rectoverso.anki.notetypes import NOTE_TYPES
 from rectoverso.core.model import Note
 
-MANIFEST = "rectoverso.json"
-FORMAT = 1
+Cards = tuple[tuple[int, int], ...]
+"""The ordinal and Anki's id of each card of a note. An id is 0 until one is given."""
+
+_Key = TypeVar("_Key")
+
+
+class Past(NamedTuple):
+    """What a note has had and has no longer: a learner may have skipped any number of releases."""
+
+    decks: tuple[str, ...] = ()
+    """With "" for one whose name the first release did not keep."""
+    keys: tuple[str, ...] = ()
+    cards: Cards = ()
+    checksums: tuple[tuple[int, str], ...] = ()
+    """Each with the index of its field."""
+    is_partial: bool = False
+    """Whether there were tags or texts that are not recorded."""
+
+
+NO_PAST = Past()
 
 
 class Record(NamedTuple):
+    id: str
+    deck: str
+    guid: str
     stamp: int
     """The note's time in Anki, in seconds."""
+    revised: int
+    """The release that last changed this record; 0 if its package does not say."""
     revision: int
     """Counts changes to this record, also those that Anki does not stamp, such as a move."""
     digest: str
-    id: str
+    checksums: str
+    """Of each content field; empty if they are not known."""
     key: str
-    deck: str
-    """Empty for a removed note whose top-level deck is gone too."""
-    ordinals: tuple[int, ...]
-    is_cloze: bool
-    has_moved: bool = False
-    """Ever: a learner may have skipped any number of releases."""
+    note_id: int
+    """Anki syncs by ids, so a note whose id changed would reach two devices as two notes."""
+    cards: Cards
+    is_cloze: bool = False
     is_removed: bool = False
-    former_keys: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    """All that the author ever gave."""
+    past: Past = NO_PAST
+    line: str = ""
+    """As it was read, so that an unchanged record costs nothing to write."""
+
+    @property
+    def ordinals(self) -> tuple[int, ...]:
+        return tuple(ordinal for ordinal, _ in self.cards)
+
+    def revise(self, release: int, **changes: Any) -> "Record":
+        return self._replace(revised=release, revision=self.revision + 1, line="", **changes)
 
 
-class TypeRecord(NamedTuple):
-    stamp: int
+class Stamp(NamedTuple):
+    time: int
     digest: str
 
 
 class Ledger(NamedTuple):
     records: dict[str, Record]
     """By GUID."""
-    types: dict[int, TypeRecord]
-    described: frozenset[str] = frozenset()
-    """The decks that have had a description, which only another one can replace."""
+    types: dict[int, Stamp]
+    decks: dict[str, Stamp]
+    """Those that have had a description, which only another one can replace."""
 
-
-class Manifest(NamedTuple):
-    namespace: str
-    ledger: Ledger
-    carried: dict[str, Record]
-    """Notes that are not in the package: those removed, and those of parts left unbuilt."""
-
-    def to_bytes(self) -> bytes:
-        records, types, described = self.ledger
-        document = {
-            "format": FORMAT,
-            "namespace": self.namespace,
-            "notes": records,
-            "carried": dict(sorted(self.carried.items())),
-            "types": types,
-            "described": sorted(described),
-        }
-        return json.dumps(document, separators=(",", ":"), check_circular=False).encode()
-
-
-def parse_manifest(data: bytes) -> Manifest:
-    """Raises ValueError for anything but a manifest of this format."""
-    try:
-        document = json.loads(data)
-        if document["format"] != FORMAT:
-            raise ValueError("a later version of Rectoverso made it")
-        types = {int(id): TypeRecord(int(t[0]), str(t[1])) for id, t in document["types"].items()}
-        ledger = Ledger(
-            _records(document["notes"]), types, frozenset(map(str, document["described"]))
-        )
-        return Manifest(str(document["namespace"]), ledger, _records(document["carried"]))
-    except (LookupError, TypeError, AttributeError, RecursionError) as failure:
-        raise ValueError("its manifest is damaged") from failure
-
-
-def _records(rows: dict[str, list[Any]]) -> dict[str, Record]:
-    return {
-        guid: Record(
-            int(stamp),
-            int(rev),
-            digest,
-            id,
-            key,
-            deck,
-            tuple(cards),
-            cloze,
-            moved,
-            gone,
-            tuple(keys),
-        )
-        for guid, (
-            stamp,
-            rev,
-            digest,
-            id,
-            key,
-            deck,
-            cards,
-            cloze,
-            moved,
-            gone,
-            keys,
-        ) in rows.items()
-    }
+    @property
+    def release(self) -> int:
+        """The time of the latest change, which orders the releases. No line has to hold it."""
+        times = [map(attrgetter(name), self.records.values()) for name in ("stamp", "revised")]
+        stamps = chain(self.types.values(), self.decks.values())
+        return max(chain(*times, (stamp.time for stamp in stamps)), default=0)
 
 
 def merge(ledgers: Iterable[Ledger]) -> Ledger:
-    """The newest record of each note and of each type wins."""
-    records: dict[str, Record] = {}
-    types: dict[int, TypeRecord] = {}
-    described: set[str] = set()
+    merged = Ledger({}, {}, {})
     for ledger in ledgers:
-        for guid, record in ledger.records.items():
-            records[guid] = max(record, records.get(guid, record))
-        for id, kind in ledger.types.items():
-            types[id] = max(kind, types.get(id, kind))
-        described |= ledger.described
-    return Ledger(records, types, frozenset(described))
+        for record in ledger.records.values():
+            add_record(merged.records, record)
+        for id, stamp in ledger.types.items():
+            add_stamp(merged.types, id, stamp)
+        for name, stamp in ledger.decks.items():
+            add_stamp(merged.decks, name, stamp)
+    return merged
 
 
-def stamp_note(note: Note, old: Record | None, now: int) -> Record:
-    ordinals, is_cloze = notetypes.ordinals(note.content), bool(note.content.clozes)
-    if old is None:
-        return Record(now, 0, note.digest, note.id, _key(note.guid), note.deck, ordinals, is_cloze)
-    key, former_keys = old.key or _key(note.guid), old.former_keys
-    if old.is_removed and top_level(old.deck) != top_level(note.deck):
+def add_record(records: dict[str, Record], record: Record) -> None:
+    known = records.setdefault(record.guid, record)
+    if known is not record:
+        records[record.guid] = _reconciled(*sorted((known, record), key=_age))
+
+
+def add_stamp(stamps: dict[_Key, Stamp], key: _Key, stamp: Stamp) -> None:
+    stamps[key] = max(stamp, stamps.get(key, stamp))
+
+
+def stamp_note(note: Note, old: Record | None, now: int, release: int) -> Record:
+    """`old` itself if nothing has changed. Any new ids are left to `give_ids`."""
+    key = old.key if old and old.key else _key(note.guid)
+    if old and old.is_removed and old.deck and top_level(old.deck) != top_level(note.deck):
         # The search for removed cards still stands in the description of another deck, which the
         # learner may never import again. With a new key, the restored note is out of its reach.
-        key, former_keys = _key(key), (*former_keys, key)
-    is_same = old.digest == note.digest and old.id == note.id and old.key == key
-    if is_same and old.deck == note.deck and not old.is_removed:
+        key = _key(key)
+    is_same = old and old.digest == note.digest and old.id == note.id and old.key == key
+    if old and is_same and old.deck == note.deck and old.checksums and not old.is_removed:
         return old
-    return Record(
-        old.stamp if is_same else _later(old.stamp, now),
-        old.revision + 1,
-        note.digest,
+    content = note.content
+    new = Record(
         note.id,
-        key,
         note.deck,
-        ordinals,
-        is_cloze,
-        has_moved=old.has_moved or not same_deck(old.deck, note.deck),
-        former_keys=former_keys,
+        note.guid,
+        now,
+        release,
+        0,
+        note.digest,
+        notetypes.checksums(notetypes.content_fields(content)),
+        key,
+        0,
+        tuple([(ordinal, 0) for ordinal in notetypes.ordinals(content)]),
+        bool(content.clozes),
+        False,
+        tuple(sorted(content.tags)),
     )
+    if old is None:
+        return new
+    # Anki skips a note whose time is equal, so an edit within the second gets a later one.
+    stamp = old.stamp if is_same else max(now, old.stamp + 1)
+    return _succeeding(old, new._replace(stamp=stamp, revision=old.revision + 1), old)
 
 
-def retire(record: Record, top_levels: Container[str]) -> Record:
-    retired = record._replace(is_removed=True)
-    if top_level(record.deck) not in top_levels:
-        retired = retired._replace(deck="")
-    return record if retired == record else retired._replace(revision=record.revision + 1)
+def restamp(old: Stamp | None, digest: str, release: int) -> Stamp:
+    return old if old and old.digest == digest else Stamp(release, digest)
 
 
-def stamp_types(old: dict[int, TypeRecord], now: int) -> dict[int, TypeRecord]:
-    stamped = {}
-    for kind in NOTE_TYPES:
-        digest, earlier = kind.digest, old.get(kind.id, TypeRecord(now - 1, ""))
-        is_same = earlier.digest == digest
-        stamped[kind.id] = earlier if is_same else TypeRecord(_later(earlier.stamp, now), digest)
-    return stamped
+def give_ids(records: dict[str, Record], now: int, release: int) -> None:
+    """Give ids to the notes and cards that have none, or have the same as another."""
+    # The first release kept no id for a removed note.
+    held = [record for record in records.values() if record.note_id or not record.is_removed]
+    note_ids = [record.note_id for record in held]
+    card_ids = [id for record in held for _, id in record.cards + record.past.cards]
+    used_by_notes, used_by_cards = {0, *note_ids}, {0, *card_ids}
+    if len(used_by_notes) > len(note_ids) and len(used_by_cards) > len(card_ids):
+        return
+    new = [record for record in held if not record.note_id]
+    # Which of two notes keeps an id must not depend on the order of the files.
+    known = sorted(filter(attrgetter("note_id"), held), key=attrgetter("deck", "guid"))
+    # Anki reads an id as a time of creation, in milliseconds. Two authors who build within the
+    # same second start from different ones.
+    first = now * 1000 + 1 + (zlib.crc32(new[0].guid.encode()) % 1000 if new else 0)
+    notes, cards = _Ids(used_by_notes, first), _Ids(used_by_cards, first)
+    for record in known + new:
+        note_id, own = notes.claim(record.note_id), cards.claim_all(record.cards)
+        former = cards.claim_all(record.past.cards)
+        if (note_id, own, former) != (record.note_id, record.cards, record.past.cards):
+            record = record.revise(release) if record.revised != release else record
+            past = record.past._replace(cards=former) if former else record.past
+            records[record.guid] = record._replace(note_id=note_id, cards=own, past=past)
+
+
+class _Ids:
+    def __init__(self, used: set[int], first: int) -> None:
+        self._used = used
+        self._claimed = {0}
+        self._fresh = self._unused(count(first))
+
+    def claim(self, id: int) -> int:
+        if id in self._claimed:
+            # The first release gave the packages of one build the same ids. In that case Anki
+            # itself adds 999 on import, so this is the id that most learners have.
+            id = next(self._unused(count(id, 999)) if id else self._fresh)
+            self._used.add(id)
+        self._claimed.add(id)
+        return id
+
+    def claim_all(self, cards: Cards) -> Cards:
+        return cards and tuple([(ordinal, self.claim(id)) for ordinal, id in cards])
+
+    def _unused(self, ids: Iterator[int]) -> Iterator[int]:
+        return (id for id in ids if id not in self._used)
 
 
 def top_level(deck: str) -> str:
@@ -178,9 +205,58 @@ def same_deck(one: str, other: str) -> bool:
     return one.casefold() == other.casefold()
 
 
-def _later(stamp: int, now: int) -> int:
-    """Anki skips a note whose time is equal, so an edit within the second gets a later one."""
-    return max(now, stamp + 1)
+def _age(record: Record) -> tuple[Any, ...]:
+    return record.stamp, record.revision, record.revised, record.note_id, record
+
+
+def _reconciled(older: Record, newer: Record) -> Record:
+    """One record for two of the same note. The newer wins, and nothing of either past is lost."""
+    is_same = (older.digest, older.id, older.key) == (newer.digest, newer.id, newer.key)
+    # A build that had not seen the older record took the note for a new one.
+    is_unaware = newer.revision == 0 and older.stamp < newer.stamp
+    keeps_ids = is_unaware or (older.revised and not newer.revised)
+    ids = older if keeps_ids or not newer.note_id else newer
+    winner, loser = (older, newer) if is_unaware and is_same else (newer, older)
+    record = _succeeding(loser, winner, ids)._replace(revised=max(older.revised, newer.revised))
+    if is_unaware and not is_same:
+        record = record._replace(revision=older.revision + 1)
+    elif older.stamp == newer.stamp and not is_same and older.checksums and newer.checksums:
+        # Two texts under one time: whichever stays must replace the other.
+        record = record._replace(stamp=newer.stamp + 1, revision=newer.revision + 1)
+    return next((known for known in (newer, older) if known[:-1] == record[:-1]), record)
+
+
+def _succeeding(old: Record, new: Record, ids: Record) -> Record:
+    """`new`, with `old` in its past, and with the ids of `ids` where that has some."""
+    card_ids = {
+        ordinal: id
+        for record in (old, new, ids)
+        for ordinal, id in record.past.cards + record.cards
+        if id
+    }
+    cards = tuple((ordinal, card_ids.pop(ordinal, 0)) for ordinal in new.ordinals)
+    checksums = new.checksums or (old.checksums if old.digest == new.digest else "")
+    texts = {*old.past.checksums, *new.past.checksums, *_indexed(old.checksums)}
+    decks = {*old.past.decks, *new.past.decks, old.deck}
+    past = Past(
+        tuple(sorted(deck for deck in decks if not same_deck(deck, new.deck))),
+        tuple(sorted({*old.past.keys, *new.past.keys, old.key} - {new.key, ""})),
+        tuple(sorted(card_ids.items())),
+        tuple(sorted(texts.difference(_indexed(checksums)))),
+        old.past.is_partial or new.past.is_partial,
+    )
+    return new._replace(
+        checksums=checksums,
+        note_id=ids.note_id or old.note_id or new.note_id,
+        cards=cards,
+        tags=tuple(sorted({*old.tags, *new.tags})),
+        past=past,
+        line="",
+    )
+
+
+def _indexed(checksums: str) -> Iterable[tuple[int, str]]:
+    return enumerate(checksums.split(",")) if checksums else ()
 
 
 def _key(seed: str) -> str:

@@ -5,6 +5,8 @@ note if a field or a template is added, so only the text of templates and CSS ma
 """
 
 import hashlib
+import unicodedata
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -89,6 +91,13 @@ def ordinals(content: Content) -> tuple[int, ...]:
 
 def digest(values: Sequence[str], tags: Iterable[str]) -> str:
     return hashlib.sha256("\x1f".join((*values, *sorted(tags))).encode()).hexdigest()[:16]
+
+
+def checksums(values: Iterable[str]) -> str:
+    """One for each field, by which the add-on tells an author's text from a learner's."""
+    # Anki stores text in this form.
+    composed = (unicodedata.normalize("NFC", value).encode() for value in values)
+    return ",".join([f"{zlib.crc32(data) & 0xFFFFFF:06x}" if data else "" for data in composed])
 
 
 def guid(namespace: str, card_id: str, is_cloze: bool, step_id: str = "") -> str:

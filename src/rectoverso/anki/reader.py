@@ -14,6 +14,9 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.workspace import files
 
+MANIFEST = "rectoverso.json"
+"""The entry that marks a package as ours."""
+
 # Newest first: a current package keeps a one-note decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 
@@ -37,11 +40,14 @@ class StoredNote(NamedTuple):
     deck: str
     """That of its first card."""
     ordinals: tuple[int, ...]
+    id: int = 0
+    card_ids: tuple[int, ...] = ()
+    """One for each ordinal."""
 
 
 class Collection(NamedTuple):
     notes: list[StoredNote]
-    """In the order in which they were made."""
+    """In the order in which they were made or, in a package of ours, in that of the decks."""
     descriptions: dict[str, str]
 
 
@@ -78,7 +84,7 @@ class StoredPackage:
             # A view could compute rows without end.
             if database.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
                 raise ValueError("its database is not Anki's")
-            return _read_collection(database)
+            return _read_collection(database, is_ours=MANIFEST in self._entries)
 
     @cached_property
     def media_names(self) -> dict[str, str]:
@@ -138,24 +144,25 @@ class StoredPackage:
         return InputError("unreadable-package", message, files.span_of(self.path))
 
 
-def _read_collection(database: sqlite3.Connection) -> Collection:
+def _read_collection(database: sqlite3.Connection, is_ours: bool) -> Collection:
     has_tables = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'notetypes'").fetchone()
     types, decks = _from_tables(database) if has_tables else _from_json(database)
-    cards: dict[int, list[tuple[int, int]]] = {}
-    for note_id, ordinal, deck, home in database.execute("SELECT nid, ord, did, odid FROM cards"):
-        cards.setdefault(note_id, []).append((int(ordinal), home or deck))
+    cards: dict[int, list[tuple[int, int, int]]] = {}
+    query = "SELECT nid, ord, did, odid, id FROM cards ORDER BY due"
+    for note_id, ordinal, deck, home, id in database.execute(query):
+        cards.setdefault(note_id, []).append((int(ordinal), home or deck, int(id)))
     notes = []
     query = "SELECT id, guid, mid, mod, tags, flds FROM notes ORDER BY id"
     for note_id, guid, type_id, stamp, tags, values in database.execute(query):
         kind, own = types[type_id], sorted(cards.get(note_id, ()))
         deck_name = decks[own[0][1]][0] if own and own[0][1] in decks else "Default"
         fields = dict(zip(kind.fields, values.split("\x1f"), strict=False))
-        ordinals = tuple(ordinal for ordinal, _ in own)
-        notes.append(
-            StoredNote(
-                str(guid), kind, fields, tuple(tags.split()), int(stamp), deck_name, ordinals
-            )
-        )
+        ordinals, ids = tuple(card[0] for card in own), tuple(card[2] for card in own)
+        held = fields, tuple(tags.split()), int(stamp), deck_name, ordinals
+        notes.append(StoredNote(str(guid), kind, *held, int(note_id), ids))
+    if is_ours:
+        positions = {note_id: position for position, note_id in enumerate(cards)}
+        notes.sort(key=lambda note: positions.get(note.id, 0))
     return Collection(notes, dict(decks.values()))
 
 

@@ -1,13 +1,12 @@
-"""The notes of one build set against the baseline: their stamps, their changes, their packages."""
+"""The notes of one build set against the history: their stamps, the next lock, their packages."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from rectoverso.anki import ledger
-from rectoverso.anki.baseline import Baseline
-from rectoverso.anki.changes import compare
-from rectoverso.anki.ledger import Ledger, Manifest, Record, top_level
-from rectoverso.anki.searches import Searches, searches_for, to_html
+from rectoverso.anki import ledger, lockfile, manifest, notetypes
+from rectoverso.anki.history import History
+from rectoverso.anki.ledger import Ledger, Record, top_level
+from rectoverso.anki.searches import Description, Searches, searches_for, to_html
 from rectoverso.core.model import DeckInfo, Note
 from rectoverso.core.phrases import words
 
@@ -18,78 +17,99 @@ _NO_DESCRIPTION = "<span></span>"
 class Release:
     def __init__(
         self,
+        history: History,
         notes: Sequence[Note],
-        baseline: Baseline,
-        project_guids: Collection[str],
-        is_whole: bool,
-        now: int,
+        decks: Mapping[str, DeckInfo],
+        elsewhere: Container[str] | None,
     ) -> None:
-        before = baseline.ledger.records
-        self.baseline = baseline
-        self.records = {n.guid: ledger.stamp_note(n, before.get(n.guid), now) for n in notes}
-        self.types = ledger.stamp_types(baseline.ledger.types, now)
-        unbuilt = [guid for guid in before if guid not in self.records]
-        self.changes = compare(baseline, notes, self.records, unbuilt if is_whole else ())
-        top_levels = {top_level(deck) for deck in {note.deck for note in notes}}
-        self.carried = {
-            guid: ledger.retire(before[guid], top_levels) if is_whole else before[guid]
-            for guid in unbuilt
-            if guid in baseline.own
+        """For a part of the project, `elsewhere` has the GUIDs of the rest, and none is removed."""
+        self._namespace = history.namespace
+        self._elsewhere = elsewhere or ()
+        before = history.ledger
+        self._next = max(history.now, before.release + 1)
+        records = {
+            note.guid: ledger.stamp_note(
+                note, before.records.get(note.guid), history.now, self._next
+            )
+            for note in notes
         }
-        # A card that is back in a file left unbuilt must leave the search all the same.
-        self._restored = {g for g, r in self.carried.items() if r.is_removed and g in project_guids}
+        for guid, record in before.records.items():
+            if guid not in records and guid not in history.foreign:
+                is_gone = elsewhere is None and not record.is_removed
+                records[guid] = record.revise(self._next, is_removed=True) if is_gone else record
+        ledger.give_ids(records, history.now, self._next)
+        for guid, record in records.items():
+            if not record.line:
+                dated = record if record.revised else record._replace(revised=record.stamp)
+                records[guid] = lockfile.with_line(dated)
+        types = {
+            kind.id: ledger.restamp(before.types.get(kind.id), kind.digest, self._next)
+            for kind in notetypes.NOTE_TYPES
+        }
+        self.ledger = Ledger(records, types, dict(before.decks))
+        self._decks = {name: self._describe(name, decks, notes) for name in _decks_of(notes)}
+
+    @cached_property
+    def number(self) -> int:
+        return self.ledger.release
+
+    @property
+    def is_new(self) -> bool:
+        """Whether it has stamped anything that its history did not hold."""
+        return self.number == self._next
 
     @property
     def searches(self) -> Searches:
-        return self._searches(self.records | self.carried)
+        return searches_for(record for group in self._chores.values() for record in group)
 
-    def package(
-        self,
-        notes: Sequence[Note],
-        namespace: str,
-        decks: Mapping[str, DeckInfo],
-        media: Mapping[str, bytes],
-    ) -> bytes:
+    def lock(self) -> bytes:
+        return lockfile.to_bytes(self._namespace, self.ledger)
+
+    def package(self, notes: Sequence[Note], media: Mapping[str, bytes]) -> bytes:
         from rectoverso.anki.writer import Package, to_bytes
 
-        records = {note.guid: self.records[note.guid] for note in notes}
-        names = {name for deck in {n.deck: None for n in notes} for name in _with_parents(deck)}
-        descriptions = {name: self._description(name, decks, notes) for name in sorted(names)}
-        described = frozenset(name for name, text in descriptions.items() if text)
-        if len(records) == len(self.records):
-            # The only package may be the next build's only baseline, so it carries everything.
-            carried, described = self.carried, described | self.baseline.ledger.described
-        else:
-            history = self._history_of(set(map(top_level, names)))
-            carried = {guid: record for guid, record in history.items() if record.is_removed}
-        manifest = Manifest(namespace, Ledger(records, self.types, described), carried)
-        stamps = {id: kind.stamp for id, kind in self.types.items()}
-        return to_bytes(Package(notes, records, stamps, descriptions, media, manifest.to_bytes()))
+        all_records, types, described = self.ledger
+        decks = {name: self._decks[name] for name in _decks_of(notes)}
+        chores = self._chores_of({top_level(name) for name in decks})
+        records = {note.guid: all_records[note.guid] for note in notes}
+        records.update((record.guid, record) for record in chores if record.is_removed)
+        own = Ledger(records, types, {name: described[name] for name in decks if name in described})
+        entries = manifest.entries(self._namespace, self.number, own)
+        return to_bytes(Package(notes, own, decks, media, entries))
 
     @cached_property
-    def _history(self) -> dict[str, dict[str, Record]]:
-        """The removed and the moved notes, by top-level deck; under "", those that have none."""
-        groups: dict[str, dict[str, Record]] = {}
-        for guid, record in (self.records | self.carried).items():
-            if record.is_removed or record.has_moved:
-                groups.setdefault(top_level(record.deck), {})[guid] = record
+    def _chores(self) -> dict[str, list[Record]]:
+        """The removed and the moved notes, by top-level deck; under "" if that is gone."""
+        records = self.ledger.records.values()
+        left = set(map(top_level, {record.deck for record in records if not record.is_removed}))
+        groups: dict[str, list[Record]] = {}
+        for record in records:
+            # A card that is back in a file left unbuilt must leave the search all the same.
+            if record.guid not in self._elsewhere if record.is_removed else record.past.decks:
+                top = top_level(record.deck)
+                groups.setdefault(top if top in left else "", []).append(record)
         return groups
 
-    def _history_of(self, top_levels: set[str]) -> dict[str, Record]:
-        groups = (self._history.get(top, {}) for top in ("", *top_levels))
-        return {guid: record for group in groups for guid, record in group.items()}
+    def _chores_of(self, top_levels: Iterable[str]) -> list[Record]:
+        return [record for top in ("", *top_levels) for record in self._chores.get(top, ())]
 
-    def _description(self, name: str, decks: Mapping[str, DeckInfo], notes: Sequence[Note]) -> str:
-        text = decks[name].description if name in decks else ""
-        if "::" not in name:
-            lang = decks[name].lang if name in decks else notes[0].content.lang
-            text += to_html(self._searches(self._history_of({top_level(name)})), words(lang))
-        return text or (_NO_DESCRIPTION if name in self.baseline.ledger.described else "")
+    def _describe(
+        self, name: str, decks: Mapping[str, DeckInfo], notes: Sequence[Note]
+    ) -> Description:
+        text, chores = decks[name].description if name in decks else "", ""
+        if "::" not in name and (records := self._chores_of([top_level(name)])):
+            below = (note.content.lang for note in notes if top_level(note.deck) == top_level(name))
+            lang = decks[name].lang if name in decks else next(below)
+            chores = to_html(searches_for(records), words(lang))
+        described = self.ledger.decks
+        if text or chores or name in described:
+            digest = notetypes.digest([text], ())
+            described[name] = ledger.restamp(described.get(name), digest, self._next)
+            return Description(text + chores or _NO_DESCRIPTION, is_always_shown=bool(chores))
+        return Description("")
 
-    def _searches(self, records: Mapping[str, Record]) -> Searches:
-        return searches_for(r for guid, r in records.items() if guid not in self._restored)
 
-
-def _with_parents(deck: str) -> list[str]:
-    parts = deck.split("::")
-    return ["::".join(parts[: end + 1]) for end in range(len(parts))]
+def _decks_of(notes: Iterable[Note]) -> list[str]:
+    """Parents included."""
+    paths = [deck.split("::") for deck in {note.deck for note in notes}]
+    return sorted({"::".join(path[: end + 1]) for path in paths for end in range(len(path))})

@@ -8,6 +8,15 @@ from typing import NamedTuple
 from rectoverso.anki.ledger import Record
 from rectoverso.core.phrases import Words
 
+# Anki refuses a thousand terms joined by OR, and a regular expression of 18,000 keys.
+_KEYS_IN_A_TERM = 4000
+
+
+class Description(NamedTuple):
+    html: str
+    is_always_shown: bool = False
+    """Also while the deck is empty, as it is when its cards have yet to be moved into it."""
+
 
 class Searches(NamedTuple):
     removed: str
@@ -21,9 +30,9 @@ def searches_for(records: Iterable[Record]) -> Searches:
     moved: dict[str, list[str]] = {}
     for record in records:
         if record.is_removed:
-            removed += record.key, *record.former_keys
-        elif record.has_moved:
-            moved.setdefault(record.deck, []).extend((record.key, *record.former_keys))
+            removed += record.key, *record.past.keys
+        elif record.past.decks:
+            moved.setdefault(record.deck, []).extend((record.key, *record.past.keys))
     return Searches(
         _by_key(removed) if removed else "",
         {deck: f"{_by_key(keys)} {_not_in(deck)}" for deck, keys in sorted(moved.items())},
@@ -38,12 +47,15 @@ def to_html(searches: Searches, own: Words) -> str:
         f'<p>{escape(text, False)}</p><code style="{style}">{escape(search, False)}</code>'
         for text, search in advice
     )
-    return body and f"<details><summary>{own.housekeeping}</summary>{body}</details>"
+    return f"<details><summary>{own.housekeeping}</summary><p>{own.addon}</p>{body}</details>"
 
 
 def _by_key(keys: list[str]) -> str:
-    # Anki cannot search by GUID, and refuses a thousand terms joined by OR.
-    return f'"Key:re:^({"|".join(sorted(keys))})$"'
+    """Anki cannot search by GUID."""
+    keys = sorted(keys)
+    starts = range(0, len(keys), _KEYS_IN_A_TERM)
+    terms = [f'"Key:re:^({"|".join(keys[i : i + _KEYS_IN_A_TERM])})$"' for i in starts]
+    return terms[0] if len(terms) == 1 else f"({' OR '.join(terms)})"
 
 
 def _not_in(deck: str) -> str:

@@ -9,15 +9,16 @@ import io
 import json
 import sqlite3
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
 import genanki
 
 from rectoverso.anki import notetypes
-from rectoverso.anki.ledger import MANIFEST, Record
+from rectoverso.anki.ledger import Ledger
 from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
+from rectoverso.anki.searches import Description
 from rectoverso.core.model import Note
 
 _DEFAULT_DECK = 1
@@ -28,13 +29,12 @@ _ALREADY_COMPRESSED = (".avif", ".gif", ".jpeg", ".jpg", ".m4a", ".mp3", ".ogg",
 
 class Package(NamedTuple):
     notes: Sequence[Note]
-    records: Mapping[str, Record]
-    """Gives each note its stamp and its key, by GUID."""
-    type_stamps: Mapping[int, int]
-    descriptions: Mapping[str, str]
+    ledger: Ledger
+    descriptions: Mapping[str, Description]
     """Of every deck of the package, parents included, by name."""
     media: Mapping[str, bytes]
-    manifest: bytes
+    manifest: Mapping[str, bytes]
+    """The entries that are not Anki's."""
 
 
 def to_bytes(package: Package) -> bytes:
@@ -42,7 +42,7 @@ def to_bytes(package: Package) -> bytes:
     entries = [
         ("collection.anki2", "", _collection(package)),
         ("media", "", json.dumps(dict(enumerate(names))).encode()),
-        (MANIFEST, "", package.manifest),
+        *((entry, "", data) for entry, data in package.manifest.items()),
         *((str(index), name, package.media[name]) for index, name in enumerate(names)),
     ]
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
@@ -57,48 +57,54 @@ def to_bytes(package: Package) -> bytes:
 
 def _collection(package: Package) -> bytes:
     deck_ids = {name: _deck_id(name) for name in package.descriptions}
-    note_rows, card_rows = _rows(package, deck_ids)
     with closing(sqlite3.connect(":memory:")) as database:
         genanki.Package([]).write_to_db(database.cursor(), 0, None)
         for index in _UNUSED_INDEXES:
             database.execute(f"DROP INDEX {index}")
         decks = json.loads(database.execute("SELECT decks FROM col").fetchone()[0])
         for name, id in deck_ids.items():
-            decks[str(id)] = genanki.Deck(id, name, package.descriptions[name]).to_json()
-        used = {row[2] for row in note_rows}
+            decks[str(id)] = _deck(id, name, package.descriptions[name])
+        used = {notetypes.type_of(note.content).id for note in package.notes}
         models = {
-            str(kind.id): _model(kind).to_json(package.type_stamps[kind.id], _DEFAULT_DECK)
+            str(kind.id): _model(kind).to_json(package.ledger.types[kind.id].time, _DEFAULT_DECK)
             for kind in NOTE_TYPES
             if kind.id in used
         }
         database.execute(
             "UPDATE col SET decks=?, models=?", (json.dumps(decks), json.dumps(models))
         )
-        database.executemany("INSERT INTO notes VALUES (?,?,?,?,-1,?,?,'',0,0,'')", note_rows)
         database.executemany(
-            "INSERT INTO cards VALUES (?,?,?,?,?,-1,0,0,?,0,0,0,0,0,0,0,0,'')", card_rows
+            "INSERT INTO notes VALUES (?,?,?,?,-1,?,?,'',0,0,'')", _note_rows(package)
+        )
+        database.executemany(
+            "INSERT INTO cards VALUES (?,?,?,?,?,-1,0,0,?,0,0,0,0,0,0,0,0,'')",
+            _card_rows(package, deck_ids),
         )
         database.commit()
         return database.serialize()
 
 
-def _rows(
-    package: Package, deck_ids: Mapping[str, int]
-) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
-    note_rows: list[tuple[Any, ...]] = []
-    card_rows: list[tuple[Any, ...]] = []
-    # Anki reads an id as a time of creation, in milliseconds.
-    first_id = max((package.records[n.guid].stamp for n in package.notes), default=0) * 1000 + 1
-    for position, note in enumerate(package.notes):
-        content, record = note.content, package.records[note.guid]
-        note_id, stamp, deck_id = first_id + position, record.stamp, deck_ids[note.deck]
+def _note_rows(package: Package) -> Iterator[tuple[Any, ...]]:
+    for note in package.notes:
+        content, record = note.content, package.ledger.records[note.guid]
         fields = "\x1f".join(notetypes.fields(content, note.id, record.key))
         tags = f" {' '.join(content.tags)} " if content.tags else ""
-        note_rows.append((note_id, note.guid, notetypes.type_of(content).id, stamp, tags, fields))
-        for ordinal in record.ordinals:
-            card_id = first_id + len(card_rows)
-            card_rows.append((card_id, note_id, deck_id, ordinal, stamp, position + 1))
-    return note_rows, card_rows
+        yield record.note_id, note.guid, notetypes.type_of(content).id, record.stamp, tags, fields
+
+
+def _card_rows(package: Package, deck_ids: Mapping[str, int]) -> Iterator[tuple[int, ...]]:
+    for position, note in enumerate(package.notes, 1):
+        record = package.ledger.records[note.guid]
+        for ordinal, id in record.cards:
+            yield id, record.note_id, deck_ids[note.deck], ordinal, record.stamp, position
+
+
+def _deck(id: int, name: str, description: Description) -> Any:
+    if not description.is_always_shown:
+        return genanki.Deck(id, name, description.html).to_json()
+    # Anki shows only Markdown beside an empty deck. To Markdown, a block on one line stays HTML.
+    block = f"<div>{description.html}</div>".replace("\n", "&#10;")
+    return genanki.Deck(id, name, block).to_json() | {"md": True}
 
 
 def _deck_id(name: str) -> int:

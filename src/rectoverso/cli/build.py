@@ -1,15 +1,17 @@
 from argparse import Namespace
+from collections.abc import Iterator
 
 from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
 from rectoverso.workspace import files
+from rectoverso.workspace.settings import is_tagged
 
 _MOST_LISTED = 10
 _LONGEST_SEARCH = 2000
-_NO_BASELINE = (
-    "There was no earlier package, so every note is stamped now. A learner who already has "
-    "these notes keeps their reviews but loses their own tags on them; --previous avoids that."
+_LOCK_BEHIND = (
+    "rectoverso.lock does not record this build, so another may stamp the same notes again: "
+    "run `rectoverso fix`, and commit the result."
 )
 
 
@@ -32,10 +34,13 @@ def run(arguments: Namespace) -> int:
     if len(report.packages) > _MOST_LISTED:
         names = f"{count(len(report.packages), 'package')} in {arguments.output}"
     say(f"Built {names}: {summary.sizes(report.notes)}.")
-    for line in (*summary.scope(report), *summary.verdicts(report.verdicts)):
+    for path in report.stale_packages:
+        say(f"Deleted {files.display_name(path)}, which these replace.")
+    for line in (*_unpublished(report), *summary.scope(report), *summary.verdicts(report.verdicts)):
         say(line)
+    if report.is_lock_behind:
+        say(_LOCK_BEHIND)
     if not (report.baseline and report.changes and report.searches):
-        say(_NO_BASELINE)
         return 0
     say(f"Since the last package: {summary.change_counts(report.changes)}.")
     changes = report.changes
@@ -44,3 +49,13 @@ def run(arguments: Namespace) -> int:
             shown = search if len(search) < _LONGEST_SEARCH else "(see the deck's description)"
             say(f"{advice}\n  {shown}".rstrip())
     return 0
+
+
+def _unpublished(report: api.Report) -> Iterator[str]:
+    if report.held_back:
+        yield f"Held back by `exclude`: {summary.sizes(report.held_back)}."
+    tags = {note.content.tags for note in report.notes}
+    if of_drafts := {own for own in tags if is_tagged(own, "draft")}:
+        drafts = [note for note in report.notes if note.content.tags in of_drafts]
+        advice = 'exclude = ["draft"] in rectoverso.toml holds them back'
+        yield f"Packaged although tagged draft: {summary.sizes(drafts)}; {advice}."

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rectoverso import api
-from rectoverso.anki.baseline import Baseline
 from rectoverso.anki.changes import Change, Changes, FieldChange, field_changes, plain, question
+from rectoverso.anki.history import Baseline
 from rectoverso.anki.searches import Searches
 from rectoverso.cli import summary
 from rectoverso.cli.json_output import diagnostic_as_json, print_json

@@ -14,6 +14,15 @@ from rectoverso.compile.compiled import Verdict
 from rectoverso.core.model import Note
 from rectoverso.workspace import files
 
+_NEW_NAMESPACE = (
+    "Some cards already had ids. If learners have them, restore their rectoverso.toml and delete "
+    "the lock: under this namespace they would get every note twice."
+)
+_NO_HISTORY = (
+    "Nothing here records an earlier build, so every note is stamped now. If learners have these "
+    "cards, build with --previous and the package that they have, and they will keep their tags."
+)
+
 
 def sizes(notes: Sequence[Note]) -> str:
     cards = sum(len(notetypes.ordinals(note.content)) for note in notes)
@@ -39,11 +48,16 @@ def scope(report: Report) -> Iterator[str]:
 
 def source_edits(report: Report) -> Iterator[str]:
     if report.new_config:
-        yield f"Created {files.display_name(report.new_config)}: keep it with the decks."
+        config = files.display_name(report.new_config)
+        yield f"Wrote a namespace into {config}: keep it with the decks."
     for path, number in report.repairs.items():
         yield f"Repaired {count(number, 'value')} in {files.display_name(path)}."
     for path, number in report.new_ids.items():
         yield f"Wrote {count(number, 'id')} into {files.display_name(path)}."
+    if report.new_lock:
+        yield f"Updated {files.display_name(report.new_lock)}: commit it with the decks."
+    if report.is_history_missing:
+        yield _NEW_NAMESPACE if report.new_config else _NO_HISTORY
 
 
 def kinds_of_change(changes: Changes) -> dict[str, list[Change]]:
@@ -74,3 +88,5 @@ def housekeeping(changes: Changes, searches: Searches) -> Iterator[tuple[str, st
         yield f"To move cards into {deck}, search for them, then use Change Deck:", search
     if changes.reversed_off or changes.clozes_dropped:
         yield "To delete the cards that are now empty, use Tools → Empty Cards.", ""
+    if searches.removed or searches.moved or changes.reversed_off or changes.clozes_dropped:
+        yield "With the Rectoverso add-on, none of this is needed.", ""

@@ -13,6 +13,7 @@ from rectoverso.core.model import DeckInfo, Note, Slot
 from rectoverso.core.source import Source
 from rectoverso.deckfile import edits
 from rectoverso.workspace import files
+from rectoverso.workspace.attachments import Medium
 from rectoverso.workspace.project import Project
 
 _Place = tuple[Path, int]
@@ -21,15 +22,17 @@ _Place = tuple[Path, int]
 class Assembly(NamedTuple):
     notes: list[Note]
     """Those of the selected files, in source order."""
+    held_back: list[Note]
+    """Those whose tags the project excludes, which are checked but not packaged."""
     diagnostics: list[Diagnostic]
     verdicts: list[Verdict]
     new_ids: dict[Path, list[edits.Edit]]
     """The insertions that would give each selected file its missing ids."""
-    guids: set[str]
-    """Of the whole project."""
+    elsewhere: dict[str, str]
+    """The deck of each note of the files that are not selected, by GUID."""
     decks: dict[str, DeckInfo]
     """Of the whole project, by name: the first that has a description, or else the first."""
-    media: dict[str, str]
+    media: dict[str, Medium]
 
 
 def assemble(project: Project, compiled: Mapping[Path, CompiledFile]) -> Assembly:
@@ -40,8 +43,9 @@ class _Assembler:
     def __init__(self, project: Project, compiled: Mapping[Path, CompiledFile]) -> None:
         self.namespace = project.namespace or ""
         self.selected = set(project.selected)
+        self.excludes = project.settings.excludes
         self.compiled = compiled
-        self.result = Assembly([], [], [], {}, set(), {}, {})
+        self.result = Assembly([], [], [], [], {}, {}, {}, {})
         self.filled: set[tuple[Path, Slot]] = set()
         self.sources: dict[Path, Source] = {}
         self.first_places: dict[tuple[str, ...], _Place] = {}
@@ -86,14 +90,16 @@ class _Assembler:
         # A step's line comes before the one that closes its card, when both go at one place.
         self.record_ids(path, [*named[1:], (main, card_id)])
         is_selected, name = path in self.selected, self.compiled[path].name
+        notes = self.result.held_back if self.excludes(main.content.tags) else self.result.notes
         for draft, step_id in named:
             note_guid = draft.guid or guid(self.namespace, card_id, card.is_cloze, step_id)
             if not repeats_an_id:
                 self.check_unique(("guid", note_guid), (path, draft.offset))
-            self.result.guids.add(note_guid)
-            if is_selected:
+            if not is_selected:
+                self.result.elsewhere[note_guid] = deck.name
+            else:
                 id = f"{card_id}/{step_id}" if step_id else card_id
-                self.result.notes.append(
+                notes.append(
                     Note(
                         note_guid,
                         id,

@@ -8,15 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.workspace import files
+from rectoverso.workspace.files import Rewrite
 from rectoverso.workspace.settings import Settings, read_settings
 
 CONFIG = "rectoverso.toml"
+LOCK = "rectoverso.lock"
 DEFAULT_FOLDER = "cards"
 _SUFFIXES = (".yaml", ".yml")
 _MARKS_OF_ANOTHER_TREE = {CONFIG, "pyvenv.cfg"}
-_QUESTION_KEY = re.compile(rb"""(?i)\b(?:recto|front|question|cloze)["'\s\xc2\xa0]{0,3}:""")
+_KEY = rb"""(?i)\b(?:%b)["'\s\xc2\xa0]{0,3}:"""
+_OUR_KEY = _KEY % b"recto|cloze"
+_COMMON_KEY = _KEY % b"front|question"
+_ID = _KEY % b"id" + rb"""[ \t"']*([^\s"',}]+)"""
 
 
 class Project(NamedTuple):
@@ -45,16 +51,37 @@ def find_project(paths: Sequence[str | Path] = ()) -> Project:
         raise InputError("no-decks", "there is no deck file here", files.span_of(asked[0]), hint)
     known = set(selected)
     rest = () if root in asked else (file for file in _walk(root, root) if file not in known)
-    others = tuple(filter(_looks_like_a_deck, rest))
-    settings = _settings(root / CONFIG)
+    deck_folders = {file.parent for file in selected}
+    others = tuple(file for file in rest if _is_a_deck(file, root, deck_folders))
+    settings = read_settings(root / CONFIG)
     return Project(root, settings.namespace, asked, selected, others, settings)
 
 
-def new_config() -> tuple[str, bytes]:
-    """A fresh namespace, and the file that records it."""
+def with_namespace(project: Project) -> tuple[Project, dict[Path, Rewrite]]:
+    """A project that has none gets a fresh one, with the rewrite that would record it."""
+    if project.namespace:
+        return project, {}
+    path = project.root / CONFIG
+    before = files.read_if_present(path)
+    if files.decode(CONFIG, before or b"").text != project.settings.text:
+        raise files.saved_meanwhile(path)
+    namespace, lines = new_namespace()
+    return project._replace(namespace=namespace), {path: _appended(before, lines)}
+
+
+def new_namespace() -> tuple[str, str]:
+    """With the lines that record it."""
     namespace = os.urandom(10).hex()
     comment = "# Keep this file with the decks: with another namespace, Anki sees only new notes."
-    return namespace, f'{comment}\nnamespace = "{namespace}"\n'.encode()
+    return namespace, f'{comment}\nnamespace = "{namespace}"\n'
+
+
+def merging(lock: Path) -> dict[Path, Rewrite]:
+    """What makes git keep both sides' lines of a lock, even where they are neighbours."""
+    path = lock.with_name(".gitattributes")
+    before = files.read_if_present(path)
+    is_there = LOCK.encode() in (before or b"")
+    return {} if is_there else {path: _appended(before, f"{LOCK} merge=union\n")}
 
 
 def root_above(folder: Path) -> Path | None:
@@ -122,19 +149,27 @@ def _natural_order(path: Path) -> tuple[list[str], Path]:
     return [re.sub("[0-9]+", lambda n: n[0].zfill(12), part) for part in parts], path
 
 
-def _looks_like_a_deck(path: Path) -> bool:
-    """A project's folder may hold other YAML, such as a website's settings."""
+def _is_a_deck(path: Path, root: Path, deck_folders: set[Path]) -> bool:
+    """A project's folder may hold other YAML, such as a website's settings or its FAQ."""
     with suppress(InputError):
-        return _QUESTION_KEY.search(files.read_bytes(path).replace(b"\0", b"")) is not None
+        data = files.read_bytes(path).replace(b"\0", b"")
+        if re.search(_OUR_KEY, data):
+            return True
+        if not re.search(_COMMON_KEY, data):
+            return False
+        if path.parent in deck_folders or DEFAULT_FOLDER in path.parts[len(root.parts) - 1 :]:
+            return True
+        # Away from the other decks, such a file is one if it has cards that may have been built.
+        lock = files.read_if_present(root / LOCK, limits.UNPACKED_BYTES)
+        return any(lock is None or b'["%b"' % id in lock for id in re.findall(_ID, data))
     return True
 
 
-def _settings(config: Path) -> Settings:
-    settings = read_settings(config)
-    if settings.file and not settings.namespace:
-        hint = 'restore the line namespace = "…" from version control'
-        raise InputError("bad-config", "this file gives no namespace", files.span_of(config), hint)
-    return settings
+def _appended(before: bytes | None, lines: str) -> Rewrite:
+    start = before or b""
+    if start and not start.endswith(b"\n"):
+        lines = f"\n{lines}"
+    return Rewrite(before, start + lines.replace("\n", "\r\n" if b"\r" in start else "\n").encode())
 
 
 def _two_projects(path: Path) -> InputError:

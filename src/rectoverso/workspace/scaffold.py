@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rectoverso.core.resources import template
 from rectoverso.deckfile.schema import schema
 from rectoverso.workspace import files, project
+from rectoverso.workspace.files import Rewrite
 
 WORKFLOW = ".github/workflows/decks.yml"
 
@@ -31,9 +32,12 @@ def start_project(folder: Path) -> Scaffold:
         contents[f"{project.DEFAULT_FOLDER}/example.yaml"] = template("project/example.yaml")
     wanted = {folder / name: text.encode() for name, text in contents.items()}
     # A second namespace would turn every published note into a new one.
-    wanted[(project.root_above(files.real(cards)) or cards) / project.CONFIG] = (
-        project.new_config()[1]
-    )
-    new = {path: data for path, data in wanted.items() if not os.path.lexists(path)}
-    files.write_files(new)
-    return Scaffold(list(new), [path for path in wanted if path not in new])
+    root = project.root_above(files.real(cards)) or cards
+    own = {project.CONFIG: project.new_namespace()[1], project.LOCK: template("project/lock")}
+    found = [root / name for name in own if os.path.lexists(root / name)]
+    new = {path: Rewrite(None, data) for path, data in wanted.items() if not os.path.lexists(path)}
+    if not found:
+        new |= {root / name: Rewrite(None, text.encode()) for name, text in own.items()}
+        new |= project.merging(root / project.LOCK)
+    files.write_sources(root, new)
+    return Scaffold(list(new), [path for path in (*wanted, *found) if path not in new])

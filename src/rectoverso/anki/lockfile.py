@@ -1,0 +1,145 @@
+"""The ledger as text: `rectoverso.lock`, in a project and in each of its packages.
+
+Each line is a JSON value that stands alone, in any order and any number of times. So whatever a
+merge leaves, conflict markers included, reads as the history of both sides.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rectoverso.anki.ledger import NO_PAST, Ledger, Past, Record, Stamp, add_record, add_stamp
+from rectoverso.core.resources import template
+
+FORMAT = 2
+
+_PASSED_OVER = ("#", "<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_COLUMNS = [str, str, str, int, int, int, str, str, str, int, list, dict]
+_decode = json.JSONDecoder().raw_decode
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+class Lock(NamedTuple):
+    namespaces: dict[str, int]
+    """Each with the number of its line. There are two after a merge of two projects."""
+    ledger: Ledger
+
+
+class BadLine(ValueError):
+    def __init__(self, reason: str, number: int) -> None:
+        super().__init__(reason)
+        self.number = number
+
+
+class Reader:
+    """A project's packages repeat the lines of its lock, and each is parsed only once."""
+
+    def __init__(self) -> None:
+        self._records: dict[str, Record] = {}
+        self._shared: dict[Any, Any] = {}
+
+    def read(self, text: str) -> Lock:
+        """Raises BadLine."""
+        lock = Lock({}, Ledger({}, {}, {}))
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+            if record := self._records.get(line):
+                add_record(lock.ledger.records, record)
+            elif line and not line.startswith(_PASSED_OVER):
+                try:
+                    self._read_line(line, number, lock)
+                except BadLine:
+                    raise
+                except (ValueError, TypeError, AttributeError, RecursionError, OverflowError):
+                    raise BadLine("a line of its history is damaged", number) from None
+        return lock
+
+    def _read_line(self, line: str, number: int, lock: Lock) -> None:
+        value, end = _decode(line)
+        if end < len(line):
+            raise ValueError(line)
+        if type(value) is list:
+            self._records[line] = record = self._record(value, line)
+            add_record(lock.ledger.records, record)
+            return
+        match value:
+            case {"format": int(found), "namespace": str(namespace)} if found == FORMAT:
+                lock.namespaces[namespace] = number
+            case {"format": int(found)} if found > FORMAT:
+                raise BadLine("a later version of Rectoverso made it", number)
+            case {"type": int(id), "stamp": int(time), "digest": str(digest)}:
+                add_stamp(lock.ledger.types, id, Stamp(time, digest))
+            case {"deck": str(name), "stamp": int(time), "digest": str(digest)}:
+                add_stamp(lock.ledger.decks, name, Stamp(time, digest))
+            case _:
+                raise ValueError(line)
+
+    def _record(self, row: list[Any], line: str) -> Record:
+        if list(map(type, row)) != _COLUMNS:
+            raise ValueError(line)
+        more = row.pop()
+        # Most notes have the same deck and tags as many others.
+        row[1] = self._shared.setdefault(row[1], row[1])
+        row[10] = _cards(row[10])
+        if not more:
+            return Record(*row, line=line)  # type: ignore[misc]
+        tags = _texts(more.pop("tags", ()))
+        row += bool(more.pop("cloze", False)), bool(more.pop("removed", False))
+        row += self._shared.setdefault(tags, tags), _past(more) if more else NO_PAST, line
+        return Record._make(row)
+
+
+def to_bytes(namespace: str, ledger: Ledger) -> bytes:
+    notes = sorted(record.line or _line(record) for record in ledger.records.values())
+    lines = [*_opening(namespace, ledger), *notes, ""]
+    return (template("project/lock") + "\n".join(lines)).encode(errors="backslashreplace")
+
+
+def with_line(record: Record) -> Record:
+    """For a record that will be written more than once."""
+    return Record._make((*record[:-1], _line(record)))
+
+
+def _opening(namespace: str, ledger: Ledger) -> Iterator[str]:
+    yield _encode({"format": FORMAT, "namespace": namespace})
+    for kind, stamps in (("type", ledger.types), ("deck", ledger.decks)):
+        for key, (time, digest) in sorted(stamps.items()):
+            yield _encode({kind: key, "stamp": time, "digest": digest})
+
+
+def _line(record: Record) -> str:
+    more: dict[str, Any] = {
+        "cloze": record.is_cloze,
+        "removed": record.is_removed,
+        "tags": record.tags,
+    }
+    if (past := record.past) != NO_PAST:
+        checksums: dict[int, list[str]] = {}
+        for field, checksum in past.checksums:
+            checksums.setdefault(field, []).append(checksum)
+        more |= {
+            "former_decks": past.decks,
+            "former_keys": past.keys,
+            "former_cards": past.cards,
+            "former_checksums": checksums,
+            "partial": past.is_partial,
+        }
+    return _encode([*record[:11], {name: value for name, value in more.items() if value}])
+
+
+def _past(more: dict[str, Any]) -> Past:
+    fields = more.get("former_checksums", {}).items()
+    return Past(
+        _texts(more.get("former_decks", ())),
+        _texts(more.get("former_keys", ())),
+        _cards(more.get("former_cards", ())),
+        tuple((int(field), checksum) for field, found in fields for checksum in _texts(found)),
+        bool(more.get("partial")),
+    )
+
+
+def _cards(pairs: list[Any]) -> tuple[tuple[int, int], ...]:
+    return tuple([(int(ordinal), int(id)) for ordinal, id in pairs])
+
+
+def _texts(values: list[Any]) -> tuple[str, ...]:
+    return tuple(map(str, values))
