@@ -34,6 +34,9 @@ class Verdict(NamedTuple):
     detail: str
     formula: str
     """The whole formula, with macros expanded and clozes filled in."""
+    position: tuple[int, int, int] | None = None
+    """On the card as it is shown: the rank of its text in reading order, the rank of its formula
+    in that text, and how many formulas that text has."""
 
 
 class CompiledCard(NamedTuple):
