@@ -1,8 +1,11 @@
-"""Times whole processes beside a bare genanki script: python tests/bench/run.py [SECTION...]
+"""Times whole processes beside a bare genanki script.
 
-Each figure is the median of several runs. "Cold" empties the cache and the output folder first.
+    python tests/bench/run.py [--formulas FILE.jsonl] [--seed N] [SECTION...]
+
+Each figure is the median of several runs. "Cold" deletes the cache, the packages and the lock.
 """
 
+import argparse
 import compileall
 import os
 import re
@@ -24,7 +27,6 @@ HERE = Path(__file__).resolve().parent
 RECTOVERSO = [str(Path(sys.executable).with_name("rectoverso"))]
 BARE = [sys.executable, str(HERE / "bare_genanki.py"), "cards", "bare.apkg"]
 BUILD = [*RECTOVERSO, "build"]
-SEED = int(os.environ.get("SEED", "0"))
 edits = count()
 
 
@@ -50,6 +52,7 @@ def measure(command, prepare, runs=7):
 def cold():
     for folder in ("build", "cache"):
         shutil.rmtree(folder, ignore_errors=True)
+    Path("cards/rectoverso.lock").unlink(missing_ok=True)
 
 
 def edit(marker="recto: |\n      ", addition="Essai {}. "):
@@ -61,15 +64,17 @@ def edit(marker="recto: |\n      ", addition="Essai {}. "):
     )
 
 
-def project(cards, files, **options):
+def project(cards, files, is_real=True):
     shutil.rmtree("cards", ignore_errors=True)
-    write_project(Path("cards"), cards, files, SEED, **options)
+    write_project(
+        Path("cards"), cards, files, options.seed, formulas=options.formulas if is_real else None
+    )
 
 
 def show(name, measured, baseline=None):
     seconds, megabytes = measured
     ratio = f"{seconds / baseline[0]:5.2f} x bare" if baseline else ""
-    print(f"{name:44}{seconds:7.2f} s{megabytes:6} MB  {ratio}", flush=True)
+    print(f"{name:48}{seconds:7.2f} s{megabytes:6} MB  {ratio}", flush=True)
 
 
 def against_bare(name, runs=7):
@@ -85,6 +90,10 @@ def sizes():
     for cards, files in ((100, 1), (10_000, 100)):
         project(cards, files)
         against_bare(f"{cards:,} cards")
+    project(10_000, 1)
+    against_bare("10,000 cards in one file")
+    project(10_000, 100, is_real=False)
+    against_bare("10,000 cards, generated")
 
 
 def huge():
@@ -124,12 +133,10 @@ def commands():
 
 
 def shapes():
-    project(10_000, 1)
-    against_bare("10,000 cards in one file", runs=3)
     project(10_000, 2000)
     against_bare("2,000 decks", runs=1)
     project(2000, 20)
-    writer = Writer(SEED)
+    writer = Writer(options.seed)
     for number, path in enumerate(Path("cards").glob("*.yaml")):
         with path.open("a", encoding="utf-8") as file:
             for name in (f"{number}-{index}" for index in range(100)):
@@ -149,10 +156,15 @@ def shapes():
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (sizes, shipped, commands, shapes, huge)}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--formulas", type=lambda name: Path(name).resolve(), help="real ones")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("sections", nargs="*", default=sections, help=", ".join(sections))
+    options = parser.parse_args()
     # As pip does when it installs a wheel.
     compileall.compile_dir(Path(rectoverso.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
-        for name in sys.argv[1:] or sections:
+        for name in options.sections:
             sections[name]()

@@ -37,7 +37,7 @@ def _watch(arguments: Namespace) -> None:
             report = api.Report([news])
         else:
             found = news.assembly
-            report = api.Report(found.diagnostics, found.notes, found.verdicts)
+            report = api.Report(found.diagnostics, found.notes + found.held_back, found.verdicts)
         # The task of templates/project/tasks.json knows a check by its first and last lines.
         if arguments.format != "json":
             say(f"\nCheck at {time.strftime('%H:%M:%S')}")
