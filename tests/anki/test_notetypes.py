@@ -32,7 +32,9 @@ def test_the_structure_is_pinned(author, learner, name, id, fields, templates):
     assert [(t["name"], t["id"]) for t in model["tmpls"]] == [
         (template, id + number) for number, template in enumerate(templates, 51)
     ]
-    assert not any("<script" in t["qfmt"] + t["afmt"] for t in model["tmpls"])
+    # No field may stand in a script, where a deck's text would run.
+    sides = [t[side] for t in model["tmpls"] for side in ("qfmt", "afmt")]
+    assert not any("{{" in side.partition("<script")[2] for side in sides)
 
 
 def test_the_guid_recipe_is_pinned():

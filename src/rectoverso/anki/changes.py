@@ -8,10 +8,9 @@ from typing import NamedTuple
 from rectoverso.anki import notetypes
 from rectoverso.anki.history import Baseline
 from rectoverso.anki.ledger import Record, same_deck
+from rectoverso.core import clozes, variants
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
 from rectoverso.core.model import Note
-
-_CLOZE_MARK = re.compile(r"\{\{c(\d+)::|::[^}]*(?:\}(?!\})[^}]*)*|\}\}")
 
 
 class FieldChange(NamedTuple):
@@ -115,7 +114,7 @@ def question(guid: str, baseline: Baseline) -> str:
 
 
 def plain(field: str) -> str:
-    text = re.sub(r'<img src="([^"]*)"[^>]*>', r"[\1]", field)
+    text = re.sub(r'<img src="([^"]*)"[^>]*>', r"[\1]", variants.first_only(field))
     text = re.sub(r"</?(?:span|em|strong|code|[abiu])\b[^>]*>", "", text)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", text)).split())
 
@@ -146,18 +145,13 @@ def _risks_of_edit(note: Note, old: Record, baseline: Baseline) -> Iterator[Diag
 
 
 def _answers(field: str) -> set[tuple[str, int]]:
-    answers = set()
-    opened: list[tuple[int, int]] = []
-    end = None
-    for mark in _CLOZE_MARK.finditer(field):
-        if mark[1]:
-            opened.append((int(mark[1]), mark.end()))
-        elif mark[0] != "}}":
-            end = mark.start()
-        elif opened:
-            number, start = opened.pop()
-            answers.add((re.sub(r"\{\{c\d+::", "", field[start : end or mark.start()]), number))
-            end = None
+    answers: set[tuple[str, int]] = set()
+
+    def collect(cloze: clozes.Cloze) -> str:
+        answers.update((cloze.answer, number) for number in cloze.numbers)
+        return cloze.answer
+
+    clozes.fill(variants.first_only(field), collect)
     return answers
 
 

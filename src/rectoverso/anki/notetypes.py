@@ -18,13 +18,21 @@ class Template(NamedTuple):
     name: str
     file: str
 
+    def layout(self, side: str) -> str:
+        """The `front` or the `back`, without the script."""
+        return template(f"cards/{self.file}.{side}.html")
+
     @property
     def front(self) -> str:
-        return template(f"cards/{self.file}.front.html")
+        return self.layout("front") + _script()
 
     @property
     def back(self) -> str:
-        return template(f"cards/{self.file}.back.html")
+        return self.layout("back") + _script()
+
+
+def _script() -> str:
+    return f"<script>\n{template('cards/variants.js')}</script>\n"
 
 
 class NoteType(NamedTuple):
