@@ -1,0 +1,48 @@
+from argparse import Namespace
+from pathlib import Path
+
+from rectoverso import api
+from rectoverso.cli import addon, summary
+from rectoverso.cli.printing import progress, say, show_diagnostics
+from rectoverso.core.diagnostic import error
+from rectoverso.workspace import desktop, files
+
+_OUTPUT = Path("build")
+
+
+def run(arguments: Namespace) -> int:
+    with progress() as advance:
+        report = api.build(arguments.paths, _OUTPUT, progress=advance)
+    show_diagnostics(report.diagnostics)
+    if not report.ok:
+        say(f"Nothing was written: {summary.problems(report)}.")
+        return 1
+    built = f"Built {summary.sizes(report.notes)}."
+    for line in (*summary.source_edits(report), built, *summary.scope(report)):
+        say(line)
+    for line in summary.verdicts(report.verdicts):
+        say(line)
+
+    folder = desktop.data_folder()
+    if not desktop.has_addon(folder):
+        _offer_addon(folder)
+        return 1
+    answer = desktop.hand_over(folder, report.packages, _say_now)
+    say(f"In Anki ({answer.profile}): {answer.text}")
+    return 0 if answer.ok else 1
+
+
+def _offer_addon(folder: Path) -> None:
+    place = files.span_of(folder)
+    if desktop.has_anki(folder):
+        message = "Anki's Rectoverso add-on is missing or switched off, so nothing was imported"
+        problem = error("no-addon", message, place, "without it, an import can erase your tags")
+    else:
+        hint = "install Anki and open it once; if its data is elsewhere, set ANKI_BASE"
+        problem = error("no-anki", "Anki was not found, so nothing was imported", place, hint)
+    show_diagnostics([problem])
+    addon.write(_OUTPUT)
+
+
+def _say_now(text: str) -> None:
+    print(text, flush=True)

@@ -1,0 +1,48 @@
+"""The learner's notes and cards, read in bulk: no search of Anki's finds a GUID."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from anki.cards import CardId
+from anki.collection import Collection
+from anki.decks import DeckId
+from anki.notes import NoteId
+
+
+class HeldCard(NamedTuple):
+    id: CardId
+    ordinal: int
+    home: DeckId
+    """Where it returns from a filtered deck."""
+    is_filtered: bool
+    is_suspended: bool
+    data: str
+
+
+class HeldNote(NamedTuple):
+    id: NoteId
+    guid: str
+    type: int
+    stamp: int
+    fields: list[str]
+    tags: list[str]
+    cards: list[HeldCard]
+
+
+def held_notes(collection: Collection, guids: Container[str]) -> list[HeldNote]:
+    """A GUID may occur twice."""
+    database = collection.db
+    assert database
+    ids = [id for id, guid in database.all("SELECT id, guid FROM notes") if guid in guids]
+    listed = ",".join(map(str, ids))
+    notes = {
+        id: HeldNote(id, guid, type, stamp, fields.split("\x1f"), tags.split(), [])
+        for id, guid, type, stamp, fields, tags in database.all(
+            f"SELECT id, guid, mid, mod, flds, tags FROM notes WHERE id IN ({listed})"
+        )
+    }
+    for id, note, ordinal, deck, home, queue, data in database.all(
+        f"SELECT id, nid, ord, did, odid, queue, data FROM cards WHERE nid IN ({listed})"
+    ):
+        notes[note].cards.append(HeldCard(id, ordinal, home or deck, home != 0, queue == -1, data))
+    return list(notes.values())

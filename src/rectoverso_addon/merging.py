@@ -1,0 +1,80 @@
+"""One note's text and tags: the author's changes, set against the learner's."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .holdings import HeldNote
+from .manifest import Record, checksum, normalized
+from .package import Note
+from .receipts import Receipt
+
+REMOVED_TAG = "rectoverso::removed"
+DROPPED_TAG = "rectoverso::dropped-card"
+"""Apart from the other, since deleting what a tag finds deletes whole notes."""
+RETIREMENT_TAGS = {REMOVED_TAG, DROPPED_TAG}
+_NEVER_THE_AUTHORS = {"marked", "leech", *RETIREMENT_TAGS}
+_ID_AND_KEY = (-4, -3)
+
+
+class MergedText(NamedTuple):
+    fields: list[str]
+    kept: list[int]
+    """The fields that hold the learner's text."""
+    replaced: list[int]
+    """Those that did, and that the author changed too."""
+
+
+def merge_text(held: HeldNote, given: Note, record: Record, receipt: Receipt | None) -> MergedText:
+    merged = MergedText(list(given.fields), [], [])
+    for index, (mine, theirs) in enumerate(zip(held.fields, given.fields, strict=True)):
+        if mine == theirs or index - len(given.fields) in _ID_AND_KEY or normalized(mine) == theirs:
+            continue
+        former = record.former_checksums.get(str(index), ())
+        was_the_authors = (mine_now := checksum(mine)) in former
+        if receipt and receipt.checksums:
+            base = receipt.checksums.split(",")[index]
+            is_corrected = checksum(theirs) != base
+            # An older text of the author's is the learner's choice, unless the receipt may have
+            # missed a change and its reversal.
+            may_be_missed = bool(mine) and record.revision > receipt.revision + 1
+            is_edited = mine_now != base and not (
+                was_the_authors and (is_corrected or may_be_missed)
+            )
+        elif record.is_past_whole and held.id == given.id:
+            is_corrected, is_edited = bool(former), not was_the_authors
+        else:
+            # In the first release, a note's id is the time of the package that brought it.
+            arrival = held.id // 1000
+            is_corrected = given.stamp > min(arrival, held.stamp)
+            is_edited = not was_the_authors and (held.stamp > arrival or not is_corrected)
+        if is_edited and is_corrected:
+            merged.replaced.append(index)
+        elif is_edited:
+            merged.kept.append(index)
+            merged.fields[index] = mine
+    return merged
+
+
+def checksums_to_keep(id: int, given: Note, record: Record) -> str:
+    if record.is_past_whole and id == given.id and not record.former_checksums:
+        return ""
+    return ",".join(map(checksum, given.fields))
+
+
+def authors_tags(given: Note) -> list[str]:
+    return [tag for tag in given.tags if tag_key(tag) not in _NEVER_THE_AUTHORS]
+
+
+def learners_tags(
+    held: HeldNote, given: Note, record: Record, receipt: Receipt | None
+) -> list[str]:
+    known = receipt.tags if receipt else None
+    gave = [*given.tags, *record.tags_ever] if known is None else known.split()
+    others = set(map(tag_key, gave)) - _NEVER_THE_AUTHORS
+    return [tag for tag in held.tags if tag_key(tag) not in others]
+
+
+@lru_cache(maxsize=4096)
+def tag_key(tag: str) -> str:
+    """Equal for two tags that Anki takes for one."""
+    return "::".join(part or "blank" for part in normalized(tag).casefold().split("::"))
