@@ -18,6 +18,8 @@ Cards = tuple[tuple[int, int], ...]
 """The ordinal and Anki's id of each card of a note. An id is 0 until one is given."""
 
 _Key = TypeVar("_Key")
+_ID_STEP = 999
+"""What Anki adds, on import, to an id that is taken."""
 
 
 class Past(NamedTuple):
@@ -182,9 +184,9 @@ class _Ids:
 
     def claim(self, id: int) -> int:
         if id in self._claimed:
-            # The first release gave the packages of one build the same ids. In that case Anki
-            # itself adds 999 on import, so this is the id that most learners have.
-            id = next(self._unused(count(id, 999)) if id else self._fresh)
+            # The first release gave the packages of one build the same ids, so this is the one
+            # that most learners have.
+            id = next(self._unused(count(id, _ID_STEP)) if id else self._fresh)
             self._used.add(id)
         self._claimed.add(id)
         return id
@@ -211,19 +213,30 @@ def _age(record: Record) -> tuple[Any, ...]:
 
 def _reconciled(older: Record, newer: Record) -> Record:
     """One record for two of the same note. The newer wins, and nothing of either past is lost."""
-    is_same = (older.digest, older.id, older.key) == (newer.digest, newer.id, newer.key)
-    # A build that had not seen the older record took the note for a new one.
-    is_unaware = newer.revision == 0 and older.stamp < newer.stamp
+    has_same_text = (older.digest, older.id) == (newer.digest, newer.id)
+    is_same = has_same_text and older.key == newer.key
+    is_unaware = _is_unaware(newer, older)
     keeps_ids = is_unaware or (older.revised and not newer.revised)
     ids = older if keeps_ids or not newer.note_id else newer
-    winner, loser = (older, newer) if is_unaware and is_same else (newer, older)
+    is_needless = is_unaware and has_same_text and not newer.past.checksums
+    winner, loser = (older, newer) if is_needless else (newer, older)
     record = _succeeding(loser, winner, ids)._replace(revised=max(older.revised, newer.revised))
-    if is_unaware and not is_same:
-        record = record._replace(revision=older.revision + 1)
+    if is_unaware and not is_needless:
+        record = record._replace(revision=max(older.revision + 1, newer.revision))
     elif older.stamp == newer.stamp and not is_same and older.checksums and newer.checksums:
         # Two texts under one time: whichever stays must replace the other.
         record = record._replace(stamp=newer.stamp + 1, revision=newer.revision + 1)
     return next((known for known in (newer, older) if known[:-1] == record[:-1]), record)
+
+
+def _is_unaware(newer: Record, older: Record) -> bool:
+    """Whether the newer record comes from a build that had not seen the older one.
+
+    That build took the note for a new one, and gave it a later id.
+    """
+    gap = newer.note_id - older.note_id
+    has_own_id = older.revised and newer.revised and older.note_id and gap > 0 and gap % _ID_STEP
+    return bool(older.stamp < newer.stamp and (newer.revision == 0 or has_own_id))
 
 
 def _succeeding(old: Record, new: Record, ids: Record) -> Record:

@@ -9,6 +9,7 @@ from rectoverso.anki.history import Baseline
 from rectoverso.anki.searches import Searches
 from rectoverso.cli import summary
 from rectoverso.cli.json_output import diagnostic_as_json, print_json
+from rectoverso.cli.markdown_output import code
 from rectoverso.cli.printing import progress, say, show_diagnostics
 
 _CONTEXT = 40
@@ -98,27 +99,20 @@ def _as_markdown(entries: _Entries, changes: Changes, searches: Searches) -> Ite
     yield f"{summary.change_counts(changes)}."
     if changes.risks:
         yield "\n### Review history at risk\n"
-        yield from (f"- {_code(risk.message)}" for risk in changes.risks)
+        yield from (f"- {code(risk.message)}" for risk in changes.risks)
     for kind, found in entries.items():
         if found:
             yield f"\n### {kind.capitalize()}\n"
         for entry in found:
-            yield f"- {_code(entry.change.id)}: {_code(entry.remark or _shortened(entry.question))}"
+            yield f"- {code(entry.change.id)}: {code(entry.remark or _shortened(entry.question))}"
             for field in entry.fields:
-                yield f"  - {field.field}: {' → '.join(map(_code, _around_the_change(field)))}"
+                yield f"  - {field.field}: {' → '.join(map(code, _around_the_change(field)))}"
     if housekeeping := list(summary.housekeeping(changes, searches)):
         yield "\n### After importing"
     for advice, search in housekeeping:
         yield "\n" + re.sub(r"[\\`*_<>\[\]$&@#~|]", r"\\\g<0>", advice)
         if search:
             yield f"\n    {search}"
-
-
-def _code(text: str) -> str:
-    """In a code span a card's text stays text: no link, no mention, no HTML."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}" if text else "(nothing)"
 
 
 def _around_the_change(field: FieldChange) -> tuple[str, str]:
