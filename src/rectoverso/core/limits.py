@@ -26,3 +26,6 @@ CLOZE_DEPTH = 8
 CLOZES_IN_A_FORMULA = 50
 CLOZE_NUMBER = 500
 """Anki makes empty cards of higher numbers."""
+EXPRESSION_SECONDS = 2
+"""For one of a vault's regular expressions on one note."""
+WORKBOOK_SECONDS = 10
