@@ -78,12 +78,12 @@ def _parser() -> argparse.ArgumentParser:
         "--previous",
         type=Path,
         metavar="APKG",
-        help="the package that learners have (default: those in the output folder)",
+        help="the package that learners have, which counts along with the lock",
     )
     build.add_argument(
         "--locked",
         action=argparse.BooleanOptionalAction,
-        help="write no id into the sources (the default when CI is set)",
+        help="write no id and no lock (the default when CI is set)",
     )
 
     check = take_paths(command("check", "report every problem, and write nothing"))
@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.add_argument("--watch", action="store_true", help="check again at each save")
 
-    take_paths(command("fix", "add the missing ids, and repair what YAML would damage"))
+    take_paths(command("fix", "add the missing ids, update the lock, and repair what YAML would damage"))
 
     diff = command("diff", "say what a learner who has an earlier package will see change")
     diff.add_argument("old", type=Path, metavar="OLD.apkg")

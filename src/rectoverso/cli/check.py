@@ -10,6 +10,7 @@ from typing import Any
 from rectoverso import api
 from rectoverso.cli import summary
 from rectoverso.cli.json_output import diagnostic_as_json, print_json
+from rectoverso.cli.markdown_output import write_job_summary
 from rectoverso.cli.printing import harmless, progress, say, show_diagnostics
 from rectoverso.compile.compiled import Depth, Verdict
 from rectoverso.core.diagnostic import Diagnostic
@@ -60,6 +61,7 @@ def _show(report: api.Report, arguments: Namespace) -> None:
     if arguments.format == "github":
         for diagnostic in report.diagnostics:
             print(_annotation(diagnostic))
+        write_job_summary(report)
     else:
         show_diagnostics(report.diagnostics)
     for verdict in verdicts:
