@@ -12,7 +12,7 @@ from rectoverso.deckfile import keys
 from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
 from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar
 
-_LEARNERS_TAGS = ("marked", "leech")
+LEARNERS_TAGS = ("marked", "leech")
 _HASH = re.compile(r"[ \t]+#")
 _NEXT_CARD = re.compile(r"\n *+- (\w+): ")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef]")
@@ -82,7 +82,7 @@ class Values:
     def tags(self, node: Node, in_flow: bool) -> tuple[str, ...]:
         tags = self._words(node, in_flow)
         for tag in tags:
-            if tag.lower() in _LEARNERS_TAGS:
+            if tag.lower() in LEARNERS_TAGS:
                 message = f"Anki keeps the tag `{tag}` for learners, and drops it from a package"
                 self._warn_at(tag, node, "reserved-tag", message, "choose another name")
         return tags

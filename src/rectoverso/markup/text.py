@@ -175,11 +175,7 @@ class Renderer:
 
     def _check_clozes(self, rendered: Rendered, is_cloze: bool) -> None:
         value = rendered.text.value
-        strays = [
-            found
-            for found in _CLOZE_LIKE.finditer(value)
-            if not (is_cloze and re.match(OPENING, value[found.start() : found.end() + 1]))
-        ]
+        strays = stray_clozes(value, is_cloze)
         start, end = strays[0].span() if strays else (0, len(value))
         if is_cloze and (strays or not rendered.cloze_numbers):
             message = "this is not quite a cloze" if strays else "this text hides nothing"
@@ -194,6 +190,15 @@ class Renderer:
 
     def _fail(self, problem: TextDiagnostic) -> None:
         self.diagnostics.append(self._text.diagnose(problem))
+
+
+def stray_clozes(value: str, is_cloze: bool) -> list[re.Match[str]]:
+    """What looks like the start of a cloze, and hides nothing."""
+    return [
+        found
+        for found in _CLOZE_LIKE.finditer(value)
+        if not (is_cloze and re.match(OPENING, value[found.start() : found.end() + 1]))
+    ]
 
 
 def _delimited(formula: Formula, maths: Maths, is_cloze: bool) -> str:
