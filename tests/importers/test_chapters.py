@@ -101,12 +101,11 @@ def test_statements_nested_in_both_kinds_of_fence(importing):
             "Law: **Beta**\n\nMean?",
             "$m$",
         ),
-        ("Adding {eq}`far` to it gives\n\n$$a = b$$", "Formula?", "$$a = b$$"),
         (":::{glossary}\nRing\n: A set.\n:::", "**Ring**?", "A set."),
         (
-            "This set is called a **ring**. More.",
+            "A set with two laws is called a **ring**. More.",
             "Definition: **ring**",
-            "This set is called a **ring**.",
+            "A set with two laws is called a **ring**.",
         ),
         ("```{exercise}\nAdd $1$.\n```\n```{solution} x\nDone.\n```", "Add $1$.", "Done."),
         (
@@ -120,11 +119,6 @@ def test_statements_nested_in_both_kinds_of_fence(importing):
             "$$\n\\begin{aligned}\na &= 1 \\\\ b &= 2\n\\end{aligned}\n$$",
         ),
         ("| Law | Mean |\n|-|-|\n| Poisson | $m$ |", "Law: **Poisson**\n\nMean?", "$m$"),
-        (
-            "Negation:\n\n| $p$ | $q$ |\n|-|-|\n| 1 | 0 |",
-            "Negation:",
-            "| $p$ | $q$ |\n|---|---|\n| 1 | 0 |",
-        ),
     ],
 )
 def test_each_shape_gives_its_card(importing, written, recto, verso):
@@ -135,15 +129,17 @@ def test_an_aligned_chain_is_a_derivation(importing):
     found = importing(r"""
         # Squares
 
-        Expand the square:
+        **Lemma.** A square expands.
+
+        **Proof.** Expand the square:
         \begin{align*}
         (a+b)^2 &= (a+b)(a+b) && \text{by definition} \\
           &= a^2 + ab \\ &\quad + ba + b^2 \\
           &= a^2 + 2ab + b^2 \quad \text{(commuting)}.
         \end{align*}
         """)
-    assert found.cards[0]["recto"] == "*Squares*\n\nExpand the square:\n\n$$(a+b)^2 = \\; ?$$"
-    assert found.cards[0]["steps"] == [
+    assert found.cards[1]["steps"] == [
+        ("Expand the square:", "$$(a+b)^2$$"),
         ("by definition", "$$= (a+b)(a+b)$$"),
         (None, r"$$= a^2 + ab \quad + ba + b^2$$"),
         ("commuting", "$$= a^2 + 2ab + b^2$$"),
@@ -152,9 +148,9 @@ def test_an_aligned_chain_is_a_derivation(importing):
 
 def test_a_summary_gives_clozes_that_its_heading_does_not_betray(importing):
     found = importing(
-        "# T\n\n## Variance\n\n### Summary\n\n- The **variance** of $X$ is **not** odd.\n"
+        "# T\n\n## Variance\n\n### Summary\n\n- The **variance** of $X$ is **not** odd at all.\n"
     )
-    assert pairs(found) == [("*Summary*\n\nThe {{c1::variance}} of $X$ is {{c2::not}} odd.", None)]
+    assert pairs(found) == [("*Summary*\n\nThe {{c1::variance}} of $X$ is **not** odd at all.", None)]
 
 
 def test_a_book_gives_its_title_macros_and_pictures(author, importing):

@@ -1,1 +1,1 @@
-"""Draft cards from chapters in MyST, in plain Markdown, or in a notebook."""
+"""Draft cards from chapters: the rules, and the reader of MyST, Quarto, Markdown and notebooks."""

@@ -2,49 +2,125 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.importers import language, prose
-from rectoverso.importers.document import Folder, clean, lookup, table, word
+from rectoverso.importers import language
+from rectoverso.importers.chapters import macros
+from rectoverso.importers.document import Document, Folder, read_text, table, word
 from rectoverso.importers.harvest import Harvest
 from rectoverso.workspace import files
 
-MARKS = ("_config.yml", "myst.yml")
+_PANDOC_MARKS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml")
+MARKS = ("_config.yml", "myst.yml", *_PANDOC_MARKS)
+
+INCLUDE = re.compile(r"""\{\{<\s*+include\s++["']?([^<>"']+?)["']?\s*+>\}\}""")
+_HEADERS = re.compile(
+    r"include-(?:in-header|before(?:-body)?)|header-includes|in_header|before_body"
+)
+_PANDOC_CHAPTERS = (".qmd", ".rmd", ".md", ".ipynb")
 
 
 class Book:
     def __init__(self, folder: Folder, harvest: Harvest) -> None:
+        self._folder, self._harvest = folder, harvest
+        self._is_pandoc = any(folder.holds(folder.path / name) for name in _PANDOC_MARKS)
         settings: dict[str, Any] = {}
         for path in filter(folder.holds, (folder.path / name for name in MARKS)):
             try:
-                settings |= read_settings(files.read_source(path))
+                settings |= read_settings(read_text(path))
             except InputError as failure:
                 harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
+        if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
+            settings = Document(index, folder, harvest).settings | settings
+        self._settings = settings
         sphinx = table(settings, "sphinx", "config")
-        self.title = word(settings, "title") or word(settings, "project", "title")
-        self.lang = language.code(word(sphinx, "language") or word(settings, "language"))
+        titles = (word(settings, *path, "title") for path in ((), ("book",), ("project",)))
+        self.title = next(filter(None, titles), "")
+        languages = word(sphinx, "language"), word(settings, "language"), word(settings, "lang")
+        self.lang = next(filter(None, map(language.code, languages)), "")
         self.substitutions = substitutions(table(settings, "parse") | sphinx)
-        declared = table(settings, "project", "math")
+        self._declared = table(settings, "project", "math")
         for name in filter(re.compile(r"mathjax\d?_config").fullmatch, sphinx):
-            declared |= table(sphinx, name, "TeX", "Macros") | table(sphinx, name, "tex", "macros")
-        self.macros = list(definitions(declared))
+            self._declared |= table(sphinx, name, "TeX", "Macros")
+            self._declared |= table(sphinx, name, "tex", "macros")
 
+    @cached_property
+    def definitions(self) -> macros.Definitions:
+        found = self.in_headers(self._settings, self._folder.path)
+        if "book" not in self._settings:
+            # bookdown joins its chapters into one, so each may use the macros of those before it.
+            for path in self.chapters:
+                found |= macros.in_text(self._text(path))
+        return found | macros.in_settings(self._declared)
 
-def definitions(declared: dict[str, Any]) -> Iterator[str]:
-    """MathJax gives a body, or a list of a body, a count and a default; mystmd may give a table."""
-    for written, value in declared.items():
-        name = written.removeprefix("\\")
-        body, *rest = (
-            value if isinstance(value, list) and value else [lookup(value, "macro") or value]
-        )
-        if isinstance(body, str) and re.fullmatch("[a-zA-Z]+|.", name):
-            default = rest[1] if len(rest) > 1 and isinstance(rest[1], str) else None
-            yield clean(prose.new_command(f"\\{name}", body, default))
+    @cached_property
+    def chapters(self) -> list[Path]:
+        """Those that Quarto or bookdown is told to render, with the files that they include."""
+        book = table(self._settings, "book")
+        listed = [book.get("chapters"), book.get("appendices"), self._settings.get("rmd_files")]
+        paths = [self._folder.path / name for name in _words(listed)]
+        if self._is_pandoc and not paths and self._folder.holds(self._folder.path / "index.Rmd"):
+            pattern = "**/*.Rmd" if "rmd_subdir" in self._settings else "*.Rmd"
+            paths = sorted(self._folder.path.glob(pattern))
+        chapters = list(dict.fromkeys(map(files.real, filter(self._folder.holds, paths))))
+        for chapter in chapters:
+            chapters += (
+                p for p in self.included(self._text(chapter), chapter) if p not in chapters
+            )
+        return chapters
+
+    def has_chapter(self, path: Path) -> bool:
+        """Such a book's folder also holds old drafts, and what was rendered from it."""
+        if not self._is_pandoc or path.suffix.lower() not in (*_PANDOC_CHAPTERS, ".tex"):
+            return True
+        return path in self.chapters if self.chapters else path.suffix.lower() in _PANDOC_CHAPTERS
+
+    def included(self, text: str, path: Path) -> list[Path]:
+        names = (found[1] for found in INCLUDE.finditer(text))
+        paths = (top / n.lstrip("/") for n in names for top in (path.parent, self._folder.path))
+        return list(dict.fromkeys(map(files.real, filter(self._folder.holds, paths))))
+
+    def in_files(self, paths: list[Path]) -> macros.Definitions:
+        return {name: tex for p in paths for name, tex in macros.in_text(self._text(p)).items()}
+
+    def in_headers(self, settings: dict[str, Any], base: Path) -> macros.Definitions:
+        """What is put at the top of each page. That of HTML wins, being meant for MathJax."""
+        found: macros.Definitions = {}
+        for _, written in sorted(_headers(settings, False), key=lambda header: header[0]):
+            is_file = self._folder.holds(base / written)
+            found |= self.in_files([base / written]) if is_file else macros.in_text(written)
+        return found
+
+    def _text(self, path: Path) -> str:
+        try:
+            return read_text(path, limits.PREAMBLE_BYTES).text
+        except InputError as failure:
+            self._harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
+            return ""
 
 
 def substitutions(settings: dict[str, Any]) -> dict[str, str]:
     given = table(settings, "myst_substitutions") | table(settings, "substitutions")
     given |= table(settings, "myst", "substitutions")
     return {name: word(given, name)[:1000] for name in given}
+
+
+def _headers(settings: dict[str, Any], is_html: bool) -> Iterator[tuple[bool, str]]:
+    for key, value in settings.items():
+        if _HEADERS.fullmatch(key):
+            yield from ((is_html, written) for written in _words(value))
+        elif isinstance(value, dict):
+            yield from _headers(value, is_html or bool(re.search("html|gitbook|bs4", key)))
+
+
+def _words(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _words(item)

@@ -14,6 +14,11 @@ _RELATION = re.compile(
 )
 _REASON = re.compile(r"(?:\\q?quad\s*+\(?\\text|\\tag\*?)\{((?:[^{}]|\{[^{}]*+\})*+)\}\)?[\s.,]*+$")
 _WORDS = re.compile(r"(?:\\q?quad|[\s(])*+\\text\{([^{}]*+)\}[\s).,]*+")
+_ABOVE = (r"\overset", r"\stackrel")
+_OPENERS = frozenset(("{", "(", r"\{", r"\begin", r"\left"))
+_CLOSERS = frozenset(("}", ")", r"\}", r"\end", r"\right"))
+_QUANTIFIERS = (r"\forall", r"\exists")
+_SEPARATORS = frozenset((",", ":", r"\quad", r"\qquad", r"\;", "\\ "))
 
 
 class Chain(NamedTuple):
@@ -46,11 +51,33 @@ def read_chain(tex: str) -> Chain | None:
     relation = _RELATION.match(steps[0][0])
     if len(steps) < 2 or not relation:
         return None
-    sign = "=" if relation[0] in (r"\overset", r"\stackrel") else relation[0]
+    sign = "=" if relation[0] in _ABOVE else relation[0]
     return Chain(
         f"{rows[0][0]} {sign}",
         tuple(Step(text(hint), text(f"$${formula}$$")) for formula, hint in steps),
     )
+
+
+def left_side(tex: str) -> str:
+    """A formula as far as its first equality or inequality, or nothing if it has none."""
+    aligned = _ALIGNED.fullmatch(tex)
+    rows = rows_of(aligned[2] if aligned else tex)
+    tokens = split(" ".join(rows[0]) if rows else "")
+    depth, end = 0, 0
+    for index, token in enumerate(tokens):
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        if not depth and index and _RELATION.fullmatch(token) and token not in _ABOVE:
+            # In `\forall x > 0, f(x) = 1`, the first relation is part of the question.
+            is_bound = _is_quantified(tokens[end:index])
+            end = index + 1
+            if not is_bound:
+                return "".join(tokens[:end]).strip()
+    return ""
+
+
+def _is_quantified(tokens: list[str]) -> bool:
+    last = max((i for i, token in enumerate(tokens) if token in _QUANTIFIERS), default=None)
+    return last is not None and _SEPARATORS.isdisjoint(tokens[last:])
 
 
 def rows_of(tex: str) -> list[list[str]]:

@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from rectoverso.core.model import Card, Text
 from rectoverso.importers.chapters import sentences, statements
-from rectoverso.importers.chapters.blocks import Block
-from rectoverso.importers.chapters.chains import read_chain
+from rectoverso.importers.chapters.blocks import Block, walk
+from rectoverso.importers.chapters.kinds import ANSWERS
 from rectoverso.importers.chapters.text import UNKNOWN, Writer
 from rectoverso.importers.harvest import text
-from rectoverso.importers.language import Phrasing
 
-_SHORTEST_LEAD_IN = 3
+_LONGEST_JOINT = 2
+_LONGEST_LEAD_IN = 200
+_LONGEST_ANSWER = 900
 _MOST_ROWS = 30
 _ILLUSTRATIONS = ("figure", "image", "figure-md", "epigraph", "seealso", "todo")
+_MEANING = re.compile(r"(?i)d[ée]finition|meaning|signification|sens|formul[ae]")
+_FORMULA = re.compile(r"\$[^$]*[^\W\d][^$]*\$")
 
 
 class Setting(NamedTuple):
@@ -41,16 +44,19 @@ class Setting(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, writer: Writer, say: Phrasing) -> None:
+    def __init__(self, blocks: Sequence[Block], writer: Writer) -> None:
         self.writer = writer
-        self.say = say
+        self.say = writer.say
         self.drafts: list[tuple[int, Card]] = []
         self.passed_over: list[Block] = []
+        self._chapter = blocks
+        self._statements = statements.Statements(blocks, writer)
+        self._first_formula: Block | None = None
 
-    def chapter(self, title: str, blocks: Sequence[Block]) -> None:
+    def run(self, title: str) -> None:
         headings: dict[str, str] = {}
         section: list[Block] = []
-        for block in (*blocks, Block("heading", 0)):
+        for block in (*self._chapter, Block("heading", 0)):
             if block.kind != "heading":
                 section.append(block)
                 continue
@@ -59,30 +65,30 @@ class Drafter:
             setting = Setting(())
             for heading in titles:
                 setting = setting.under(heading)
+            self._first_formula = next((b for b in walk(section) if b.kind == "maths"), None)
             self._blocks(section, setting)
             headings = {tag: heading for tag, heading in headings.items() if tag < block.name}
             headings[block.name], section = self.title(block), []
 
     def title(self, block: Block) -> str:
         written = sentences.plain(self.writer.inline(block.text, block.line))
-        return re.sub(r"^\d+(?:\.\d+)*\.? +(?=\D)", "", written)
+        return re.sub(r"^\d+(?:\.\d+)*\\?\.? +(?=\D)", "", written).replace(UNKNOWN, "…")
 
     def _blocks(self, blocks: Sequence[Block], setting: Setting, in_list: bool = False) -> None:
         ahead = deque(statements.spelt_out(blocks))
         while ahead:
             block, before = ahead.popleft(), len(self.drafts)
-            if statements.stands_alone(block):
-                self._statement(block, ahead, setting)
+            kind = statements.kind(block)
+            if self._statements.is_taken(block) or block.kind == "figure":
+                continue
+            if kind and kind != "hint":
+                if kind not in ANSWERS:
+                    self._statement(block, ahead, setting)
             elif block.kind == "paragraph":
                 self._paragraph(block, ahead, setting, in_list)
             elif block.kind == "term":
-                name = f"**{self.title(block)}**"
-                self._ask(
-                    block, setting, self.say.asked(name), self.writer.markdown(block.children)
-                )
-            elif block.kind == "maths":
-                self._formula(block, "", ahead, setting)
-                continue
+                question = self.say.asked(f"**{self.title(block)}**")
+                self._ask(block, setting, question, self.writer.markdown(block.children))
             elif block.kind == "table":
                 self._table(block, setting)
             elif block.kind == "directive" and block.name not in _ILLUSTRATIONS:
@@ -101,82 +107,62 @@ class Drafter:
         following = ahead[0].kind if ahead else ""
         term = sentences.term(markdown, in_list=in_list)
         if term and term.meaning:
-            is_open = following in ("maths", "list") and term.meaning[-1] not in ".!?"
-            rest = [ahead.popleft() for _ in range(len(ahead) if in_list else is_open)]
-            rest += _take_glosses(ahead) if rest else ()
-            meaning = "\n\n".join(filter(None, (term.meaning, self.writer.markdown(rest))))
+            rest = [ahead.popleft() for _ in range(len(ahead) * in_list)]
+            meaning = self._completed(term.meaning, ahead, rest)
             self._ask(block, setting, self.say.asked(term.name), meaning)
-        elif following == "maths":
-            self._formula(ahead.popleft(), sentences.lead_in(markdown), ahead, setting)
-        elif following == "table" and markdown[-1:] != ".":
-            self._table(ahead.popleft(), setting._replace(lead_in=sentences.lead_in(markdown)))
-        elif following == "list" and (term or markdown.endswith(":")):
-            self._list(ahead.popleft(), markdown, term, setting)
         elif setting.is_summary and (cloze := sentences.with_bold_hidden(markdown)):
             setting = setting.without(sentences.bold_terms(markdown))
-            self.drafts.append((block.line, Card(cloze=setting.around(cloze))))
-        elif names := sentences.bold_terms(definition := sentences.naming(markdown)):
-            question = self.say.labelled(self.say.word("definition"), f"**{', '.join(names)}**")
-            self._ask(block, setting, question, definition)
-        elif term and following == "paragraph":
-            self._ask(
-                block, setting, self.say.asked(term.name), self.writer.markdown([ahead.popleft()])
-            )
+            cloze = self._completed(cloze, ahead)
+            if cloze and UNKNOWN not in cloze:
+                self.drafts.append((block.line, Card(cloze=setting.around(cloze))))
+        elif naming := sentences.naming(markdown):
+            names = f"**{', '.join(naming.terms)}**"
+            definition = self._completed(naming.text, ahead) if naming.is_last else naming.text
+            question = self.say.labelled(self.say.word("definition"), names)
+            self._ask(block, setting._replace(lead_in=""), question, definition)
+        elif following in ("maths", "list", "table") and sentences.is_unfinished(markdown):
+            self._introduced(sentences.last_sentence(markdown)[1], ahead, setting)
 
-    def _list(
-        self, items: Block, lead_in: str, term: sentences.Term | None, setting: Setting
-    ) -> None:
-        before, passed_over = len(self.drafts), len(self.passed_over)
-        self._blocks([items], setting._replace(lead_in=sentences.lead_in(lead_in)))
-        if len(self.drafts) == before and (term or sentences.bold_terms(lead_in)):
-            del self.passed_over[passed_over:]
-            self._ask(items, setting, sentences.lead_in(lead_in), self.writer.markdown([items]))
+    def _completed(self, start: str, ahead: deque[Block], rest: Sequence[Block] = ()) -> str:
+        """With the blocks in which its last sentence goes on; nothing if they are missing."""
+        rest = rest or _take_sequel(start, ahead)
+        whole = "\n\n".join(filter(None, (start, self.writer.markdown(rest))))
+        return "" if whole.endswith((":", ",")) else whole
 
-    def _formula(self, block: Block, lead_in: str, ahead: deque[Block], setting: Setting) -> None:
-        lead_in = "" if UNKNOWN in lead_in.split() else lead_in
-        is_introduced = sentences.size(lead_in) >= _SHORTEST_LEAD_IN or "**" in lead_in
-        chain = read_chain(block.text)
-        if not (is_introduced or chain) and self._has_card(setting):
-            self.passed_over.append(block)
+    def _introduced(self, lead_in: str, ahead: deque[Block], setting: Setting) -> None:
+        """Most sentences before a formula only carry an argument on, and ask nothing."""
+        if len(lead_in) > _LONGEST_LEAD_IN or not sentences.is_self_contained(lead_in):
             return
-        question = lead_in if is_introduced else self.say.asked(self.say.word("formula"))
-        rest = _take_glosses(ahead)
-        if chain:
-            recto = setting.around(f"{lead_in}\n\n$${chain.start} \\; ?$$".strip())
-            bonus = text(self.writer.markdown(rest))
-            self.drafts.append((block.line, Card(recto=recto, steps=chain.steps, bonus=bonus)))
-        else:
-            self._ask(block, setting, question, self.writer.markdown([block, *rest]))
-
-    def _has_card(self, setting: Setting) -> bool:
-        """Whether the heading already has a card, so that it alone would name nothing."""
-        place = setting.around("")
-        return bool(
-            self.drafts and place and self.drafts[-1][1].question.value.startswith(place.value)
-        )
+        block = ahead[0]
+        if block.kind != "maths":
+            self._blocks([ahead.popleft()], setting._replace(lead_in=lead_in))
+            return
+        topic = setting.headings[-1].lower() if setting.headings else ""
+        is_on_topic = (" " in topic and topic in lead_in.lower()) or sentences.has_subject(lead_in)
+        if sentences.bold_terms(lead_in) or (is_on_topic and block is self._first_formula):
+            self._ask(block, setting, lead_in, self.writer.markdown(_take_sequel(lead_in, ahead)))
 
     def _table(self, table: Block, setting: Setting) -> None:
+        """The rows of a glossary or of a sheet of formulas; those of others mean little alone."""
         head, *rows = map(self.writer.cells, table.children)
-        keys = [row[0] for row in rows]
-        if not rows or len(head) < 2 or len(rows) > _MOST_ROWS:
-            return
-        is_numeric = all(re.fullmatch(r"[\W\dVFT]*", cell) for row in rows for cell in row)
-        if is_numeric or len(set(keys)) < len(keys) or not all(keys):
-            # The rows of a truth table mean nothing one by one.
-            if setting.lead_in:
-                self._ask(table, setting, "", self.writer.markdown([table]))
-            return
         names = [sentences.plain(name) for name in head]
+        keys = [row[0] for row in rows]
+        if not (1 < len(head) < 5 and len(set(keys)) == len(keys) <= _MOST_ROWS):
+            return
+        if not all(re.search(r"[^\W\d]", cell) for cell in (*names, *keys)):
+            return
+        cells = [cell for row in rows for cell in row[1:]]
+        is_glossary = len(head) == 2 and _MEANING.fullmatch(names[1])
+        is_sheet = sum(bool(_FORMULA.fullmatch(cell)) for cell in cells) >= 0.7 * len(cells)
+        if not (is_glossary or (is_sheet and not any(map(_FORMULA.fullmatch, names)))):
+            return
         for block, (key, *cells) in zip(table.children[1:], rows, strict=True):
             answers = [(name, cell) for name, cell in zip(names[1:], cells, strict=False) if cell]
-            given = f"**{sentences.plain(key)}**"
-            given = self.say.labelled(names[0], given) if names[0] else given
-            asked = ", ".join(name for name, _ in answers if name)
-            lines = (
-                f"- {self.say.labelled(name, cell) if name else cell}" for name, cell in answers
-            )
+            given = self.say.labelled(names[0], f"**{sentences.plain(key)}**")
+            asked = ", ".join(name for name, _ in answers)
+            lines = (f"- {self.say.labelled(name, cell)}" for name, cell in answers)
             verso = answers[0][1] if len(answers) == 1 else "\n".join(lines)
-            self._ask(block, setting, self.say.asked(f"{given}\n\n{asked}".strip()), verso)
+            self._ask(block, setting, self.say.asked(f"{given}\n\n{asked}"), verso)
 
     def _admonition(self, block: Block, setting: Setting) -> None:
         title = self.title(block)
@@ -190,35 +176,52 @@ class Drafter:
             before, passed_over = len(self.drafts), len(self.passed_over)
             self._blocks(block.children, inside)
             is_covered = inside.is_summary or len(self.passed_over) == passed_over
-            if len(self.drafts) - before < 2 or not is_covered:
+            if len(self.drafts) - before > 1 and is_covered:
+                return
+            whole = self.writer.markdown(block.children)
+            if _can_answer(whole) and not any(b.kind == "cell" for b in block.children):
                 del self.drafts[before:], self.passed_over[passed_over:]
-                question = self.say.asked(f"**{title}**")
-                self._ask(block, setting, question, self.writer.markdown(block.children))
+                self._ask(block, setting, self.say.asked(f"**{title}**"), whole)
 
     def _statement(self, block: Block, ahead: deque[Block], setting: Setting) -> None:
-        related = statements.take_related(block, ahead)
-        for line, question, card in statements.cards(block, related, self.writer, self.say):
-            self.drafts.append((line, card._replace(recto=setting.around(question))))
+        related = self._statements.take_related(block, ahead)
+        proofs = [b for b in related if statements.kind(b) == "proof"]
+        for origin, question, card in self._statements.cards(block, related):
+            self.drafts.append((origin.line, card._replace(recto=setting.around(question))))
+            proofs = [proof for proof in proofs if proof is not origin]
+        self.passed_over += proofs
 
     def _ask(self, block: Block, setting: Setting, question: str, answer: str) -> None:
-        if (recto := setting.around(question)) and answer:
+        recto = setting.around(question)
+        if recto and UNKNOWN not in recto.value and _can_answer(answer):
             self.drafts.append((block.line, Card(recto=recto, verso=text(answer))))
 
 
-def _take_glosses(ahead: deque[Block]) -> list[Block]:
-    """What completes a formula: more formulas, and the `where…` that explains them."""
+def _can_answer(markdown: str) -> bool:
+    return 0 < len(markdown) <= _LONGEST_ANSWER and UNKNOWN not in markdown
+
+
+def _take_sequel(start: str, ahead: deque[Block]) -> list[Block]:
+    """The formulas and lists in which a sentence goes on, and the `where…` that explains them."""
     taken: list[Block] = []
+    is_open = sentences.is_unfinished(start)
     while ahead:
         block = ahead[0]
-        if block.kind == "paragraph":
+        if block.kind != "paragraph":
+            belongs = is_open and block.kind in ("maths", "list", "table", "quote")
+        elif taken and taken[-1].kind != "paragraph":
             leads_on = len(ahead) > 1 and ahead[1].kind == "maths"
-            is_joint = leads_on and sentences.size(block.text) < _SHORTEST_LEAD_IN
-            belongs = is_joint or sentences.is_gloss(block.text)
-        elif block.kind == "list":
-            belongs = bool(taken) and taken[-1].kind == "paragraph" and taken[-1].text[-1] != "."
+            is_joint = is_open and leads_on and sentences.size(block.text) <= _LONGEST_JOINT
+            belongs = is_joint or sentences.is_gloss(block.text) or block.text[0].islower()
         else:
-            belongs = block.kind == "maths"
+            belongs = is_open and (block.text[0].islower() or start.endswith(":")) and not taken
         if not belongs:
             break
-        taken.append(ahead.popleft())
+        ahead.popleft()
+        if block.kind == "paragraph":
+            first, rest = sentences.first_sentence(block.text)
+            ahead.extendleft([block._replace(text=rest)] * bool(rest))
+            block = block._replace(text=first)
+        taken.append(block)
+        is_open = block.kind != "list" and sentences.is_unfinished(block.text)
     return taken

@@ -5,18 +5,26 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from rectoverso.core.model import Card, Step
-from rectoverso.importers.chapters import sentences
-from rectoverso.importers.chapters.blocks import Block
+from rectoverso.importers.chapters import kinds, sentences
+from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.chains import read_chain
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.kinds import ANSWERS, COMMENTS
+from rectoverso.importers.chapters.openings import opening
+from rectoverso.importers.chapters.text import REFERENCE, UNKNOWN, Writer
 from rectoverso.importers.harvest import text
-from rectoverso.importers.language import ENGLISH_NAMES, Phrasing
 
-_ANSWERS = ("proof", "solution")
-_COMMENTS = ("example", "remark")
 _TITLE = re.compile(r"(\w+)(?: [\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")
 _END_OF_PROOF = re.compile(r"(?:[∎□■]|\$\\(?:black)?square\$|\\qed|Q\.?E\.?D|CQFD)\.?\s*$")
+_NO_PROOF = re.compile(
+    r"(?i)\b(?:admise?|omitted|exerci[sc]e|reader|lecteur|trivial\w*|obvious\w*|évident\w*|clear"
+    r"|clair|immédiat\w*|immediate\w*|facile|easy|see|voir|cf|todo|later|skip\w*)\b"
+)
+_SEQUELS = (*ANSWERS, "hint")
 _FARTHEST_PROOF = 4
+_SHORTEST_PROOF = 15
+"""In words, for one that says it is obvious or done elsewhere."""
+_LONGEST_PROOF = 4000
+_LONGEST_BONUS = 700
 
 
 def kind(block: Block) -> str:
@@ -24,14 +32,9 @@ def kind(block: Block) -> str:
     if block.kind != "directive":
         return ""
     titled = _TITLE.fullmatch(block.text)
-    names = block.name.rpartition(":")[2], titled[1].lower() if titled else ""
-    found = next(filter(None, map(ENGLISH_NAMES.get, names)), "")
-    return "" if found == "formula" else found
-
-
-def stands_alone(block: Block) -> bool:
-    """A remark without a name, like a proof without a statement, asks nothing."""
-    return kind(block) not in ("", *_ANSWERS) and not _is_comment(block)
+    return kinds.of_name(block.name.rpartition(":")[2]) or kinds.of_word(
+        titled[1] if titled else ""
+    )
 
 
 def spelt_out(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -49,66 +52,134 @@ def spelt_out(blocks: Sequence[Block]) -> Iterator[Block]:
         yield Block("directive", block.line, found.title, tuple(body), found.kind)
 
 
-def take_related(statement: Block, ahead: deque[Block]) -> list[Block]:
-    """Its proof, which a few words may precede, and the examples that have no name."""
-    related = []
-    while ahead:
-        near = (ahead[index] for index in range(min(len(ahead), _FARTHEST_PROOF)))
-        index, block = next(((i, b) for i, b in enumerate(near) if kind(b)), (0, statement))
-        if not (kind(block) in _ANSWERS or _is_comment(block)):
-            break
-        related.append(block)
-        del ahead[index]
-    return related
+class Statements:
+    """Those of one chapter."""
 
+    def __init__(self, blocks: Sequence[Block], writer: Writer) -> None:
+        self._writer = writer
+        self._say = writer.say
+        # Blocks that are alike are equal, so these go by identity.
+        self._answers: dict[int, list[Block]] = {}
+        self._addressed: set[int] = set()
+        latest: dict[str, Block] = {}
+        for block in walk(blocks):
+            if kind(block) in ANSWERS:
+                self._address(block, latest)
+            else:
+                latest[kind(block)] = block
 
-def cards(
-    block: Block, related: Sequence[Block], writer: Writer, say: Phrasing
-) -> Iterator[tuple[int, str, Card]]:
-    """The line, the question and the rest of each card."""
-    own_kind = kind(block)
-    answers = [b for b in (*block.children, *related) if kind(b) in _ANSWERS]
-    body = writer.markdown([child for child in block.children if kind(child) not in _ANSWERS])
-    title = sentences.plain(writer.inline(_title(block), block.line))
-    if not body:
-        return
-    if own_kind == "exercise":
-        if solution := writer.markdown([child for answer in answers for child in answer.children]):
-            yield block.line, body, Card(verso=text(solution))
-        return
-    if own_kind == "definition" and not title:
-        title = ", ".join(sentences.bold_terms(body))
-    name = say.word(own_kind)
-    if name.lower() in title.lower():
-        question = say.asked(f"**{title}**")
-    elif title:
-        question = say.labelled(name, f"**{title}**")
-    else:
-        question = say.labelled(name, f"{sentences.opening(body)} …".strip())
-    comments = (
-        f"**{say.word(kind(b))}**\n\n{writer.markdown(b.children)}"
-        for b in related
-        if kind(b) in _COMMENTS
-    )
-    yield block.line, question, Card(verso=text(body), bonus=text("\n\n".join(comments)))
-    for proof in answers:
-        steps = tuple(_steps(proof.children, writer))
-        asked = say.labelled(say.word(kind(proof)), f"**{title or name}**") + f"\n\n{body}"
+    def is_taken(self, answer: Block) -> bool:
+        return id(answer) in self._addressed
+
+    def take_related(self, statement: Block, ahead: deque[Block]) -> list[Block]:
+        """Its proof, which a few words may precede, and the examples and remarks after it."""
+        related = [child for child in statement.children if kind(child) in _SEQUELS]
+        related += self._answers.get(id(statement), ())
+        own_kind = kind(statement)
+        while ahead:
+            near = [ahead[index] for index in range(min(len(ahead), _FARTHEST_PROOF))]
+            index, block = next(((i, b) for i, b in enumerate(near) if kind(b)), (0, statement))
+            following = kind(ahead[index + 1]) if index + 1 < len(ahead) else ""
+            if kind(block) in ANSWERS:
+                is_answered = any(kind(other) in ANSWERS for other in related)
+                belongs = not (is_answered or self.is_taken(block) or own_kind == "definition")
+            elif kind(block) in COMMENTS and own_kind not in (*COMMENTS, "exercise"):
+                belongs = following != "solution" and not index and not self._is_solved(block)
+            else:
+                belongs = kind(block) == "hint" and own_kind == "exercise"
+            if not belongs:
+                break
+            related.append(block)
+            del ahead[index]
+        return list({id(block): block for block in related}.values())
+
+    def cards(self, block: Block, related: Sequence[Block]) -> Iterator[tuple[Block, str, Card]]:
+        """The block that each card comes from, its question, and the rest of it."""
+        own_kind, say = kind(block), self._say
+        answers = [b for b in related if kind(b) in ANSWERS]
+        content = [child for child in block.children if kind(child) not in _SEQUELS]
+        if own_kind in (*COMMENTS, "exercise") and not answers:
+            return
+        if not (body := self._writer.markdown(content)):
+            return
+        if own_kind in (*COMMENTS, "exercise"):
+            if not any(part.kind in ("figure", "cell") for part in walk(content)):
+                yield from self._exercise(block, body, related)
+            return
+        title = self._title(block)
+        if own_kind == "definition" and not title:
+            title = ", ".join(sentences.defined_terms(body))
+        name = say.word(own_kind)
+        if not title:
+            question = self._unnamed(name, opening(content, self._writer))
+        elif own_kind in kinds.mentioned(title):
+            question = say.asked(f"**{title}**")
+        else:
+            question = say.labelled(name, f"**{title}**")
+        yield block, question, Card(verso=text(body), bonus=text(self._bonus(related)))
+        for proof in answers:
+            asked = say.labelled(say.word(kind(proof)), f"**{title or name}**") + f"\n\n{body}"
+            if card := self._proof(proof):
+                yield proof, asked, card
+
+    def _address(self, answer: Block, latest: dict[str, Block]) -> None:
+        """A proof may name its statement, by a reference or as "Proof of the theorem"."""
+        title = self._writer.clean(answer.text, answer.line)
+        found = REFERENCE.search(title)
+        target = self._writer.find(found[2] if found else answer.about.lower())
+        named = (latest.get(name) for name in kinds.mentioned(title))
+        statement = target.block if target else None if found else next(filter(None, named), None)
+        if statement:
+            self._answers.setdefault(id(statement), []).append(answer)
+        if statement or found:
+            self._addressed.add(id(answer))
+
+    def _is_solved(self, example: Block) -> bool:
+        return id(example) in self._answers or "solution" in map(kind, example.children)
+
+    def _title(self, block: Block) -> str:
+        title = sentences.plain(self._writer.inline(block.text, block.line))
+        titled = _TITLE.fullmatch(title)
+        if titled and kinds.of_word(titled[1]) == kind(block):
+            title = titled[2] or titled[3] or ""
+        title = re.sub(r"^\(([^()]*)\)$", r"\1", title).strip(" .:")
+        is_name = re.search(r"[^\W\d]", title) and UNKNOWN not in title
+        return title if is_name and not sentences.is_aside(title) else ""
+
+    def _unnamed(self, name: str, start: str) -> str:
+        gap = "\n\n" if re.match(r"- |1\. |\$\$", start) else " "
+        return self._say.labelled(name, "").rstrip() + gap + start
+
+    def _exercise(
+        self, block: Block, question: str, related: Sequence[Block]
+    ) -> Iterator[tuple[Block, str, Card]]:
+        write = self._writer.markdown
+        solution = write([part for b in related if kind(b) in ANSWERS for part in b.children])
+        hints = filter(None, (text(write(b.children)) for b in related if kind(b) == "hint"))
+        if solution and len(solution) <= _LONGEST_PROOF:
+            yield block, question, Card(verso=text(solution), hints=tuple(hints))
+
+    def _bonus(self, related: Sequence[Block]) -> str:
+        bonus = ""
+        for block in related:
+            if kind(block) not in COMMENTS or any(
+                part.kind in ("figure", "cell") for part in walk(block.children)
+            ):
+                continue
+            comment = self._writer.markdown(block.children)
+            if comment and UNKNOWN not in comment and len(bonus + comment) <= _LONGEST_BONUS:
+                bonus += f"**{self._say.word(kind(block))}**\n\n{comment}\n\n"
+        return bonus
+
+    def _proof(self, proof: Block) -> Card | None:
+        whole = self._writer.markdown(proof.children)
+        is_put_off = sentences.size(whole) < _SHORTEST_PROOF and _NO_PROOF.search(whole)
+        if is_put_off or len(whole) > _LONGEST_PROOF:
+            return None
+        steps = tuple(_steps(proof.children, self._writer))
         if len(steps) == 1 and not steps[0].hint:
-            yield proof.line, asked, Card(verso=steps[0].step)
-        elif steps:
-            yield proof.line, asked, Card(steps=steps)
-
-
-def _is_comment(block: Block) -> bool:
-    return kind(block) in _COMMENTS and not _title(block)
-
-
-def _title(block: Block) -> str:
-    titled = _TITLE.fullmatch(block.text)
-    if titled and ENGLISH_NAMES.get(titled[1].lower()) == kind(block):
-        return titled[2] or titled[3] or ""
-    return re.sub(r"^\((.*)\)$", r"\1", block.text)
+            return Card(verso=steps[0].step)
+        return Card(steps=steps) if steps else None
 
 
 def _goes_on(own_kind: str, body: Sequence[Block], block: Block) -> bool:
@@ -116,24 +187,43 @@ def _goes_on(own_kind: str, body: Sequence[Block], block: Block) -> bool:
         return False
     if not body:
         return True
-    if own_kind in _ANSWERS:
+    if own_kind in ANSWERS:
         return not _END_OF_PROOF.search(body[-1].text[-40:])
     return block.kind != "paragraph" or block.text[0].islower()
 
 
 def _steps(blocks: Sequence[Block], writer: Writer) -> Iterator[Step]:
-    """The words that lead to a formula are its hint."""
+    """The sentence that leads to a formula is its hint, and each item of a list has its steps."""
     hint = None
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        markdown = text(_END_OF_PROOF.sub("", writer.markdown([block])))
-        chain = read_chain(block.text) if block.kind == "maths" else None
+        if block.kind == "list":
+            for number, item in enumerate(block.children, 1):
+                yield from _numbered(_steps(item.children, writer), block, number)
+            continue
+        markdown = _END_OF_PROOF.sub("", writer.markdown([block]))
+        chain = (
+            read_chain(block.text) if block.kind == "maths" and "ref{" not in block.text else None
+        )
         if chain:
-            left = chain.start.rpartition(" ")[0]
-            yield Step(hint, text(f"$${left}$$"))
+            yield Step(hint, text(f"$${chain.start.rpartition(' ')[0]}$$"))
             yield from chain.steps
         elif block.kind == "paragraph" and following and following.kind == "maths":
-            hint = markdown
+            before, last = sentences.last_sentence(markdown)
+            if before:
+                yield Step(step=text(before))
+            hint = text(last)
             continue
-        elif markdown:
-            yield Step(hint, markdown)
+        elif markdown.strip(" .,"):
+            yield Step(hint, text(markdown))
         hint = None
+
+
+def _numbered(steps: Iterator[Step], items: Block, number: int) -> Iterator[Step]:
+    """The parts of a proof answer those of its statement by their numbers."""
+    for index, step in enumerate(steps):
+        if index or items.name == "-":
+            yield step
+        elif step.hint:
+            yield step._replace(hint=text(f"**{number}.** {step.hint.value}"))
+        elif step.step:
+            yield step._replace(step=text(f"**{number}.** {step.step.value}"))

@@ -1,59 +1,86 @@
-"""Blocks as a card's Markdown, with no role, label or code cell left in it."""
+"""Blocks as a card's Markdown, with each reference replaced by what it points to."""
 
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from rectoverso.importers import prose
+from rectoverso.importers import prose, tidy
+from rectoverso.importers.chapters import kinds, sentences
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.chains import rows_of
-from rectoverso.importers.document import Document
+from rectoverso.importers.language import Phrasing
 
-UNKNOWN = "…"
-"""Stands for a reference to something that the card cannot show."""
+UNKNOWN = "\ufdd4"
+"""Stands for something that the card cannot show, such as a figure's number."""
 
-_BOLD = re.compile(r"(?<!\w)__(?=\w)|(?<=\w)__(?!\w)|</?b>")
-_ROLE = re.compile(r"\{([\w:+-]++)\}(`{1,2})([^`]++)\2")
-_TITLED = re.compile(r"(.*?\S)\s*<([^<>]+)>", re.DOTALL)
-_REFERENCE = re.compile(r"\$?\\(?:eq)?ref\{([^{}]*+)\}\$?")
-_LOCAL_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\((?!https?:|mailto:)#?([^()\s]*+)\)")
-_APPARATUS = re.compile(r" ?\[(?:\^|@)[^\[\]]++\]|\{[#.][^{}\n]*+\}| ?\(\s*+\ufdd2\s*+\)| ?\ufdd2")
-_MENTION = re.compile(r"(?<![\w/])@(\w(?:[\w:-]*\w)?)")
-_SUBSTITUTION = re.compile(r"\{\{\s*+(\w+)\s*+\}\}")
-_DROPPED = "\ufdd2"
-_REFERRING = ("ref", "numref", "doc", "prf:ref", "eq", "math:numref", "any")
-_TAGS = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd"}
-_LONGEST_QUOTED_FORMULA = 160
+REFERENCE = re.compile(r"\\(eq|c)?ref\{([^{}]*+)\}")
+_REFERENCE_IN_PROSE = re.compile(rf"(?:\b([^\W\d]{{1,20}}+)\s)?{REFERENCE.pattern}")
+_LONE_REFERENCE = re.compile(rf"\$({REFERENCE.pattern})\$")
+_ASIDE = re.compile(rf"\s?\([^(){UNKNOWN}]{{0,60}}+{UNKNOWN}[^()]{{0,60}}+\)")
+_LONGEST_QUOTATION = 160
+
+
+class Target(NamedTuple):
+    block: Block
+    section: str
+
+
+def reference(label: str, says_its_kind: bool = False) -> str:
+    r"""Every reader writes a reference as LaTeX does; `\cref` reads "Theorem 2", and `\ref` "2"."""
+    return f"\\{'c' * says_its_kind}ref{{{label.strip().lower()}}}"
+
+
+def targets_in(blocks: Sequence[Block]) -> dict[str, Target]:
+    targets, section = {}, ""
+    for block in walk(blocks):
+        section = block.text if block.kind == "heading" else section
+        if block.label:
+            targets[block.label.lower()] = Target(block, section)
+    return targets
 
 
 class Writer:
     def __init__(
-        self, document: Document, blocks: Sequence[Block], substitutions: Mapping[str, str]
+        self,
+        say: Phrasing,
+        find: Callable[[str], Target | None],
+        picture: Callable[[str, int], str | None],
+        clean: Callable[[str, int], str] = lambda written, _: written,
     ) -> None:
-        self._document = document
-        self._substitutions = substitutions
-        self._targets = {block.label.lower(): block for block in walk(blocks) if block.label}
+        """`clean` takes the marks of the chapter's own dialect out of a line."""
+        self.say = say
+        self.find = find
+        self.clean = clean
+        self._picture = picture
 
     def markdown(self, blocks: Sequence[Block]) -> str:
         return "\n\n".join(filter(None, map(self._block, blocks)))
 
     def inline(self, written: str, line: int) -> str:
-        written = _SUBSTITUTION.sub(lambda m: self._substitutions.get(m[1], m[0]), written)
-        written = _REFERENCE.sub(self._tex_reference, _ROLE.sub(self._role, written))
-        masked = prose.Masked(written)
-        text = _LOCAL_LINK.sub(lambda link: link[1] or self._target(link[2], masked), masked.text)
-        text = _MENTION.sub(lambda m: self._mention(m, masked), _APPARATUS.sub("", text))
-        text = prose.tidy(masked, text, lambda name: self._picture(name, line))
-        return masked.restore(_BOLD.sub("**", text)).replace(_DROPPED, "")
+        text = self.clean(written, line)
+        if "ref{" not in text and UNKNOWN not in text:
+            return text
+        masked = prose.Masked(_LONE_REFERENCE.sub(r"\1", text))
+        text = _REFERENCE_IN_PROSE.sub(lambda found: self._referred(found, line), masked.text)
+        return _without_references(masked.restore(_ASIDE.sub("", text)))
+
+    def cells(self, row: Block) -> list[str]:
+        masks = (prose.Masked(self._block(cell)) for cell in row.children)
+        return [mask.restore(mask.text.replace("|", r"\|")) for mask in masks]
 
     def _block(self, block: Block) -> str:
         kind, line = block.kind, block.line
         if kind == "paragraph":
             return self.inline(block.text, line)
+        if kind == "verbatim":
+            return block.text
         if kind == "maths":
-            return display(_REFERENCE.sub(r"\\ast", block.text))
+            return display(_without_references(self._computed(block)))
         if kind == "code":
             return prose.fenced(block.text.rstrip(), block.name)
+        if kind in ("cell", "figure"):
+            return ""
         if kind == "list":
             return "\n".join(self._item(block, number) for number in range(len(block.children)))
         if kind == "quote":
@@ -62,67 +89,71 @@ class Writer:
             head, *rows = (f"| {' | '.join(self.cells(row))} |" for row in block.children)
             return "\n".join((head, "|---" * len(block.children[0].children) + "|", *rows))
         if block.name in ("figure", "image"):
-            title = self.inline(f"![](<{block.text}>)", line)
+            title = tidy.embed(block.text, "", lambda name: self._picture(name, line))
         else:
-            title = self.inline(block.text, line).replace("**", "")
+            title = sentences.plain(self.inline(block.text, line)) or self._kind_word(block)
             title = title and f"**{title}**"
         return "\n\n".join(filter(None, (title, self.markdown(block.children))))
 
-    def cells(self, row: Block) -> list[str]:
-        masks = (prose.Masked(self._block(cell)) for cell in row.children)
-        return [mask.restore(mask.text.replace("|", r"\|")) for mask in masks]
+    def _computed(self, maths: Block) -> str:
+        """Quarto lets code stand inside a formula."""
+        return re.sub(r"`(?:r|\{\w+\})\s[^`]++`", UNKNOWN, maths.text)
 
     def _item(self, items: Block, index: int) -> str:
         bullet = "- " if items.name == "-" else f"{index + 1}. "
         content = self.markdown(items.children[index].children)
         return bullet + textwrap.indent(content, " " * len(bullet)).lstrip()
 
-    def _picture(self, written: str, line: int) -> str | None:
-        """A draft does without a missing picture: most are drawn by code that is not run."""
-        return self._document.medium(written, line, is_optional=True)
+    def _kind_word(self, block: Block) -> str:
+        kind = kinds.of_name(block.name.rpartition(":")[2]) if block.kind == "directive" else ""
+        return self.say.word(kind) if kind and kind != "hint" else ""
 
-    def _role(self, role: re.Match[str]) -> str:
-        name, content = role[1], role[3]
-        titled = _TITLED.fullmatch(content[:300])
-        if name in ("math", "m"):
-            return f"${content.strip()}$"
-        if name.startswith(("cite", "footcite", "glue", "eval")):
-            return _DROPPED
-        if name in _TAGS:
-            return f"<{_TAGS[name]}>{content}</{_TAGS[name]}>"
-        if titled and not re.search(r"%s|\{n", titled[1]):
-            return titled[1]
-        if name in _REFERRING:
-            return self._target(titled[2] if titled else content)
-        is_code = name.rpartition(":")[2] in ("code", "func", "class", "meth", "mod", "file")
-        return f"`{content.lstrip('~')}`" if is_code else content
+    def _referred(self, found: re.Match[str], line: int) -> str:
+        """A card cannot send its reader to equation (3) or to Theorem 2."""
+        word, form, label = found[1] or "", found[2], found[3].strip().lower()
+        before = f"{word} " if word else ""
+        # bookdown refers to the theorem `x` as `thm:x`.
+        target = self.find(label) or self.find(label.partition(":")[2])
+        shown = self._shown(target, line) if target else ""
+        if not target or not shown:
+            return before + UNKNOWN
+        kind = self._kind_word(target.block)
+        if target.block.kind == "heading":
+            return f"{before}*{shown}*"
+        if word and shown.lower().startswith(before.lower()):
+            return word + shown[len(word) :]
+        if kind and form != "c" and kinds.of_word(word):
+            return f"{before}({shown})"
+        return f"{before}{kind} ({shown})" if kind and not target.block.text else before + shown
 
-    def _mention(self, found: re.Match[str], masked: prose.Masked) -> str:
-        return self._target(found[1], masked) if found[1].lower() in self._targets else found[0]
-
-    def _tex_reference(self, found: re.Match[str]) -> str:
-        return found[0] if found[0].count("$") == 1 else self._target(found[1])
-
-    def _target(self, label: str, masked: prose.Masked | None = None) -> str:
-        """What a reference points to: a card cannot send its reader to equation (3)."""
-        block = self._targets.get(label.strip().lower())
-        if block is None:
-            return UNKNOWN
+    def _shown(self, target: Target, line: int) -> str:
+        """A short formula, a title, a short statement, or else the section that holds it."""
+        block = target.block
         if block.kind == "maths":
-            tex = " ".join(block.text.split()).rstrip(".,")
-            is_short = len(tex) <= _LONGEST_QUOTED_FORMULA and not re.search(
-                r"\\\\|\\tag|ref\{", tex
+            tex = " ".join(block.text.split()).rstrip(".,\\ ")
+            is_short = len(tex) <= _LONGEST_QUOTATION and not re.search(
+                r"\\\\|&|\\tag|ref\{|`", tex
             )
-            shown = f"${tex}$" if is_short else UNKNOWN
-        elif block.text and block.name not in ("figure", "image") and block.kind != "paragraph":
-            shown = _ROLE.sub(r"\3", block.text[:200])
-        else:
-            shown = UNKNOWN
-        return masked.hide(shown) if masked else shown
+            return f"${tex}$" if is_short and tex else ""
+        if block.kind == "item":
+            return block.text.strip("()")
+        if block.kind not in ("heading", "directive") or block.name in ("figure", "image"):
+            return ""
+        said = block.text
+        if not said and self._kind_word(block):
+            first, *others = block.children or (block,)
+            is_short = first.kind == "paragraph" and len(first.text) <= _LONGEST_QUOTATION
+            said = first.text.rstrip(".") if is_short and not others else target.section
+        shown = sentences.plain(self.clean(said, line))
+        return "" if "ref{" in shown else shown
 
 
 def display(tex: str) -> str:
     """Sphinx aligns the rows of a bare formula, which MathJax alone would not."""
     if ("&" in tex or "\\\\" in tex) and sum(map(len, rows_of(tex))) > 1:
         tex = f"\\begin{{aligned}}\n{tex}\n\\end{{aligned}}"
-    return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$"
+    return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$" if tex else ""
+
+
+def _without_references(tex: str) -> str:
+    return REFERENCE.sub(lambda found: r"(\ast)" if found[1] == "eq" else r"{\ast}", tex)
