@@ -1,0 +1,24 @@
+"""A piece of LaTeX without a course around it, such as a field of a note."""
+
+from rectoverso.importers.chapters.text import UNKNOWN, Writer
+from rectoverso.importers.language import Phrasing
+from rectoverso.importers.latex import tree
+from rectoverso.importers.latex.expansion import Exhausted, Expander
+from rectoverso.importers.latex.lexer import lex
+from rectoverso.importers.latex.reader import Reader
+
+
+def to_markdown(latex: str) -> str:
+    """Comments, drawings and pictures go; the macros that it defines are expanded."""
+    expander = Expander(_ignore, keeps_macros=False)
+    try:
+        expander.read(lex(latex))
+    except Exhausted:
+        return latex
+    blocks = Reader(expander.scope).blocks(tree.build(expander.output, _ignore))
+    writer = Writer(Phrasing("en"), lambda _: None, lambda *_: "")
+    return writer.markdown(blocks).replace(UNKNOWN, "…")
+
+
+def _ignore(message: str, place: int) -> None:
+    """`check` will speak of what is wrong, at its place in the deck."""
