@@ -39,7 +39,7 @@ def expand(tokens: Sequence[Token], macros: Macros) -> list[Token]:
         else:
             if token[1] != outermost[1]:
                 outermost = token
-            meaning = _meaning(token, macro, stream, output)
+            meaning = meaning_of(token, macro, stream, output)
             budget -= len(meaning) + 1
             if budget < 0:
                 raise Runaway(outermost)
@@ -59,7 +59,7 @@ def runs_away(name: str, macros: Macros) -> bool:
     return False
 
 
-def _meaning(call: Token, macro: Macro, stream: Stream, output: list[Token]) -> list[Token]:
+def meaning_of(call: Token, macro: Macro, stream: Stream, output: list[Token]) -> list[Token]:
     name, place = call
     body = macro.body
     if name in _DOUBLE_BRACKETS and macro is PREDEFINED[name] and (size := _size(output)):
