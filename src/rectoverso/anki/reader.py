@@ -29,6 +29,8 @@ class StoredType(NamedTuple):
     templates: tuple[tuple[str, str], ...]
     """The front and the back of each."""
     stamp: int
+    preamble: str = ""
+    """The LaTeX that Anki puts before each `[latex]`."""
 
 
 class StoredNote(NamedTuple):
@@ -179,6 +181,7 @@ def _from_json(database: sqlite3.Connection) -> _Definitions:
             tuple(str(field["name"]) for field in model["flds"]),
             tuple((str(card["qfmt"]), str(card["afmt"])) for card in model["tmpls"]),
             int(model.get("mod", 0)),
+            str(model.get("latexPre", "")),
         )
         for id, model in models.items()
     }
@@ -193,7 +196,8 @@ def _from_tables(database: sqlite3.Connection) -> _Definitions:
         cards = database.execute("SELECT config FROM templates WHERE ntid = ? ORDER BY ord", (id,))
         templates = tuple((_text(card, 1), _text(card, 2)) for (card,) in cards)
         is_cloze = b"\1" in _protobuf(config, 1)
-        types[id] = StoredType(id, name, is_cloze, tuple(f for (f,) in fields), templates, stamp)
+        names = tuple(field for (field,) in fields)
+        types[id] = StoredType(id, name, is_cloze, names, templates, stamp, _text(config, 5))
     decks = {
         id: (name.replace("\x1f", "::"), _text(b"".join(_protobuf(kind, 1)), 4))
         for id, name, kind in database.execute("SELECT id, name, kind FROM decks")
