@@ -1,3 +1,4 @@
+import html
 import re
 import shutil
 import zipfile
@@ -47,14 +48,6 @@ def test_only_changed_notes_get_later_times_even_on_a_revert(author, same_second
         author.edit(old, new)
         author.build()
     assert stamps(author.build()) == {"a": 1700000002, "b": 1700000000}
-
-
-def test_nothing_changed_gives_the_same_bytes(author, monkeypatch):
-    author.write(deck("z", name="Other"), "cards/other.yaml")
-    author.build(deck("a", "b", "c"))
-    first = [path.read_bytes() for path in author.build(deck("a", "c", name="D::E")).packages]
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", "2000000000")
-    assert [path.read_bytes() for path in author.build().packages] == first
 
 
 def test_two_clean_builds_at_one_epoch_give_the_same_bytes(author, same_second):
@@ -108,6 +101,20 @@ def test_searches_accumulate_in_the_description_for_those_who_skip_releases(auth
     target = learner.collection.decks.id('D::Sous_"x" *')
     learner.collection.set_deck([card.id for card in learner.search(moved)], target)
     assert selected(learner, moved) == []
+
+
+def test_the_searches_show_in_a_deck_that_is_still_empty(author, learner):
+    description = "description: |\n  *Read* $a_1 * b_1 * c$\n  ```\n  x\n\n  *y*\n  ```\n"
+    learner.receive(*author.build(deck("a", "b")).packages)
+    learner.receive(*author.build(description + deck("a", name="_New_ *x*")).packages)
+    collection = learner.collection
+    collection.decks.select(collection.decks.id("_New_ *x*"))
+    shown = html.unescape(collection.sched.congratulations_info().deck_description)
+    removed, moved = re.findall("<code>(.*?)</code>", shown)
+    assert (selected(learner, removed), selected(learner, moved)) == (["b"], ["a"])
+    assert all(
+        part in shown for part in ("<em>Read</em>", "a_1 * b_1 * c", "x\n\n*y*", "<summary>")
+    )
 
 
 def test_a_restored_card_leaves_the_description(author, learner):

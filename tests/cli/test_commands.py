@@ -59,6 +59,14 @@ def test_github_annotations(author):
     assert "%0Awrite" in first
 
 
+def test_a_job_summary_lists_every_problem_as_text(author, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    author.write("".join(f"- {{recto: q{n}, verso: a, '<b>@x{n}': b}}\n" for n in range(30)))
+    author.run("check", "--format", "github")
+    page = MarkdownIt().render(author.read("summary.md"))
+    assert (page.count("<li>"), page.count("&lt;b&gt;@x"), page.count("<b>")) == (30, 30, 0)
+
+
 @pytest.mark.parametrize(
     "arguments", [["build"], *(["check", "--format", f] for f in ("github", "json"))]
 )

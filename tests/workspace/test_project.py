@@ -51,6 +51,73 @@ def test_other_yaml_beside_the_decks_is_no_part_of_the_project(author):
     assert [path.name for path in author.build(CARD).packages] == ["deck.apkg"]
 
 
+@pytest.mark.parametrize("more", ["", ", id: why"])
+def test_a_faq_is_no_deck_but_a_card_that_moves_beside_it_is(author, more):
+    author.write('namespace = "n"', "rectoverso.toml")
+    author.build(CARD + "- {id: b, question: p, answer: r}")
+    author.write(f"- {{question: Why?, answer: Because.{more}}}", "docs/faq.yml")
+    assert not author.build().left_out
+    moved = author.write("- {id: b, question: p, answer: r}", "docs/moved.yml")
+    report = author.build(CARD)
+    assert (report.left_out, report.changes.removed) == ((moved,), [])
+
+
+@pytest.mark.parametrize("start", ["init", "fix", "check"])
+def test_a_new_projects_first_build_warns_of_nothing(author, start):
+    author.write("- {recto: q, verso: r}")
+    said = author.run(start).out + author.run("build").out
+    assert not any(word in said for word in ("tags", "twice", "learners"))
+
+
+@pytest.mark.parametrize("settings", [b'lang = "fr"', b'\xef\xbb\xbflang = "fr"\r\n', b""])
+def test_settings_written_by_hand_get_their_namespace(author, settings):
+    config = author.write(settings, "cards/rectoverso.toml")
+    (first,) = author.build(CARD).notes
+    assert config.read_bytes().startswith(settings)
+    assert author.build().notes == [first]
+
+
+@pytest.mark.parametrize("command", [rectoverso.build, rectoverso.fix])
+@pytest.mark.parametrize("question", ["What is a prior?", "$x$"])
+@pytest.mark.parametrize("is_lock_lost", [False, True])
+def test_a_lost_namespace_is_not_replaced(author, command, question, is_lock_lost):
+    author.build(f"- recto: {question}\n  verso: r\n")
+    line = author.read("cards/rectoverso.toml").splitlines()[-1]
+    shutil.rmtree("build")
+    for name in ("toml", "lock")[: 1 + is_lock_lost]:
+        (author.folder / f"cards/rectoverso.{name}").unlink()
+    before = set(author.folder.rglob("*"))
+    (problem,) = command().diagnostics
+    assert (problem.code, set(author.folder.rglob("*"))) == ("namespace-changed", before)
+    assert "twice" in problem.message if is_lock_lost else line in problem.hint
+
+
+def test_ids_of_the_authors_choosing_draw_a_remark_instead(author):
+    author.write(CARD)
+    assert "every note twice" in author.run("build").out
+
+
+def test_a_deck_saved_while_a_package_is_written_stays_as_saved(author, monkeypatch):
+    author.write("- {recto: q, verso: r}")
+    monkeypatch.setattr(os, "fsync", lambda _: author.write("- {recto: q, verso: saved}"))
+    assert [problem.code for problem in rectoverso.build().diagnostics] == ["unwritable-file"]
+    assert [path.name for path in author.folder.rglob("*.*")] == ["deck.yaml"]
+    assert author.read() == "- {recto: q, verso: saved}"
+
+
+def test_of_two_first_builds_at_once_one_fails_cleanly(author):
+    author.write(CARD)
+    others = []
+
+    def overtake(*_):
+        if not others:
+            others.append(rectoverso.build((), "theirs"))
+
+    (problem,) = rectoverso.build(progress=overtake).diagnostics
+    assert (problem.code, others[0].ok) in {("unwritable-file", True), ("namespace-changed", True)}
+    assert author.build().notes == others[0].notes
+
+
 def test_ids_are_unique_across_the_project_even_when_one_file_is_built(author):
     author.write("- {recto: q, verso: r, id: q}", "cards/other.yaml")
     author.write("- {recto: q, verso: s}")

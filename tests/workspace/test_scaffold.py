@@ -69,40 +69,70 @@ case $2 in
   list) ls "$RELEASES" | tail -n 1 ;;
   download) cp "$RELEASES/$3/decks.apkg" "$7" ;;
   create) release="$RELEASES/$3-$(ls "$RELEASES" | wc -l)"
-    mkdir "$release"; cp "$4" "$8" "$release" ;;
+    mkdir "$release"; cp "$4" "$5" "$7" "$release" ;;
 esac
 """
 
 
+class GitHub:
+    """A remote, its releases in a folder, and the workflow's own scripts."""
+
+    def __init__(self, author, folder):
+        self.author = author
+        self.summary = folder / "summary.md"
+        self.releases = folder / "releases"
+        self.releases.mkdir()
+        (gh := folder / "gh").write_text(FAKE_GH)
+        gh.chmod(0o755)
+        path = [str(folder), str(Path(sys.executable).parent), os.environ["PATH"]]
+        self.environment = os.environ | {
+            "PATH": os.pathsep.join(path),
+            "CI": "true",
+            "RELEASES": str(self.releases),
+            "RUNNER_TEMP": str(folder),
+            "GITHUB_STEP_SUMMARY": str(self.summary),
+            "GITHUB_SERVER_URL": "https://example.org",
+            "GITHUB_REPOSITORY": "a/b",
+        }
+        author.run("init")
+        self.shell("git init -q --bare ../origin; git init -q; git remote add origin ../origin")
+        self.shell("git config user.name test; git config user.email test@example.org")
+
+    def shell(self, script):
+        return subprocess.check_output(["bash", "-ec", script], env=self.environment, text=True)
+
+    def run(self, job):
+        self.shell('rm -rf build "$RUNNER_TEMP/last.apkg"')
+        for step in yaml.safe_load(self.author.read(WORKFLOW))["jobs"][job]["steps"]:
+            if "run" in step and not step["run"].startswith(("pip", "rectoverso preview")):
+                self.shell(step["run"])
+
+    def push(self):
+        self.shell("git add -A; git commit -q --allow-empty -m edit; git push -qu origin HEAD")
+        self.run("publish")
+        return sorted(self.releases.iterdir())
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the workflow runs on Linux")
-def test_the_workflows_steps_publish_against_the_last_release(author, tmp_path):
-    (releases := tmp_path / "releases").mkdir()
-    (gh := tmp_path / "gh").write_text(FAKE_GH)
-    gh.chmod(0o755)
-    path = os.pathsep.join([str(tmp_path), str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "CI": "true", "RELEASES": str(releases)}
+def test_the_workflow_publishes_a_correction_and_its_revert(author, learner, tmp_path):
+    github = GitHub(author, tmp_path)
+    (first,) = github.push()
+    assert "id: " in github.shell("git show @{upstream}:cards/example.yaml")
+    assert "euler" in github.shell("git show @{upstream}:cards/rectoverso.lock")
+    assert (first / "rectoverso.ankiaddon").exists()
+    address = "https://example.org/a/b/releases/latest/download/decks.apkg"
+    assert address in (first / "notes.md").read_text()
+    assert github.push() == [first]
 
-    def shell(script):
-        options = {"env": environment | {"RUNNER_TEMP": str(tmp_path)}, "text": True}
-        return subprocess.check_output(["bash", "-ec", script], **options)
-
-    def push_and_publish():
-        shell("git add -A; git commit -q --allow-empty -m edit; git push -qu origin HEAD")
-        shell('rm -rf build "$RUNNER_TEMP/last.apkg"')
-        for step in yaml.safe_load(author.read(WORKFLOW))["jobs"]["publish"]["steps"]:
-            if "run" in step and not step["run"].startswith("pip"):
-                shell(step["run"])
-        return sorted(releases.iterdir())
-
-    author.run("init")
-    shell("git init -q --bare ../origin; git init -q; git remote add origin ../origin")
-    shell("git config user.name test; git config user.email test@example.org")
-    assert len(push_and_publish()) == 1
-    assert "id: " in shell("git show @{upstream}:cards/example.yaml")
-    assert Path("build/site/index.html").exists()
-    assert len(push_and_publish()) == 1
     author.edit("Euler's identity", "Euler's formula", "cards/example.yaml")
-    assert (
-        "1 edited, 0 removed, 0 moved, 3 unchanged"
-        in (push_and_publish()[1] / "notes.md").read_text()
-    )
+    github.run("check")
+    assert re.search("0 errors.*Since the last.*1 edited", github.summary.read_text(), re.S)
+    second = github.push()[1]
+    assert "1 edited, 0 removed, 0 moved" in (second / "notes.md").read_text()
+
+    github.shell("git revert --no-edit HEAD HEAD~")
+    learner.receive(second / "decks.apkg", github.push()[2] / "decks.apkg")
+    assert learner.search("identity")
+    assert not learner.search("formula")
+    github.shell("rm -r build; rectoverso build -o build/decks.apkg")
+    assert Path("build/decks.apkg").read_bytes() == (github.push()[2] / "decks.apkg").read_bytes()

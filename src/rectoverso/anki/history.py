@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rectoverso.anki import lockfile
-from rectoverso.anki.ledger import Ledger, Record, Stamp, merge
+from rectoverso.anki.ledger import Ledger, Record, Stamp, merge, with_ids_of
 from rectoverso.anki.manifest import Published, open_package, read_package
 from rectoverso.anki.reader import StoredNote
 from rectoverso.core import limits
@@ -45,6 +45,7 @@ class History:
         """`named` packages count whoever made them; `nearby` ones, only if this project did."""
         self.namespace = namespace
         self.warnings: list[Diagnostic] = []
+        self._horizon = int(time.time()) + _CLOCK_TOLERANCE
         self.now = self._now()
         self.lock_path = root / LOCK
         self.lock_bytes = files.read_if_present(self.lock_path, limits.UNPACKED_BYTES)
@@ -63,6 +64,14 @@ class History:
             if not any(guid in ledger.records for ledger in own)
         }
         """The GUIDs that are not known to be this project's, and are never offered for deletion."""
+
+    def keep_ids_of(self, paths: Sequence[Path]) -> None:
+        """Format 1 had no lasting ids, and those of a clock that was ahead are not kept."""
+        records = self.ledger.records
+        for package in self.packages:
+            for guid, published in package.ledger.records.items() if package.path in paths else ():
+                if published.revised and _time(published) <= self._horizon:
+                    records[guid] = with_ids_of(published, records[guid])
 
     def as_imported(self, paths: Sequence[Path]) -> Baseline:
         """What a learner has got from these packages."""
@@ -107,7 +116,7 @@ class History:
         Such a note would stay newer than anything that a learner does to it, so that each import
         would erase their tags.
         """
-        horizon = int(time.time()) + _CLOCK_TOLERANCE
+        horizon = self._horizon
         sources = [(self.lock_path, lock), *((p.path, p.ledger) for p in self.packages)]
         ahead = [(path, ledger) for path, ledger in sources if ledger.release > horizon]
         if not ahead:
@@ -138,7 +147,7 @@ class History:
         if not (written.isascii() and written.isdigit() and len(written) <= 10):
             message = "SOURCE_DATE_EPOCH must be a whole number of seconds"
             raise InputError("bad-config", message, span)
-        if int(written) <= now + _CLOCK_TOLERANCE:
+        if int(written) <= self._horizon:
             return int(written)
         message = "this time is ahead of the clock, which is used instead"
         hint = "notes that are dated in the future lose their learners' tags at each import"

@@ -147,11 +147,20 @@ def stamp_note(note: Note, old: Record | None, now: int, release: int) -> Record
     return _succeeding(old, new._replace(stamp=stamp, revision=old.revision + 1), old)
 
 
+def with_ids_of(published: Record, record: Record) -> Record:
+    """Of two builds that each gave a note its ids, the one that learners have is right."""
+    if record is published:
+        return record
+    kept = _succeeding(record, record, published)
+    is_same = (kept.note_id, kept.cards) == (record.note_id, record.cards)
+    return record if is_same else kept.revise(record.revised)
+
+
 def restamp(old: Stamp | None, digest: str, release: int) -> Stamp:
     return old if old and old.digest == digest else Stamp(release, digest)
 
 
-def give_ids(records: dict[str, Record], now: int, release: int) -> None:
+def give_ids(records: dict[str, Record], release: int) -> None:
     """Give ids to the notes and cards that have none, or have the same as another."""
     # The first release kept no id for a removed note.
     held = [record for record in records.values() if record.note_id or not record.is_removed]
@@ -165,7 +174,7 @@ def give_ids(records: dict[str, Record], now: int, release: int) -> None:
     known = sorted(filter(attrgetter("note_id"), held), key=attrgetter("deck", "guid"))
     # Anki reads an id as a time of creation, in milliseconds. Two authors who build within the
     # same second start from different ones.
-    first = now * 1000 + 1 + (zlib.crc32(new[0].guid.encode()) % 1000 if new else 0)
+    first = release * 1000 + 1 + (zlib.crc32(new[0].guid.encode()) % 1000 if new else 0)
     notes, cards = _Ids(used_by_notes, first), _Ids(used_by_cards, first)
     for record in known + new:
         note_id, own = notes.claim(record.note_id), cards.claim_all(record.cards)
@@ -214,29 +223,24 @@ def _age(record: Record) -> tuple[Any, ...]:
 def _reconciled(older: Record, newer: Record) -> Record:
     """One record for two of the same note. The newer wins, and nothing of either past is lost."""
     has_same_text = (older.digest, older.id) == (newer.digest, newer.id)
-    is_same = has_same_text and older.key == newer.key
-    is_unaware = _is_unaware(newer, older)
-    keeps_ids = is_unaware or (older.revised and not newer.revised)
-    ids = older if keeps_ids or not newer.note_id else newer
-    is_needless = is_unaware and has_same_text and not newer.past.checksums
-    winner, loser = (older, newer) if is_needless else (newer, older)
-    record = _succeeding(loser, winner, ids)._replace(revised=max(older.revised, newer.revised))
-    if is_unaware and not is_needless:
-        record = record._replace(revision=max(older.revision + 1, newer.revision))
-    elif older.stamp == newer.stamp and not is_same and older.checksums and newer.checksums:
-        # Two texts under one time: whichever stays must replace the other.
-        record = record._replace(stamp=newer.stamp + 1, revision=newer.revision + 1)
+    # A build that has not seen the older record takes the note for a new one, with a later id.
+    is_later = older.stamp < newer.stamp
+    is_reborn = is_later and newer.revision == 0
+    has_later_id = is_later and older.revised and 0 < older.note_id < newer.note_id
+    is_unedited = has_same_text and not (newer.past.checksums or newer.past.keys)
+    ids = older if is_reborn or (older.revised and not newer.revised) else newer
+    if is_unedited and (is_reborn or has_later_id):
+        record = _succeeding(newer, older, ids)
+    else:
+        record = _succeeding(older, newer, ids)
+        is_same = has_same_text and older.key == newer.key
+        if is_reborn:
+            record = record._replace(revision=older.revision + 1)
+        elif not (is_later or is_same) and older.checksums and newer.checksums:
+            # Two texts under one time: whichever stays must replace the other.
+            record = record._replace(stamp=newer.stamp + 1, revision=newer.revision + 1)
+    record = record._replace(revised=max(older.revised, newer.revised))
     return next((known for known in (newer, older) if known[:-1] == record[:-1]), record)
-
-
-def _is_unaware(newer: Record, older: Record) -> bool:
-    """Whether the newer record comes from a build that had not seen the older one.
-
-    That build took the note for a new one, and gave it a later id.
-    """
-    gap = newer.note_id - older.note_id
-    has_own_id = older.revised and newer.revised and older.note_id and gap > 0 and gap % _ID_STEP
-    return bool(older.stamp < newer.stamp and (newer.revision == 0 or has_own_id))
 
 
 def _succeeding(old: Record, new: Record, ids: Record) -> Record:

@@ -37,7 +37,7 @@ class Release:
             if guid not in records and guid not in history.foreign:
                 is_gone = elsewhere is None and not record.is_removed
                 records[guid] = record.revise(self._next, is_removed=True) if is_gone else record
-        ledger.give_ids(records, history.now, self._next)
+        ledger.give_ids(records, self._next)
         for guid, record in records.items():
             if not record.line:
                 dated = record if record.revised else record._replace(revised=record.stamp)

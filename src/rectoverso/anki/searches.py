@@ -42,12 +42,12 @@ def searches_for(records: Iterable[Record]) -> Searches:
 def to_html(searches: Searches, own: Words) -> str:
     advice = [(own.removed, searches.removed)] if searches.removed else []
     advice += [(own.moved.format(deck=deck), search) for deck, search in searches.moved.items()]
-    style = "user-select:all;display:block;max-height:6em;overflow:auto;overflow-wrap:anywhere"
+    # Anki strips every style here, and a line of its own is what a triple click selects.
     body = "".join(
-        f'<p>{escape(text, False)}</p><code style="{style}">{escape(search, False)}</code>'
+        f"<p>{escape(text, False)}</p><pre><code>{escape(search, False)}</code></pre>"
         for text, search in advice
     )
-    return f"<details><summary>{own.housekeeping}</summary><p>{own.addon}</p>{body}</details>"
+    return f"<details><summary>{own.housekeeping}</summary><p>{own.preface}</p>{body}</details>"
 
 
 def _by_key(keys: list[str]) -> str:

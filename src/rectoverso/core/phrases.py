@@ -8,7 +8,7 @@ class Words(NamedTuple):
     step: str
     next_step: str
     housekeeping: str
-    addon: str
+    preface: str
     removed: str
     moved: str
 
@@ -19,7 +19,7 @@ _WORDS = {
         "Step",
         "Next step?",
         "After an update: removed and moved cards",
-        "With the Rectoverso add-on, there is nothing to do.",
+        "With the Rectoverso add-on, there is nothing to do. A triple click selects a search.",
         "These cards have left the deck. Paste this search into Browse, then delete what it finds.",
         "These cards now belong in “{deck}”. Paste this search into Browse, then use Change Deck.",
     ),
@@ -28,7 +28,8 @@ _WORDS = {
         "Étape",
         "Étape suivante\xa0?",
         "Après une mise à jour\xa0: cartes retirées et déplacées",
-        "Avec le greffon Rectoverso, il n’y a rien à faire.",
+        "Avec le greffon Rectoverso, il n’y a rien à faire. Un triple clic sélectionne une "
+        "recherche.",
         "Ces cartes ont quitté le paquet. Collez cette recherche dans Parcourir, puis supprimez "
         "ce qu’elle trouve.",
         "Ces cartes vont désormais dans «\xa0{deck}\xa0». Collez cette recherche dans Parcourir, "

@@ -44,6 +44,7 @@ class Plan:
         named = [*previous, *replaced]
         self.history = History(found.root, found.namespace or "", named, [*beside, *nearby])
         packages.refuse_strangers(self.history)
+        self.history.keep_ids_of(previous)
         self.release = release_of(compilation, self.history)
 
     def packages(self) -> dict[Path, bytes]:
