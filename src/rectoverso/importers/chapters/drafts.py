@@ -18,6 +18,8 @@ _LONGEST_ANSWER = 900
 _MOST_ROWS = 30
 _ILLUSTRATIONS = ("figure", "image", "figure-md", "epigraph", "seealso", "todo")
 _MEANING = re.compile(r"(?i)d[ée]finition|meaning|signification|sens|formul[ae]")
+_PRACTICAL = re.compile(r"https?://|@|^\d[^$]*$")
+"""An address, a date or an amount is no meaning."""
 _FORMULA = re.compile(r"\$[^$]*[^\W\d][^$]*\$")
 
 
@@ -107,6 +109,8 @@ class Drafter:
         following = ahead[0].kind if ahead else ""
         term = sentences.term(markdown, in_list=in_list)
         if term and term.meaning:
+            if _PRACTICAL.search(term.meaning):
+                return
             rest = [ahead.popleft() for _ in range(len(ahead) * in_list)]
             meaning = self._completed(term.meaning, ahead, rest)
             self._ask(block, setting, self.say.asked(term.name), meaning)
@@ -139,7 +143,9 @@ class Drafter:
             return
         topic = setting.headings[-1].lower() if setting.headings else ""
         is_on_topic = (" " in topic and topic in lead_in.lower()) or sentences.has_subject(lead_in)
-        if sentences.bold_terms(lead_in) or (is_on_topic and block is self._first_formula):
+        # In "A **sequence**", the sentence has yet to say anything.
+        is_named = sentences.bold_terms(lead_in) and not re.fullmatch(r"\w+ \*\*[^*]+\*\*", lead_in)
+        if is_named or (is_on_topic and block is self._first_formula):
             self._ask(block, setting, lead_in, self.writer.markdown(_take_sequel(lead_in, ahead)))
 
     def _table(self, table: Block, setting: Setting) -> None:
@@ -212,6 +218,7 @@ def _take_sequel(start: str, ahead: deque[Block]) -> list[Block]:
         elif taken and taken[-1].kind != "paragraph":
             leads_on = len(ahead) > 1 and ahead[1].kind == "maths"
             is_joint = is_open and leads_on and sentences.size(block.text) <= _LONGEST_JOINT
+            is_joint = is_joint and "**" not in block.text
             belongs = is_joint or sentences.is_gloss(block.text) or block.text[0].islower()
         else:
             belongs = is_open and (block.text[0].islower() or start.endswith(":")) and not taken

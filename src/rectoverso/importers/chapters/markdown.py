@@ -70,7 +70,8 @@ class _Builder:
         elif kind == "code_block":
             yield Block("code", line, node.content)
         elif kind in ("bullet_list", "ordered_list"):
-            yield Block("list", line, "", self.blocks(node), "-" if kind[0] == "b" else "1.")
+            bullet = "-" if kind == "bullet_list" else f"{node.attrs.get('start', 1)}."
+            yield Block("list", line, "", self.blocks(node), bullet)
         elif kind == "list_item":
             yield Block("item", line, "", self.blocks(node))
         elif kind == "blockquote":

@@ -16,7 +16,7 @@ _EQUIVALENT = re.compile(r"(?i)\b(?:[ée]quivalen\w+|TFAE|LASSE)\b[^.]*+\.?$")
 _CONSEQUENCE = re.compile(r"(?i)\b(?:then|alors|dann|entonces|allora|então)\b")
 _SUCH_THAT = re.compile(r"\b(?:such that|tel(?:le)?s? qu(?:e\b|['’]))")
 _VERB = re.compile(
-    r"(?<!\bqui )(?<!\bthat )(?<!\bwhich )(?<![Oo]n )(?<![Ww]e )(?<![Tt]here )(?<!\by )"
+    r"(?<!, )(?<!\bqui )(?<!\bthat )(?<!\bwhich )(?<![Oo]n )(?<![Ww]e )(?<![Tt]here )(?<!\by )"
     r"\b(?:is|are|has|have|admits|converges?|contains|est|sont|admet(?:tent)?|possède(?:nt)?"
     r"|convergent|contient|vaut|forme(?:nt)?|forms|s['’]écrit|ist|sind)\b(?= \S)"
 )

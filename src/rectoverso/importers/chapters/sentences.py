@@ -36,18 +36,22 @@ _SUMMARY = re.compile(
 )
 _ARTICLE = r"(?:(?:an?|the|une?|l[ea]s?|des)\s|l['’])"
 _CALLED = (
-    r"\b(?:called|known\sas|termed|said\sto\sbe|appelée?s?|appelle(?:ra)?|nommée?s?|dite?s?|heißt"
+    r"\b(?:called|known\sas|termed|said\sto\sbe|appelée?s?|appelle(?:ra)?|nommée?s?|heißt"
+    r"|(?<=est\s)dite?|(?<=sont\s)dite?s"
     rf"|llama)\s{_ARTICLE}?"
 )
 _IF = r"(?:if|iff|si|ssi|s['’]ils?|when(?:ever)?|lorsqu['’e]|quand)\b"
 _NAMING = re.compile(
     rf"{_CALLED}[*_]"
-    rf"|\b(?:define|définit|définissons)\s{_ARTICLE}\*\*"
+    rf"|\b(?:define|définit|définissons)\s{_ARTICLE}\*\*[^.]*(?:\b(?:as|to\sbe|comme)\b|\ufdd0\d+\ufdd1\.|[^.]$)"
     rf"|(?:^|,\s){_ARTICLE}\*\*[^*]++\*\*[^.,]{{0,60}}?\s(?:is|est|are|sont)"
     rf"\s(?:{_ARTICLE}|defined|définie?s?)"
     rf"|\b(?:is|est|are|sont)\s{_ARTICLE}?\*\*[^*]{{4,40}}+\*\*[^.,]{{0,60}}?\s{_IF}"
     rf"|\b(?:we\ssay|on\sdi(?:t|ra)\squ)[^.*]{{0,120}}+\*[^.]{{0,120}}?\s{_IF}",
     re.IGNORECASE,
+)
+_CALLED_LAST = re.compile(
+    rf"(?:is|are|est|sont|s['’])\s?{_CALLED}[*_](?:(?!\b{_IF}).)*\.$", re.IGNORECASE | re.DOTALL
 )
 _WORDS = r"([^\W\d][\w’'-]++(?:\s[^\W\d][\w’'-]*+){0,3}?)"
 _UNMARKED_TERM = re.compile(
@@ -57,14 +61,20 @@ _UNMARKED_TERM = re.compile(
 )
 _STRESS = re.compile(
     r"(?:not?|non|ne|pas|all|any|every|some|only|tou[ts]\w*|and|et|or|ou|if|si|both|one|une?"
-    r"|unique|same|même|exactly|i\.e|e\.g|resp|\W*|\(?\w\)?)\.?",
+    r"|then|alors|unique|same|même|exactly|i\.e|e\.g|resp|\W*|\(?\w\)?)\.?",
+    re.IGNORECASE,
+)
+_CLAUSE = re.compile(
+    r"(?:we|you|i|it|this|that|there|let|how|why|what|do|on|nous|vous|je|il|ce|c|voici|soit|si|if"
+    r"|pour|dans|par|in|for|to|by)[\s'’]|.*\b(?:is|are|est|sont|notre|nos|our)\b",
     re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(
     r"(?:th(?:is|ese|at|ose|en|us|ey)|such|its?|here|so|hence|therefore|also|however|but|and"
     r"|in\s(?:this|that|which)|ce(?:t|tte|s|la|ci|lui|lle)?|c['’]|ils?|elles?|une?\stel(?:le)?"
     r"|dans\sce|alors|ainsi|donc|ici|mais|on\sl['’e]|we\scall\s(?:this|it|these))(?:\b|(?<=['’]))"
-    r"|[^.]{0,30}?\b(?:alors|aussi|also|then)\b",
+    r"|[^.,]{0,30}?\b(?:alors|aussi|also|then)\b|[^*]*\b(?:this|these|cette|ces)\b"
+    r"|.*\b(?:above|previous|earlier|another|last|ci-dessus|précédente?s?)\b",
     re.IGNORECASE,
 )
 HYPOTHESIS = re.compile(
@@ -82,6 +92,8 @@ _GLOSS = re.compile(
     r"(?:where|with|for|and|[Hh]ere|[Ii]ci|où|avec|pour|et|wobei|donde|dove|onde)\b"
 )
 _LONGEST_TERM = 6
+_LONGEST_CLOZE = 40
+_SHORTEST_NAMING = 15
 _LONGEST_SENTENCE = 500
 
 
@@ -137,14 +149,15 @@ def defined_terms(markdown: str) -> list[str]:
 
 
 def with_bold_hidden(markdown: str) -> str:
-    """Empty if no term is in bold, or if too little would be left to go by."""
+    """Empty if no term is in bold, or if there is too little to go by, or too much to read."""
     masked = Masked(markdown)
     numbers = count(1)
     text = _BOLD.sub(
         lambda bold: f"{{{{c{next(numbers)}::{bold[1]}}}}}" if _is_term(bold[1]) else bold[0],
         masked.text,
     )
-    is_usable = text != masked.text and len(_BOLD.sub("", masked.text).split()) > 3
+    rest = _BOLD.sub("", masked.text).split()
+    is_usable = text != masked.text and 3 < len(rest) <= _LONGEST_CLOZE
     return masked.restore(text) if is_usable else ""
 
 
@@ -162,8 +175,10 @@ def naming(markdown: str) -> Naming | None:
             start -= 1
         if _LOOKS_BACK.match(said[start]) or said[start][0].islower():
             continue
-        if terms := defined_terms(masked.restore(sentence)):
-            text = masked.restore(" ".join(said[start : index + 1]))
+        text = masked.restore(" ".join(said[start : index + 1]))
+        # "The number $k$ is called the **rank**" relies on what came before it.
+        is_bare = _CALLED_LAST.search(sentence) and size(text) < _SHORTEST_NAMING
+        if not is_bare and (terms := defined_terms(masked.restore(sentence))):
             return Naming(terms, text, index == len(said) - 1)
     return None
 
@@ -183,7 +198,8 @@ def last_sentence(markdown: str) -> tuple[str, str]:
 
 
 def is_self_contained(sentence: str) -> bool:
-    return not _LOOKS_BACK.match(sentence) and not sentence[:1].islower()
+    words = sentence.lstrip("*_")
+    return not _LOOKS_BACK.match(words) and not words[:1].islower()
 
 
 def has_subject(sentence: str) -> bool:
@@ -226,6 +242,7 @@ def _is_term(masked: str) -> bool:
         size(masked) > _LONGEST_TERM
         or is_aside(masked)
         or _STRESS.fullmatch(masked)
+        or _CLAUSE.match(masked)
         or re.search(r"(?i)(?:^|\s)\d+\W*$|^\d+\w{0,3}\W*\s|\b(?:cas|case|step|étape)$", masked)
     )
 

@@ -100,7 +100,7 @@ class Statements:
         content = [child for child in block.children if kind(child) not in _SEQUELS]
         if own_kind in (*COMMENTS, "exercise") and not answers:
             return
-        if not (body := self._writer.markdown(content)):
+        if not (body := self._writer.markdown(content)) or _has_diagram(content):
             return
         if own_kind in (*COMMENTS, "exercise"):
             if not any(part.kind in ("figure", "cell") for part in walk(content)):
@@ -143,7 +143,7 @@ class Statements:
         if titled and kinds.of_word(titled[1]) == kind(block):
             title = titled[2] or titled[3] or ""
         title = re.sub(r"^\(([^()]*)\)$", r"\1", title).strip(" .:")
-        is_name = re.search(r"[^\W\d]", title) and UNKNOWN not in title
+        is_name = re.search(r"[^\W\d]{2}|\$", title) and UNKNOWN not in title
         return title if is_name and not sentences.is_aside(title) else ""
 
     def _unnamed(self, name: str, start: str) -> str:
@@ -173,13 +173,20 @@ class Statements:
 
     def _proof(self, proof: Block) -> Card | None:
         whole = self._writer.markdown(proof.children)
-        is_put_off = sentences.size(whole) < _SHORTEST_PROOF and _NO_PROOF.search(whole)
-        if is_put_off or len(whole) > _LONGEST_PROOF:
+        size = sentences.size(whole)
+        is_put_off = size < _SHORTEST_PROOF and _NO_PROOF.search(whole)
+        is_put_off = is_put_off or (size < _SHORTEST_PROOF / 3 and "$" not in whole)
+        if is_put_off or len(whole) > _LONGEST_PROOF or _has_diagram(proof.children):
             return None
         steps = tuple(_steps(proof.children, self._writer))
         if len(steps) == 1 and not steps[0].hint:
             return Card(verso=steps[0].step)
         return Card(steps=steps) if steps else None
+
+
+def _has_diagram(blocks: Sequence[Block]) -> bool:
+    """A figure illustrates the text, but a commutative diagram is part of it."""
+    return any(block.kind == "figure" and block.name == "diagram" for block in walk(blocks))
 
 
 def _goes_on(own_kind: str, body: Sequence[Block], block: Block) -> bool:

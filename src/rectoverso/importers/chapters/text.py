@@ -17,7 +17,11 @@ UNKNOWN = "\ufdd4"
 REFERENCE = re.compile(r"\\(eq|c)?ref\{([^{}]*+)\}")
 _REFERENCE_IN_PROSE = re.compile(rf"(?:\b([^\W\d]{{1,20}}+)\s)?{REFERENCE.pattern}")
 _LONE_REFERENCE = re.compile(rf"\$({REFERENCE.pattern})\$")
-_ASIDE = re.compile(rf"\s?\([^(){UNKNOWN}]{{0,60}}+{UNKNOWN}[^()]{{0,60}}+\)")
+_ASIDE = re.compile(
+    rf"\s?\([^(){UNKNOWN}]{{0,60}}+{UNKNOWN}[^()]{{0,60}}+\)"
+    rf"|(?:^|(?<=[.,;])\s+)(?i:see|voir|cf\.?)\s[^.{UNKNOWN}]{{0,30}}+{UNKNOWN}[^.]{{0,30}}+\.?"
+)
+_DOUBLED = re.compile(r"\((\(\w+\))\)")
 _LONGEST_QUOTATION = 160
 
 
@@ -63,7 +67,7 @@ class Writer:
             return text
         masked = prose.Masked(_LONE_REFERENCE.sub(r"\1", text))
         text = _REFERENCE_IN_PROSE.sub(lambda found: self._referred(found, line), masked.text)
-        return _without_references(masked.restore(_ASIDE.sub("", text)))
+        return _without_references(masked.restore(_DOUBLED.sub(r"\1", _ASIDE.sub("", text))))
 
     def cells(self, row: Block) -> list[str]:
         masks = (prose.Masked(self._block(cell)) for cell in row.children)
@@ -100,7 +104,7 @@ class Writer:
         return re.sub(r"`(?:r|\{\w+\})\s[^`]++`", UNKNOWN, maths.text)
 
     def _item(self, items: Block, index: int) -> str:
-        bullet = "- " if items.name == "-" else f"{index + 1}. "
+        bullet = "- " if items.name == "-" else f"{index + int(items.name[:-1])}. "
         content = self.markdown(items.children[index].children)
         return bullet + textwrap.indent(content, " " * len(bullet)).lstrip()
 
@@ -136,7 +140,7 @@ class Writer:
             )
             return f"${tex}$" if is_short and tex else ""
         if block.kind == "item":
-            return block.text.strip("()")
+            return block.text
         if block.kind not in ("heading", "directive") or block.name in ("figure", "image"):
             return ""
         said = block.text

@@ -24,6 +24,7 @@ from rectoverso.tex.tokens import Token
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES
 
+_DRAWINGS = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".pstex_t", ".eepic")
 _DEEPEST_INPUT = 20
 _MOST_INPUTS = 5000
 
@@ -98,13 +99,15 @@ class _Course:
         if not paths and self._project.is_collection:
             paths = self._project.named(names[0])
         path = next(map(files.real, filter(self._project.holds, paths)), None)
-        if path is None:
+        if Path(name).suffix.lower() in _DRAWINGS:
+            read([(DRAWING, place)])
+        elif path is None:
             if paths:
                 self._warn(f"{name} lies outside {files.display_name(self._project.path)}", place)
             elif "/" in name or not is_package:
                 self._warn(f"there is no file {name}", place)
         elif path.suffix.lower() not in sources.SUFFIXES:
-            read([(DRAWING, place)])
+            self._warn(f"{name} is not named as a file of TeX is", place)
         elif path in self._open or len(self._open) > _DEEPEST_INPUT or not self._inputs_left:
             if not is_package:
                 self._warn(f"{name} inputs itself, or is one input too many", place)

@@ -84,6 +84,8 @@ class Scope:
             self._environment(definer, stream)
         elif _THEOREM.fullmatch(command):
             self._theorem(definer, stream)
+        elif command == r"\WithSuffix":
+            stream.argument(definer)  # It defines a starred form, which must not replace the plain.
         elif command in (r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\excludecomment"):
             self.listings.add(word(stream.argument(definer)))
         else:

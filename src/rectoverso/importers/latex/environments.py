@@ -33,6 +33,8 @@ def read(reader: "Reader", node: Branch, style: str) -> None:
     elif name in vocabulary.TABLES:
         ahead.skip(vocabulary.TABLES[name])
         reader.add(*_table(reader, ahead, place))
+    elif name == "tikzcd":
+        reader.add(Block("figure", place, name="diagram"))
     elif name in vocabulary.DRAWINGS:
         ahead.skip("o")
         drawing(reader, list(ahead), place, style)
@@ -50,7 +52,9 @@ def drawing(reader: "Reader", code: list[Node], place: int, style: str) -> None:
     outside = source([node for node in code if node[0] != GROUP])
     groups = [node for node in code if isinstance(node, Branch) and node.name == GROUP]
     if groups and outside.count(r"\node") == 1 and not _PATHS.search(outside):
-        reader.read(groups[-1].children, style)
+        text = groups[-1].children
+        is_circled = re.fullmatch(r"\w{1,2}", source(text))
+        reader.read([("(", place), *text, (")", place)] if is_circled else text, style)
     else:
         reader.add(Block("figure", place))
 
@@ -123,6 +127,8 @@ def _label(
     """Markdown only counts in figures, and a proof will speak of (i) and (ii)."""
     if own is not None:
         label = reader.line(own).replace("**", "")
+        if is_numbered and re.fullmatch(rf"\(?{number + 1}\\?[.)]?", label):
+            return ""
         if re.fullmatch(r"\W*|\$\\(?:bullet|star|circ|diamond|cdot|\w*triangle\w*)\$", label):
             return ""
         return f"**{label}**" if re.search(r"(?<![\\\w])[^\W\d]{4}", label) else label

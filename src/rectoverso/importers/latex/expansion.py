@@ -11,7 +11,7 @@ from rectoverso.importers.latex.conditionals import Conditionals
 from rectoverso.importers.latex.definitions import Meaning, Scope
 from rectoverso.importers.latex.lexer import PAR, optional, placed, word
 from rectoverso.importers.latex.signatures import NO_VALUE, Template
-from rectoverso.tex.macros import _meaning as meaning_of
+from rectoverso.tex.macros import meaning_of
 from rectoverso.tex.tokens import Stream, TexError, Token
 
 DRAWING = r"\drawing@"

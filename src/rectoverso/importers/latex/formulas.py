@@ -11,7 +11,7 @@ from rectoverso.tex.tokens import Stream, TexError, Token, join, tokenize
 _SAME = {
     "": "qedhere qed hfill hfil nobreak allowbreak allowdisplaybreaks displaybreak noindent"
     " footnotesize scriptsize small normalsize large displaylimits pause medskip smallskip bigskip"
-    " centering leavevmode boldmath unboldmath nonumber notag / - xspace",
+    " centering leavevmode boldmath unboldmath nonumber notag / - @ xspace empty",
     r"\overrightarrow": "vv",
     r"\textit": "emph textsl",
     r"\text": "textsc textmd",
@@ -27,6 +27,8 @@ _SAME = {
     r"\mathrel{\unicode{x21A4}}": "mapsfrom",
     r"\mathbin{/\!/}": "sslash",
     r"\mathrel{:=}": "coloneq",
+    r"|\!|\!|": "VERT",
+    r"\unicode{x21AF}": "lightning",
     "/": "slash",
     r"\text{€}": "euro",
 }
@@ -41,15 +43,17 @@ _WITH_ARGUMENTS = r"""
     \newcommand\raisebox[2]{\text{#2}} \newcommand\scalebox[2]{\text{#2}}
     \newcommand\multicolumn[3]{#3} \newcommand\ensuremath[1]{#1}
     \newcommand\num[2][]{#2} \let\np\num \let\numprint\num \let\nombre\num
+    \newcommand\si[2][]{\mathrm{#2}} \newcommand\SI[3][]{#2\,\mathrm{#3}}
     \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
 """
 """The last two are those of physics and of commath, which agree."""
-_STARRED_SPACE = re.compile(r"(\\[hv]space)\*")
+_LAYOUT = re.compile(r"(\\[hv]space)\*|\\\w*penalty\s*=?\s*-?\d+")
+_AS_WRITTEN = {PAR: " ", r"\bgroup": "{", r"\egroup": "}"}
 
 
 def written(tokens: list[Token], kept: Macros) -> str:
-    tex = join([_plain(token) for token in tokens])
-    tokens = tokenize(_STARRED_SPACE.sub(r"\1", tex))
+    tex = _LAYOUT.sub(r"\1", join([_plain(token) for token in tokens]))
+    tokens = tokenize(tex)
     used = {text: macro for text, _ in tokens if (macro := _packages().get(text))}
     if not (used := {name: macro for name, macro in used.items() if name not in kept}):
         return tex
@@ -63,7 +67,7 @@ def _plain(token: Token) -> Token:
     text, place = token
     if text[0] == VERBATIM:
         return rf"\texttt{{{text[1:]}}}", place
-    return (" ", place) if text == PAR else token
+    return _AS_WRITTEN.get(text, text), place
 
 
 @cache

@@ -26,7 +26,7 @@ Node = Token | Branch
 
 def build(tokens: list[Token], warn: Warn) -> list[Node]:
     path = [Branch("", 0, [])]
-    index = 0
+    index = too_deep = 0
     while index < len(tokens):
         text, place = token = tokens[index]
         index += 1
@@ -35,10 +35,12 @@ def build(tokens: list[Token], warn: Warn) -> list[Node]:
         elif text in _CLOSING or environment(text) in vocabulary.MATHS:
             index = _formula(tokens, index - 1, path[-1].children, warn)
         elif text == "{" or environment(text):
-            if len(path) > _DEEPEST:
-                warn(f"this is nested more than {_DEEPEST} deep, so the course ends here", place)
-                break
-            path.append(Branch(GROUP if text == "{" else text, place, []))
+            if len(path) <= _DEEPEST:
+                path.append(Branch(GROUP if text == "{" else text, place, []))
+            elif (too_deep := too_deep + 1) == 1:
+                warn(f"what is nested more than {_DEEPEST} deep is read as plain text", place)
+        elif too_deep and (text == "}" or text.startswith(r"\end{")):
+            too_deep -= 1
         elif text == "}":
             if path[-1].name == GROUP:
                 _close(path)
@@ -78,6 +80,9 @@ def _close(path: list[Branch]) -> None:
 
 def _abandon(path: list[Branch], warn: Warn) -> None:
     """A theorem that is never closed must not take the rest of the course for its text."""
+    if environment(path[-1].name) in vocabulary.LAYOUT:
+        _close(path)
+        return
     unclosed = path.pop()
     if unclosed.name != GROUP:
         warn(f"this {unclosed.name} is never closed", unclosed.place)
