@@ -51,7 +51,7 @@ _NAMING = re.compile(
     re.IGNORECASE,
 )
 _CALLED_LAST = re.compile(
-    rf"(?:is|are|est|sont|s['’])\s?{_CALLED}[*_](?:(?!\b{_IF}).)*\.$", re.IGNORECASE | re.DOTALL
+    rf"\b(?:is|are|est|sont|s['’])\s?{_CALLED}[*_](?:(?!\b{_IF}).)*\.$", re.IGNORECASE | re.DOTALL
 )
 _WORDS = r"([^\W\d][\w’'-]++(?:\s[^\W\d][\w’'-]*+){0,3}?)"
 _UNMARKED_TERM = re.compile(
@@ -93,7 +93,7 @@ _GLOSS = re.compile(
 )
 _LONGEST_TERM = 6
 _LONGEST_CLOZE = 40
-_SHORTEST_NAMING = 15
+_SHORTEST_SUBJECT = 5
 _LONGEST_SENTENCE = 500
 
 
@@ -177,7 +177,8 @@ def naming(markdown: str) -> Naming | None:
             continue
         text = masked.restore(" ".join(said[start : index + 1]))
         # "The number $k$ is called the **rank**" relies on what came before it.
-        is_bare = _CALLED_LAST.search(sentence) and size(text) < _SHORTEST_NAMING
+        called = _CALLED_LAST.search(sentence) if start == index else None
+        is_bare = called and len(sentence[: called.start()].split()) < _SHORTEST_SUBJECT
         if not is_bare and (terms := defined_terms(masked.restore(sentence))):
             return Naming(terms, text, index == len(said) - 1)
     return None
