@@ -92,7 +92,9 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.add_argument("--watch", action="store_true", help="check again at each save")
 
-    take_paths(command("fix", "add the missing ids, update the lock, and repair what YAML would damage"))
+    take_paths(
+        command("fix", "add the missing ids, update the lock, and repair what YAML would damage")
+    )
 
     diff = command("diff", "say what a learner who has an earlier package will see change")
     diff.add_argument("old", type=Path, metavar="OLD.apkg")
