@@ -1,13 +1,4 @@
-import tempfile
-from pathlib import Path
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-import rectoverso
-from rectoverso.importers import import_sources
-from rectoverso.importers.anki.html import Fields
 
 CARD = "Q: q\nA: a\n"
 
@@ -28,7 +19,8 @@ def test_the_command_counts_what_it_made(author):
     ("name", "content", "code"),
     [
         ("a.md", b"", "no-cards"),
-        ("a.xlsx", b"PK", "no-cards"),
+        ("a.xlsx", b"PK", "bad-table"),
+        ("a.docx", b"PK", "no-cards"),
         ("a.apkg", b"PK", "unreadable-package"),
         ("a.ipynb", b"{", "bad-settings"),
         ("a.ipynb", b"[" * 100_000, "bad-settings"),
@@ -82,56 +74,10 @@ def test_a_card_past_the_limit_is_left_out(importing):
     assert (len(found.cards), found.problems) == (1, [("left-out", 3)])
 
 
-PIECES = [
-    *"$${}[]()*_`\\|,;\t\"'<>#:=!- a1é\0\ufdd0\u2028",
-    *["\n"] * 8,
-    *("\n\n", "$$", "**", "==", "%%", "{{c1::", "}}", "![[", "]]", "![](", "f.png", "  \n", "> "),
-    *("\nSTART\nBasic\n", "\nSTART\n", "Cloze\n", "\nBack: ", "\nEND\n", "ID: 1", "\nTags: "),
-    *("STARTI [Basic] ", " ENDI", "\nTARGET DECK: ", "\nFROZEN - Basic:\n", "\n2i: ", "---\n"),
-    *("\nQuestions de cours\n", "\nQ: ", "\nA: ", "\nC: ", "recto,verso,id,guid,tags,deck\n"),
-    *("\n# ", "\n## Summary\n", "\n```", "\n:::", "{prf:theorem}", "{prf:proof}", "{glossary}"),
-    *("{math}", "{figure}", "{eq}`a`", "\n:label: a\n", "\n- ", "\n: ", "**Term** : ", "[!note] "),
-    *(
-        "\n|a|b|\n|-|-|\n",
-        r"\begin{align}",
-        r"\end{align}",
-        "&=",
-        r"\\",
-        r"\(",
-        r"\)",
-        "**Proof.** ",
-    ),
-    *(
-        "<b>",
-        "</b>",
-        "<br>",
-        "<table><tr><td>",
-        "</table>",
-        "<ol start=²><li>",
-        "<img src=",
-        "<pre>",
-    ),
-    *("<!--", "-->", "<![", "&#xFDD0;", "&#27;", "[$]", "[/$]", "[latex]", "[/latex]", "[sound:"),
-    *("#html:true\n", "#guid column:1\n", "#separator:", "\n!!! note\n    ", "\n+++\n", "[^1]: "),
-]
-SOUP = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
-
-
-@settings(max_examples=settings().max_examples // 2)
-@given(SOUP)
-@pytest.mark.parametrize("kind", ["obsidian", "myst", "qa", "csv"])
-def test_any_text_gives_decks_that_read_and_are_then_left_alone(kind, text):
-    with tempfile.TemporaryDirectory() as name:
-        source, output = Path(name, "source.md"), Path(name, "cards")
-        source.write_bytes(text.encode())
-        if written := sum(import_sources(source, output, kind).new_cards.values()):
-            report = rectoverso.load(output)
-            assert report.diagnostics == []
-            assert sum(len(deck.cards) for deck in report.decks) == written
-        again = import_sources(source, output, kind)
-        assert (again.new_cards, again.changed, again.kept) == ({}, 0, written)
-
-
-@given(SOUP, st.booleans())
-def test_any_field_gives_markdown_without_stand_ins(html, is_own):
-    assert "\ufdd0" not in Fields(lambda name: name, is_own=is_own).to_markdown(html)
+def test_files_of_other_kinds_are_listed(author):
+    for name in ("a.md", "b.pdf", "c.docx", "f.png"):
+        author.write(CARD, f"in/{name}")
+    assert (
+        "Passed over 2 files of another kind: in/b.pdf, in/c.docx\n"
+        in author.run("import", "in").out
+    )

@@ -72,7 +72,7 @@ def test_no_type_line(importing, first):
         (note("q", "Back: a", "DELETE", "ID: 4"), 1),
         ("DELETE\n<!--ID: 4-->\n", 1),
         ("STARTI [Basic] q Back: a\n", 1),
-        ("q #card\na\n<!--ID: 4-->\n", 3),
+        ("# q\na\n<!--ID: 4-->\n", 3),
     ],
 )
 def test_what_is_left_out_is_reported_at_its_line(importing, written, line):
@@ -193,7 +193,7 @@ def test_a_vault_with_settings(author, importing):
 def test_missing_and_foreign_embeds(importing):
     found = importing(note("q", "Back: ![[gone.png]] ![[Other note]]"), checks=False)
     assert found.cards[0]["verso"] == "![](media/gone.png) Other note"
-    assert found.problems == [("missing-media", 1), ("left-out", 1)]
+    assert found.problems == [("left-out", 1), ("missing-media", 1)]
 
 
 def test_numbered_fields_are_steps(importing):

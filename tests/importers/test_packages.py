@@ -57,9 +57,9 @@ def test_a_package_that_anki_exported(author, learner, importing, legacy):
     assert ([deck.name for deck in found.decks], found.problems) == (["Maths::Un", "Other"], [])
 
 
-def oldest_package(path, fields, templates, values, guid="g"):
+def oldest_package(path, fields, templates, values, guid="g", **options):
     cards = [{"name": str(i), "qfmt": q, "afmt": a} for i, (q, a) in enumerate(templates)]
-    model = genanki.Model(1, "Own", [{"name": name} for name in fields], cards)
+    model = genanki.Model(1, "Own", [{"name": name} for name in fields], cards, **options)
     deck = genanki.Deck(2, "D")
     deck.add_note(genanki.Note(model, values, guid=guid))
     genanki.Package(deck).write_to_file(path)
@@ -81,12 +81,72 @@ def test_templates_say_what_the_fields_are(author, importing):
         {
             "recto": "Capital of Peru?",
             "verso": "Lima",
-            "bonus": "**Size**\n\n2",
             "hints": ["L"],
             "guid": "g",
-        }
+        },
+        {"recto": "2", "verso": "Peru"},
     ]
-    assert found.problems == [("left-out", 1)]
+    assert found.problems == []
+
+
+def test_each_card_of_a_note_is_as_anki_shows_it(author, learner, importing):
+    rule = '{{FrontSide}}<hr id="answer">'
+    templates = [
+        (f"Moment {n} of {{{{Law}}}}?", rule + f"\\(m_{n} = {{{{M{n}}}}}\\)") for n in range(10)
+    ]
+    names = ["Law", *(f"M{n}" for n in range(10)), "Remark"]
+    values = ["U", *(f"1/{n + 1}" for n in range(10)), "Easy."]
+    path = oldest_package(author.folder / "p.apkg", names, templates, values)
+    found = importing(source=path)
+    assert len(found.cards) == len(learner.receive(path).cards) == 10
+    assert found.cards[0] == {
+        "recto": "Moment 0 of U?",
+        "verso": "$m_0 = 1/1$",
+        "bonus": "**Remark**\n\nEasy.",
+        "guid": "g",
+    }
+    assert found.cards[9] == {"recto": "Moment 9 of U?", "verso": "$m_9 = 1/10$"}
+    assert importing(source=path).report.kept == 10
+
+
+def test_a_template_gives_its_words_and_macros_but_not_its_controls(author, importing):
+    front = (
+        r'<div style="display:none">\(\newcommand{\E}{\mathbb{E}}\)</div><div>Deck: {{Deck}}</div>'
+        r"\(\E[{{F}}]\)<button>Show</button>"
+    )
+    back = front + 'It is {{B}}.<a href="https://example.org">About</a>'
+    preamble = r"\documentclass{article}\def\abs#1{|#1|}\begin{document}"
+    path = author.folder / "p.apkg"
+    oldest_package(path, "FB", [(front, back)], ["X", r"[$]\abs x[/$]"], latex_pre=preamble)
+    found = importing(source=path)
+    assert found.cards == [{"recto": r"$\E[X]$", "verso": r"It is $\abs x$.", "guid": "g"}]
+
+
+def test_a_cloze_keeps_the_words_of_its_template(author, importing):
+    path, side = author.folder / "p.apkg", r"{{Topic}}: \({{cloze:T}}\)"
+    oldest_package(path, ["T", "Topic"], [(side, side)], ["a = {{c1::b}}", "Sums"], model_type=1)
+    assert importing(source=path).cards == [{"cloze": "Sums: $a = {{c1::b}}$", "guid": "g"}]
+
+
+@pytest.mark.parametrize(
+    "left", ["", "- {id: a, guid: g, recto: Capital of Peru?, verso: Lima, inverted: yes}"]
+)
+def test_what_the_first_release_made_of_a_note_stands_for_its_reverse(author, importing, left):
+    templates = [("Capital of {{F}}?", "{{B}}"), ("Country of {{B}}?", "{{F}}")]
+    path = oldest_package(author.folder / "p.apkg", "FB", templates, ["Peru", "Lima"])
+    author.write(f"- recto: mine\n  verso: b\n{left}")
+    record = {"id": "a", "key": "g", "file": "x/p.apkg", "deck": "D"}
+    record |= dict.fromkeys(("digest", "question", "answer"), "")
+    author.write(json.dumps([record]), "cards/imported.json")
+    for _ in range(2):
+        assert importing(source=path).report.new_cards == {}
+
+
+def test_a_numbered_line_and_a_learners_tags(author, learner, importing):
+    add(learner, "Basic", "q", "1) positive<br>2) {{c1: x}}", tags=["marked", "leech", "t"])
+    found = importing(source=export(learner, author.folder / "p.apkg"))
+    assert found.cards[0]["tags"] == ["t"]
+    assert visible(rectoverso.check().notes[0].content.verso) == "1) positive 2) {{c1: x}}"
 
 
 def test_a_guid_stays_on_one_line(author, importing):
@@ -115,6 +175,13 @@ def test_a_package_cannot_write_outside_its_target(author, importing):
         (r"\( a&lt;b&nbsp;\) and \[x<br>y\]", "$a<b$ and $$x\ny$$"),
         (r"[$$]x[/$$] [latex]Let $a$ be \textbf{odd}[/latex]", "$$x$$ Let $a$ be **odd**"),
         (r"[latex]\begin{displaymath}x\end{displaymath}[/latex]", "$$x$$"),
+        (
+            r"So:<br>[latex]% draft<br>"
+            r"\begin{itemize}\item 5\% % why<br>\item $b$\end{itemize}[/latex]c",
+            "So:\n\n- 5%\n- $b$\n\nc",
+        ),
+        (r"[latex]\frac{1}{2}[/latex] [latex]a \emph{caf\'e}[/latex]", r"$\frac{1}{2}$ a *café*"),
+        (r"[latex]{{c1::\textbf{a}::h}} is ${{c2::b}}$[/latex]", "{{c1::**a**::h}} is ${{c2::b}}$"),
         (r"<anki-mathjax>x</anki-mathjax> or $y^2$", "$x$ or $y^2$"),
         (r"\(5\)2", r"\(5\)2"),
         ("5$ * a_b _c_ [x](y) &lt;b&gt;", r"5\$ \* a_b \_c\_ [x\](y) \<b>"),
@@ -154,7 +221,7 @@ def test_html_becomes_markdown(html, markdown):
             r"\left( \begin{matrix} 1 & 2 \\ \end{matrix} \right)",
         ),
         (
-            '<semantics><mi>y</mi><annotation encoding="application/x-tex">x</annotation></semantics>',
+            '<semantics><mi>y</mi><annotation encoding="TeX">x</annotation></semantics>',
             "x",
         ),
     ],

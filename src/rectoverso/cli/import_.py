@@ -1,6 +1,9 @@
 """`rectoverso import`."""
 
 import argparse
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
 from rectoverso.importers import Imported, import_sources, record
@@ -17,11 +20,19 @@ def run(arguments: argparse.Namespace) -> int:
     show_diagnostics(imported.diagnostics)
     for path, cards in imported.new_cards.items():
         say(f"{display_name(path)}: {count(cards, 'new card')}")
-    if barren := [display_name(path) for path in imported.without_cards]:
-        named = barren[:_MOST_FILES_NAMED] + ["…"] * (len(barren) > _MOST_FILES_NAMED)
-        say(f"No card in {count(len(barren), 'file')}: {', '.join(named)}")
+    _list("No card in {}", imported.without_cards)
+    _list("Passed over {} of another kind", imported.unread)
     say(_summary(imported))
     return 0 if imported.ok else 1
+
+
+def _list(title: str, paths: Sequence[Path]) -> None:
+    """The first names, and of the rest how many there are of each kind."""
+    names = [display_name(path) for path in paths[:_MOST_FILES_NAMED]]
+    rest = Counter(path.suffix.lower() or "without an ending" for path in paths[_MOST_FILES_NAMED:])
+    names += (f"{number:,} more {suffix}" for suffix, number in rest.most_common())
+    if paths:
+        say(f"{title.format(count(len(paths), 'file'))}: {', '.join(names)}")
 
 
 def _summary(imported: Imported) -> str:

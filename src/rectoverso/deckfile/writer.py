@@ -112,4 +112,7 @@ def _quoted(value: str) -> str:
     """Quoted unless every YAML reader takes it for this very text."""
     if _PLAIN.fullmatch(value) and value.lower() not in keys.FLAGS:
         return value
-    return "'" + _LINE_BREAK.sub(" ", UNWRITABLE.sub(" ", value)).replace("'", "''") + "'"
+    value = _LINE_BREAK.sub(" ", UNWRITABLE.sub(" ", value))
+    if "'" in value and not re.search(r'["\\]', value):
+        return f'"{value}"'
+    return "'" + value.replace("'", "''") + "'"

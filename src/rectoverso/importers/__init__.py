@@ -8,8 +8,9 @@ from rectoverso.core.diagnostic import Diagnostic, InputError, has_errors
 from rectoverso.driver.scheduler import Progress
 from rectoverso.importers.destination import Destination
 from rectoverso.importers.harvest import DRAFT_TAG
+from rectoverso.importers.inputs import Kind
 from rectoverso.importers.merge import Merge
-from rectoverso.importers.sources import Kind, gather
+from rectoverso.importers.sources import gather
 
 __all__ = ["Imported", "Kind", "import_sources"]
 
@@ -31,6 +32,8 @@ class Imported(NamedTuple):
     """Cards that were imported before and deleted since."""
     without_cards: Sequence[Path] = ()
     """Files in the folders given that hold none."""
+    unread: Sequence[Path] = ()
+    """Files in those folders of a kind that is not read."""
 
     @property
     def ok(self) -> bool:
@@ -48,7 +51,7 @@ def import_sources(
     paths = [Path(path) for path in ([sources] if isinstance(sources, str | Path) else sources)]
     try:
         destination = Destination(Path(output))
-        harvest, without_cards = gather(paths, kind, progress)
+        harvest, without_cards, unread = gather(paths, kind, progress)
         merge = Merge(harvest, destination)
         merge.run()
     except InputError as failure:
@@ -62,4 +65,5 @@ def import_sources(
         merge.outcomes["changed"],
         merge.outcomes["deleted"],
         without_cards,
+        [path for path in unread if not path.is_relative_to(destination.output)],
     )

@@ -1,6 +1,7 @@
 """A source file as lines of clean text, and the files that it may draw on."""
 
 import json
+import logging
 import os
 import re
 import unicodedata
@@ -24,6 +25,9 @@ from rectoverso.workspace.attachments import IMAGES, SOUNDS
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?:(?!---|[QC]:).*+\n)*+(?=---[ \t]*+$)", re.MULTILINE)
 _NO_SOURCES = ("node_modules", "_build", "site-packages")
 
+# Beautiful Soup logs a complaint about every empty file, and only the command line may print.
+logging.getLogger("bs4").addHandler(logging.NullHandler())
+
 
 def clean(text: str) -> str:
     text = UNWRITABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
@@ -39,7 +43,7 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES) -> Source:
 
 
 def files_under(top: Path) -> list[Path]:
-    """Chapter 2 comes before chapter 10. A folder is listed only if it was not entered."""
+    """A folder is listed only if it was not entered."""
     found: list[Path] = []
     failures: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=failures.append):
@@ -101,6 +105,14 @@ class Document:
             self.harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
             return {}
 
+    def setting(self, *names: str) -> list[str]:
+        """The value or the values that the front matter has under these names, in any case."""
+        wanted = [name.casefold() for name in names]
+        if not any(name in self.front_matter.casefold() for name in wanted):
+            return []
+        values = (value for key, value in self.settings.items() if key.casefold() in wanted)
+        return [x for value in values for x in words(value if isinstance(value, list) else [value])]
+
     def span(self, line: int) -> Span:
         line = min(line, len(self.lines) - 1)
         start = self._line_starts[line]
@@ -156,6 +168,11 @@ def lookup(settings: Any, *path: str) -> Any:
     for key in path:
         settings = settings.get(key) if isinstance(settings, dict) else None
     return settings
+
+
+def words(settings: Any, *path: str) -> list[str]:
+    values = lookup(settings, *path)
+    return list(filter(None, map(word, values))) if isinstance(values, list) else []
 
 
 def word(settings: Any, *path: str) -> str:

@@ -14,6 +14,15 @@ CLOZE = re.compile(OPENING)
 STEP_LABEL = re.compile(r"(\d{1,3})(i?)")
 """`3` names the third step of a derivation, and `3i` its hint."""
 
+FLAGS = (
+    keys.FLAGS
+    | dict.fromkeys(("vrai", "wahr", "verdadero", "vero", "verdadeiro", "waar"), True)
+    | dict.fromkeys(("faux", "falsch", "falso", "onwaar"), False)
+    | dict.fromkeys(("o", "ja", "sí", "sì", "si", "sim", "x", "✓", "✔", "✅"), True)
+    | dict.fromkeys(("nein", "não", "nee", "-", "—"), False)
+)
+"""Besides a deck file's, what spreadsheets write in each language, and what people tick with."""
+
 _ROLES = ("recto", "verso", "cloze", "bonus", "hints", "inverted", "source", "tags", "id", "guid")
 # What Anki's own note types and spreadsheets call them, besides the keys of a deck file.
 _FOREIGN_NAMES = {
@@ -78,7 +87,7 @@ def card_from(
         hint = "if the card was meant to be inverted, write `inverted: yes` in place of its bonus"
         harvest.warn("misplaced-flag", message, span, hint)
     # Anki reverses a card whatever its flag's field holds.
-    inverted = keys.FLAGS.get(flag.lower(), True) if flag else start.inverted
+    inverted = FLAGS.get(flag.casefold(), True) if flag else start.inverted
     return start._replace(
         recto=None if is_cloze else text(question),
         cloze=text(question) if is_cloze else None,

@@ -10,7 +10,9 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.deckfile.keys import ACTIVE_IN_A_NAME
+from rectoverso.deckfile.values import LEARNERS_TAGS
 from rectoverso.deckfile.writer import UNWRITABLE
+from rectoverso.importers.mending import Unmendable, mended
 from rectoverso.workspace.attachments import fingerprint
 
 MEDIA_FOLDER = "media"
@@ -52,13 +54,20 @@ class Harvest:
         self.take(Find(card, deck, span, file_stem))
 
     def take(self, find: Find) -> None:
-        card, span = find.card, find.span
-        names = (name.value for name in (card.id, card.guid, card.source) if name)
-        longest = max(map(len, (*texts_of(card), *names, *card.tags)))
-        if len(card.steps) > limits.STEPS or longest > limits.TEXT_CHARACTERS:
+        card, span, signs = find.card, find.span, list[str]()
+        try:
+            card = mended(card, signs) if _fits(card) else card
+        except Unmendable as fault:
+            self.leave_out(f"this card has {fault}", span, "mend it, and import again")
+            return
+        if not _fits(card):
             self.leave_out("this card is longer than a deck file allows", span, "split it")
-        else:
-            self.finds.append(find)
+            return
+        if signs:
+            message = f"this card has a `{signs[0]}` that pairs with nothing; it shows as text"
+            self.warn("guessed", message, span, "if it is a formula or a cloze, mend the card")
+        tags = tuple(tag for tag in card.tags if tag.lower() not in LEARNERS_TAGS)
+        self.finds.append(find._replace(card=card._replace(tags=tags)))
 
     def leave_out(self, message: str, span: Span, hint: str = "") -> None:
         self.warn("left-out", message, span, hint)
@@ -73,6 +82,12 @@ class Harvest:
             path = path.with_stem(f"{path.stem}-{fingerprint(data)[:8]}")
         self.attachments.setdefault(str(path), data)
         return str(path)
+
+
+def _fits(card: Card) -> bool:
+    names = (name.value for name in (card.id, card.guid, card.source) if name)
+    longest = max(map(len, (*texts_of(card), *names, *card.tags)))
+    return len(card.steps) <= limits.STEPS and longest <= limits.TEXT_CHARACTERS
 
 
 def attachment_path(name: str) -> PurePosixPath:

@@ -2,34 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from html import unescape
 from itertools import pairwise
 
 from rectoverso.markup import placeholders
 from rectoverso.markup.scanner import Maths, scan
 
-Medium = Callable[[str], str | None]
-"""Gives the new path of a picture or a sound, or None to show its name, or nothing."""
-
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,3}+)(?!`)(?:[^`\n]|(?!\1(?!`))`++){1,2000}+\1(?!`)")
 COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
-_IMAGE = re.compile(
-    r"""!\[([^\[\]]*+)\]\(\s*+(?:<([^<>\n]++)>|((?:[^()"\n]|\([^()\n]*+\))++))(?:"[^"\n]*+")?\)"""
-)
-_TAG = re.compile(
-    r"<(/?)(img|a(?=\s+href|>)|strong|em|code|span|font|center|div|p|small|big|hr|s|del|ins"
-    r"|details|summary|figure|figcaption|(?:b|i|u|mark|sub|sup|br)(?=\s+\w+=))"
-    r"((?:\s++[\w-]++=(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++))*+)\s*+/?>",
-    re.IGNORECASE,
-)
-_SPELLINGS = {"strong": "b", "em": "i", "ins": "u"} | {
-    name: name for name in ("b", "i", "u", "mark", "sub", "sup", "br")
-}
-_SIGNS = {"code": "`", "s": "~~", "del": "~~", "hr": "\n\n---\n\n"} | dict.fromkeys(
-    ("div", "p", "center", "summary", "figcaption"), "\n\n"
-)
-_STRUCTURE = re.compile(r"<(table|ul|ol|a)\b[^<>]*+>(?:(?!</?\1\b).)*+</\1>", re.I | re.S)
 _ACTIVE = re.compile(
     r"[\\*`$]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|~(?=~)|&(?=#?\w+;)"
     r"|<(?=/?(?i:b|i|u|br ?/?|sub|sup|mark|kbd)>|[^\s<>]*[:@][^\s<>]*>)"
@@ -45,9 +25,14 @@ class Masked:
     def __init__(self, text: str) -> None:
         self._hidden: list[str] = []
         self._blocks: set[str] = set()
-        self.text = with_formulas(text, lambda m: self.hide(text[m.start : m.end], m.display))
+        self.text = self.mask(text)
+
+    def mask(self, text: str) -> str:
+        """Also for further text, which is to be restored with the first."""
+        masked = with_formulas(text, lambda m: self.hide(text[m.start : m.end], m.display))
         if "`" in text or "~~~" in text:
-            self.text = _CODE_SPAN.sub(lambda code: self.hide(code[0]), self._without_fences())
+            masked = _CODE_SPAN.sub(lambda code: self.hide(code[0]), self._without_fences(masked))
+        return masked
 
     def hide(self, original: str, is_block: bool = False) -> str:
         stand_in = placeholders.for_formula(len(self._hidden))
@@ -80,8 +65,8 @@ class Masked:
             or start[: start.find("\ufdd1") + 1] in self._blocks
         )
 
-    def _without_fences(self) -> str:
-        lines = self.text.split("\n")
+    def _without_fences(self, text: str) -> str:
+        lines = text.split("\n")
         kept: list[str] = []
         done = 0
         for start, end in fences(lines):
@@ -127,32 +112,6 @@ def fenced_lines(lines: Iterable[str]) -> set[int]:
     return {index for start, end in fences(lines) for index in range(start, end)}
 
 
-def tidy(masked: Masked, text: str, medium: Medium) -> str:
-    """Drop comments, spell HTML as Markdown, and bring the media along."""
-    if "<" in text:
-        text = _TAG.sub(_respelt, _STRUCTURE.sub(_converted, COMMENT.sub("", text)))
-    if "![" in text:
-        text = _IMAGE.sub(lambda found: _copied(found, masked, medium), text)
-    # Two blanks make a line break that editors trim away.
-    text = re.sub(r"(?<=\S) {2,}+\n(?=[^\n]*?\S)", "\0\n", text)
-    lines = [line.rstrip(" \t") for line in text.split("\n")]
-    for index, line in enumerate(lines):
-        if line.endswith("\0"):
-            lines[index] = masked.with_hard_breaks(f"{line[:-1]}\n{lines[index + 1]}").split("\n")[
-                0
-            ]
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
-def embed(written: str, alt: str, medium: Medium) -> str:
-    if re.match("https?://", written, re.IGNORECASE):
-        return f"![{alt}]({written.replace(' ', '%20')})"
-    path = medium(written)
-    if path is None:
-        return alt or escape(written[:200])
-    return f"![{alt}]({path})" if path else alt
-
-
 def escape(text: str) -> str:
     """Text that must show as it is, in the middle of a line."""
     return _ACTIVE.sub(r"\\\g<0>", text)
@@ -167,23 +126,3 @@ def new_command(name: str, body: str, default: str | None = None) -> str:
     count = max(re.findall(r"#(\d)", body), default="")
     options = "".join(f"[{option}]" for option in (count, default) if count and option is not None)
     return f"\\newcommand{{{name}}}{options}{{{body.strip()}}}"
-
-
-def _copied(image: re.Match[str], masked: Masked, medium: Medium) -> str:
-    written = masked.restore(image[2] or image[3]).strip()
-    return masked.hide(embed(written, re.sub(r"\|?\d+(x\d+)?$", "", image[1][:500]), medium))
-
-
-def _respelt(tag: re.Match[str]) -> str:
-    name = tag[2].lower()
-    if name == "img":
-        source = re.search(r"""\ssrc=(?:"([^"]*)"|'([^']*)'|(\S+))""", tag[3], re.IGNORECASE)
-        return f"![](<{unescape(source[source.lastindex or 0])}>)" if source else ""
-    return f"<{tag[1]}{_SPELLINGS[name]}>" if name in _SPELLINGS else _SIGNS.get(name, "")
-
-
-def _converted(element: re.Match[str]) -> str:
-    from rectoverso.importers.html.converter import Converter
-
-    markdown = Converter(lambda source, _: f"![](<{source}>)").markdown(element[0])
-    return markdown if element[1].lower() == "a" else f"\n\n{markdown}\n\n"

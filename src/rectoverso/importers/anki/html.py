@@ -21,8 +21,16 @@ _SPECIAL = re.compile(
 )
 _BREAK = re.compile(r"(?:<(?:br|/?div|/?p)\b[^<>]*+>)++", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:span|font|b|i|u|em|strong|sub|sup|a)(?:\s+\w+=[^<>]*+)?>", re.IGNORECASE)
-_PLAIN_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:displaymath|math)\}")
-_TEXT_COMMAND = re.compile(r"\\(textbf|emph|textit)\{([^{}]*+)\}")
+_ONLY_IN_MATHS = re.compile(r"(?<!\\)[\^_]|\\(?!text|emph|underline|LaTeX)[a-zA-Z]{2}")
+_OF_A_DOCUMENT = re.compile(
+    r"(?<!\\)[%$]|\\[(\[]|\\(?:item|(?:sub)*section|includegraphics|begin\{(?!\w?matrix|cases|array|aligned))"
+)
+_BLOCK_EDGE = "\ue002"
+_AROUND_A_BLOCK = re.compile(
+    rf"(?:(?<!\s)\s*+(?:<br>\s*+)?)?{_BLOCK_EDGE}(?:\s|<br>|{_BLOCK_EDGE})*+"
+)
+_DRAWING = re.compile(r"\\(?:includegraphics|xymatrix|begin\{(?:\w*picture|\w*tikz\w*)\})")
+_CLOZE_MARK = re.compile("\ue000([0-9]+)\ue001")
 _HOLDS_TEX = re.compile(r"\\[a-zA-Z]|[\^_]")
 
 
@@ -56,7 +64,8 @@ class Fields:
         return clean(best if is_read_alike else safe).strip()
 
     def _restored(self, markdown: str, choice: int) -> str:
-        return placeholders.PLACEHOLDER.sub(lambda m: self._stand_ins[int(m[1])][choice], markdown)
+        text = placeholders.PLACEHOLDER.sub(lambda m: self._stand_ins[int(m[1])][choice], markdown)
+        return _AROUND_A_BLOCK.sub("\n\n", text) if _BLOCK_EDGE in text else text
 
     def _keep(self, best: str, safe: str = "") -> str:
         self._stand_ins.append((best, safe or best))
@@ -90,15 +99,22 @@ class Fields:
 
     def _latex(self, latex: str) -> str:
         """`[latex]` holds a piece of a document: words, and formulas among them."""
-        latex = _PLAIN_ENVIRONMENT.sub("$$", latex)
-        if not prose.formulas(latex) and _HOLDS_TEX.search(_TEXT_COMMAND.sub("", latex)):
-            return self._formula(latex, is_display=False)
-        masked = prose.Masked(latex)
-        words = _TEXT_COMMAND.sub(
-            lambda found: f"**{found[2]}**" if found[1] == "textbf" else f"*{found[2]}*",
-            masked.text,
-        )
-        return self._keep(masked.restore(words.replace("\\\\", "<br>")).strip())
+        from rectoverso.importers.latex import fragment
+
+        if drawing := _DRAWING.search(latex):
+            self._medium(drawing[0])  # which reports what a card cannot show
+        if _ONLY_IN_MATHS.search(latex) and not _OF_A_DOCUMENT.search(latex):
+            bare = prose.formulas(f"[latex]{latex}[/latex]")
+            if bare and bare[0].tex:
+                return self._formula(latex, is_display=False)
+        # To LaTeX, the braces of a cloze are those of a group.
+        marks = [piece for piece in scan(latex, clozes=True).pieces if not isinstance(piece, Maths)]
+        for index, mark in reversed(list(enumerate(marks))):
+            latex = f"{latex[: mark.start]}\ue000{index}\ue001{latex[mark.end :]}"
+        syntax = {str(index): mark.syntax for index, mark in enumerate(marks)}
+        markdown = _CLOZE_MARK.sub(lambda m: syntax.get(m[1], ""), fragment.to_markdown(latex))
+        is_block = "\n\n" in markdown or re.match(r"[-|] |1\. |```", markdown)
+        return self._keep(f"{_BLOCK_EDGE}{markdown}{_BLOCK_EDGE}" if is_block else markdown)
 
     def _without_dollar_maths(self, html: str) -> str:
         """Anki draws nothing between dollars, but add-ons do, and TeX there was meant as maths."""
@@ -113,6 +129,11 @@ class Fields:
             return None if spans_markup else self._formula(_tex(maths.tex), maths.display)
 
         return prose.with_formulas(html, set_aside) if is_meant else html
+
+
+def formulas_in(html: str) -> list[str]:
+    found = (m["inline"] or m["display"] or m["latex"] for m in _SPECIAL.finditer(html))
+    return list(map(_tex, filter(None, found)))
 
 
 def _tex(html: str) -> str:

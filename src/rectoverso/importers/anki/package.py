@@ -10,12 +10,20 @@ from rectoverso.anki.reader import StoredNote, StoredPackage
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, prose
-from rectoverso.importers.anki import own_notes
+from rectoverso.importers.anki import macros, own_notes
 from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.anki.templates import lay_out
 from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import Find, Harvest, attachment_path, deck_name, identifier, text
+from rectoverso.importers.harvest import (
+    Find,
+    Harvest,
+    Sibling,
+    attachment_path,
+    deck_name,
+    identifier,
+    text,
+)
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
@@ -36,6 +44,7 @@ class _Reader:
         self.span = Span(self.name)
         self.drills = own_notes.find_drills(package.collection.notes)
         self.decks: dict[tuple[str, str], Deck] = {}
+        self.macros = macros.by_deck(package.collection.notes)
         self.copies: dict[str, str] = {}
 
     def read(self, advance: Callable[[float], None]) -> None:
@@ -48,47 +57,41 @@ class _Reader:
             # A package has no lines, so a note's place is its number and its first words.
             start = " ".join(re.sub(r"<[^<>]*>", " ", " ".join(note.fields.values())[:400]).split())
             self.span = Span(self.name, index + 1, 1, 1, start[:80])
-            is_own = own_notes.is_own(note)
-            if card := self._own_card(note) if is_own else self._card(note):
-                lang = (language.code(note.fields["Language"]) or "en") if is_own else ""
-                built = own_notes.digest(note) if is_own else ""
-                self.harvest.take(Find(card, self._deck(note.deck, lang), self.span, built=built))
+            if not (own_notes.is_own(note) and self._add_own(note)):
+                self._add(note)
 
-    def _own_card(self, note: StoredNote) -> Card | None:
+    def _add_own(self, note: StoredNote) -> bool:
+        """False if it was emptied in Anki, and is no longer a card of ours."""
         card = own_notes.own_card(note, self.drills, Fields(self._medium, is_own=True))
-        if card.cloze or (card.recto and (card.verso or card.steps)):
-            return card
-        return self._card(note)
+        if not (card.cloze or (card.recto and (card.verso or card.steps))):
+            return False
+        deck = self._deck(note.deck, language.code(note.fields["Language"]) or "en")
+        self.harvest.take(Find(card, deck, self.span, built=own_notes.digest(note)))
+        return True
 
-    def _card(self, note: StoredNote) -> Card | None:
-        if "Image Occlusion" in note.type.name or "::image-occlusion:" in "".join(
-            note.fields.values()
-        ):
+    def _add(self, note: StoredNote) -> None:
+        content = "".join(note.fields.values())
+        if "Image Occlusion" in note.type.name or "::image-occlusion:" in content:
             self.harvest.leave_out("a deck file cannot hide parts of a picture", self.span)
-            return None
-        fields, inverted, lost_cards = lay_out(note)
-        if lost_cards:
-            message = f"{lost_cards} of this note's cards are neither its first nor its reverse"
-            self.harvest.leave_out(message, self.span, "its fields are all kept: write the cards")
-        draws_dollars = "$" in "".join(note.fields.values()) and any(
-            _DRAWS_DOLLARS.search(front) for front, _ in note.type.templates
-        )
+            return
+        draws_dollars = any(_DRAWS_DOLLARS.search(front) for front, _ in note.type.templates)
         converter = Fields(self._medium, dollars_are_maths=draws_dollars)
-        start = Card(
-            guid=identifier(note.guid),
-            inverted=inverted,
-            tags=note.tags,
-            source=self.citation,
-        )
-        written = [(clean(name), converter.to_markdown(html)) for name, html in fields if html]
-        return card_from(written, start, self.harvest, self.span)
+        deck = self._deck(note.deck, "")
+        for index, layout in enumerate(lay_out(note)):
+            guid = None if index else identifier(note.guid)
+            start = Card(guid=guid, inverted=layout.inverted, tags=note.tags, source=self.citation)
+            written = [(clean(n), converter.to_markdown(html)) for n, html in layout.fields if html]
+            if card := card_from(written, start, self.harvest, self.span):
+                sibling = Sibling(note.guid, layout.ordinal, layout.is_reverse) if index else None
+                self.harvest.take(Find(card, deck, self.span, sibling=sibling))
 
     def _deck(self, name: str, lang: str) -> Deck:
         if (name, lang) not in self.decks:
             html = self.package.collection.descriptions.get(name, "")
             converter = Fields(self._medium, is_own=bool(lang))
             description = text(converter.to_markdown(_without_housekeeping(html)))
-            self.decks[name, lang] = Deck(deck_name(name), lang=lang, description=description)
+            macros = None if lang else text("\n".join(self.macros.get(name, ())))
+            self.decks[name, lang] = Deck(deck_name(name), (), lang, description, macros=macros)
         return self.decks[name, lang]
 
     def _medium(self, written: str) -> str | None:

@@ -1,1 +1,1 @@
-"""START/END notes, in the syntax of the Obsidian_to_Anki plugin."""
+"""Obsidian vaults, and the cards that its plugins find in them."""

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from rectoverso.core.model import Card, Deck
-from rectoverso.importers import fields
-from rectoverso.importers.document import Document, clean
+from rectoverso.importers import fields, prose
+from rectoverso.importers.document import Document
 from rectoverso.importers.harvest import deck_name, text
-from rectoverso.importers.obsidian.blocks import ID, Block, bare, find_blocks, outside
+from rectoverso.importers.obsidian.blocks import ID, Block, bare, find_blocks, has_notes, outside
+from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.derivations import draft_derivations
-from rectoverso.importers.obsidian.markup import Clozes, take_hashtags, to_markdown
+from rectoverso.importers.obsidian.expressions import Expressions
+from rectoverso.importers.obsidian.flashcards import Flashcards
+from rectoverso.importers.obsidian.markup import take_hashtags, to_markdown
 from rectoverso.importers.obsidian.notetypes import Note, NoteTypes
+from rectoverso.importers.obsidian.page import Marked, Page
+from rectoverso.importers.obsidian.repetition import Repetition
 from rectoverso.importers.obsidian.vault import Vault
 
 _TAGS = re.compile(r"\s*Tags ?:(.*)")
@@ -21,39 +26,74 @@ _NUMBERED_CURLY = re.compile(r"(?<![{\\\w])\{c?\d+[:|]")
 _COMMENT = re.compile(r"\s*<!--.*-->\s*")
 
 
+class Plugins:
+    """Those whose cards have no frame, as one vault has set them up."""
+
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self._expressions = Expressions(vault)
+        self._flashcards = Flashcards(vault)
+        self._repetition = Repetition(vault)
+
+    def cards(self, page: Page, is_wanted: bool) -> list[Marked]:
+        """The surest signs come first, and each card takes its lines off the page."""
+        cards = self._expressions.cards(page)
+        is_shared = any(self._flashcards.tag.match(f"#{tag}") for tag in self._repetition.roots)
+        tagged = [] if is_shared else self._flashcards.tagged(page)
+        cards += tagged + self._repetition.cards(page, is_wanted=False)
+        cards += self._flashcards.untagged(page, has_tagged=bool(tagged))
+        return cards or (self._repetition.cards(page, is_wanted) if is_wanted else [])
+
+
 class NoteFile:
     """Its blocks are found first, because those of the whole vault tell what the fields are."""
 
-    def __init__(self, document: Document, vault: Vault) -> None:
+    def __init__(
+        self, document: Document, plugins: Plugins, *, is_sure: bool = False, is_named: bool = False
+    ) -> None:
+        """With both flags, the user has said that this very file holds cards."""
         self.document = document
-        self.vault = vault
+        self.vault = vault = plugins.vault
         self.syntax = vault.syntax(document)
-        self.blocks = find_blocks(document, self.syntax)
+        has_blocks = is_sure or has_notes(document, self.syntax)
+        self.blocks = find_blocks(document, self.syntax) if has_blocks else []
         self._outside = outside(document, self.blocks)
-        self._default_deck = vault.deck(document)
+        self._contexts: dict[tuple[str, ...], str] = {}
+        self._setting_lines: set[int] = set()
         self._decks = list(self._settings(self.syntax.deck))
         written = [vault.tags(document), *(tags for _, tags in self._settings(self.syntax.tags))]
         self._tags = tuple(tag for tags in written for tag in fields.tags_in(tags))
+        framed = (number for block in self.blocks for number in range(block.start, block.end))
+        page = Page(document, {*framed, *self._setting_lines})
+        self.marked = plugins.cards(page, is_sure and is_named and not self.blocks)
+        if self.marked:
+            self._outside = [number for number in self._outside if number not in page.taken]
 
     def read(self, types: NoteTypes) -> None:
-        document = self.document
+        document, default_deck = self.document, self.vault.deck(self.document)
         frozen = dict(self._frozen(types))
-        cards = [(block.start, self._card(block, types, frozen)) for block in self.blocks]
-        cards += draft_derivations(
-            document, self._outside, lambda part, line: to_markdown(part, document, line, Clozes())
-        )
-        for line, card in sorted(cards, key=lambda placed: placed[0]):
+        framed = filter(None, (self._unframed(block, types, frozen) for block in self.blocks))
+        cards = [(m.line, m.deck, self._card(m)) for m in (*framed, *self.marked)]
+        drafts = draft_derivations(document, self._outside, self._markdown)
+        cards += ((line, "", card) for line, card in drafts)
+        for line, deck, card in sorted(cards, key=lambda placed: placed[0]):
             if card:
                 card = card._replace(
                     tags=tuple(dict.fromkeys(self._tags + card.tags)),
                     source=card.source or document.citation,
                 )
-                document.harvest.add(card, self._deck(line), document.span(line))
+                name = deck_name(deck or self._deck(line) or default_deck)
+                document.harvest.add(
+                    card, Deck(name, lang="", macros=self.vault.macros), document.span(line)
+                )
         self.report_strays()
 
-    def _card(
+    def _markdown(self, written: str, line: int, clozes: Clozes = NO_CLOZES) -> str:
+        return written and to_markdown(written, self.document, self.vault, line, clozes)
+
+    def _unframed(
         self, block: Block, types: NoteTypes, frozen: dict[str, dict[str, str]]
-    ) -> Card | None:
+    ) -> Marked | None:
         document = self.document
         lines, id, tags = _without_ending(block)
         if any(bare(line) == self.syntax.delete for line in lines):
@@ -61,58 +101,70 @@ class NoteFile:
             return None
         note_type, written = types.read(block._replace(lines=lines))
         written = _with_frozen(written, frozen.get(note_type, {}))
+        if not note_type and (
+            len(written) > 1 or self._clozes("", written).occur_in("".join(lines))
+        ):
+            message = "this note names no type, so its fields alone decided what card it is"
+            document.warn("guessed", message, block.start, "put the type on the note's first line")
         clozes = self._clozes(note_type, written)
-        named = []
-        for index, (name, value) in enumerate(written):
-            hides = clozes if index == 0 or fields.role(name) == "cloze" else Clozes()
-            markdown = value and to_markdown(value, document, block.start, hides)
+        return Marked(block.start, written, clozes, fields.is_reversed_type(note_type), id, tags)
+
+    def _card(self, marked: Marked) -> Card | None:
+        named, tags = [], list(marked.tags)
+        for index, (name, value) in enumerate(marked.fields):
+            clozes = marked.clozes if index == 0 or fields.role(name) == "cloze" else NO_CLOZES
+            markdown = self._markdown(value, marked.line, clozes)
             if "#" in markdown and self.vault.switch("Add Obsidian Tags"):
                 markdown, hashtags = take_hashtags(markdown)
                 tags += hashtags
+            if markdown and index == 0 and marked.context:
+                titles = (x for x in marked.context if x.casefold() != value.strip().casefold())
+                markdown = self._context(tuple(titles)) + markdown
             named.append((name, markdown))
-        start = Card(id=text(id), inverted=fields.is_reversed_type(note_type), tags=tuple(tags))
-        card = fields.card_from(named, start, document.harvest, document.span(block.start))
-        if card and not note_type:
-            message = "this note names no type, so its fields alone decided what card it is"
-            document.warn("guessed", message, block.start, "put the type on the note's first line")
-        return card
+        start = Card(id=text(marked.id), inverted=marked.inverted, tags=tuple(tags))
+        return fields.card_from(
+            named, start, self.document.harvest, self.document.span(marked.line)
+        )
+
+    def _context(self, titles: tuple[str, ...]) -> str:
+        """A paragraph in italics, as drafts start with. A first heading often repeats the name."""
+        if titles not in self._contexts:
+            distinct = {title.casefold(): title for title in titles if title and "![" not in title}
+            masked = prose.Masked(self._markdown(" › ".join(distinct.values()), 0))
+            trail = masked.restore(masked.text.replace("*", "")).strip()
+            self._contexts[titles] = f"*{trail}*\n\n" if trail else ""
+        return self._contexts[titles]
 
     def _clozes(self, note_type: str, written: list[tuple[str, str]]) -> Clozes:
         if not fields.is_cloze_type(note_type) and (note_type or len(written) > 1):
-            return Clozes()
+            return NO_CLOZES
         # Beside clozes written out in full, braces and highlights may well be just that.
         first = written[0][1] if written else ""
         is_only_form = not fields.CLOZE.search(first)
         curly = self.vault.switch("CurlyCloze")
         highlights = self.vault.switch("CurlyCloze - Highlights to Clozes")
-        return Clozes(
-            bool(curly or is_only_form or _NUMBERED_CURLY.search(first)),
-            bool(highlights) or (is_only_form and not curly),
-        )
+        forms = {
+            CURLY: curly or is_only_form or _NUMBERED_CURLY.search(first),
+            HIGHLIGHT: highlights or (is_only_form and not curly),
+        }
+        return Clozes(tuple(form for form, hides in forms.items() if hides))
 
-    def _deck(self, line: int) -> Deck:
+    def _deck(self, line: int) -> str:
         """That of the nearest line above that names one, or else of the first."""
-        name = self._decks[max(bisect(self._decks, (line, "")) - 1, 0)][1] if self._decks else ""
-        return Deck(deck_name(name or self._default_deck), lang="", macros=self.vault.macros)
+        return self._decks[max(bisect(self._decks, (line, "")) - 1, 0)][1] if self._decks else ""
 
     def _settings(self, marker: str) -> Iterator[tuple[int, str]]:
         """Each value given under this name, with its line."""
         lines = self.document.lines
-        if marker.casefold() in self.document.front_matter.casefold():
-            for key, value in self.document.settings.items():
-                if key.casefold() == marker.casefold() and value:
-                    yield (
-                        0,
-                        clean(
-                            " ".join(map(str, value) if isinstance(value, list) else [str(value)])
-                        ),
-                    )
+        if values := self.document.setting(marker):
+            yield 0, " ".join(values)
         pattern = re.compile(rf"(?:<!--|%%)?\s*{re.escape(marker)}\s?(?::(.*?))?(?:-->?|%%)?")
         for number in self._outside:
             if marker in lines[number] and (found := pattern.fullmatch(bare(lines[number]))):
                 following = bare("".join(lines[number + 1 : number + 2]))
                 value = (found[1] or "").strip() or following
                 if value and value != self.syntax.begin:
+                    self._setting_lines |= {number, number + (value == following)}
                     yield number, value
 
     def _frozen(self, types: NoteTypes) -> Iterator[tuple[str, dict[str, str]]]:
@@ -127,8 +179,11 @@ class NoteFile:
 
     def report_strays(self) -> None:
         syntax, lines = self.syntax, self.document.lines
+        signs = re.compile(
+            "|".join(map(re.escape, (bare(syntax.end), syntax.delete, syntax.begin_inline, "ID:")))
+        )
         reported = -2
-        for number in self._outside:
+        for number in (number for number in self._outside if signs.search(lines[number])):
             line = bare(lines[number])
             following = "".join(lines[number + 1 : number + 2])
             if line == bare(syntax.end):
@@ -142,8 +197,8 @@ class NoteFile:
             elif (
                 ID.search(lines[number]) and number > reported + 1 and bare(following) != syntax.end
             ):
-                message = f"this id belongs to a note without {syntax.begin} and {syntax.end}"
-                hint = "export such notes from Anki as a package, and import that"
+                message = "this id follows no complete note"
+                hint = "keep the plugin's settings in the vault, or import a package from Anki"
             else:
                 continue
             self.document.leave_out(message, reported := number, hint)

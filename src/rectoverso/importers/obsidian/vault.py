@@ -1,12 +1,14 @@
 """A vault's settings: its markers, its note types, its decks and its macros."""
 
+import os
 import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rectoverso.core import limits
-from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Text
 from rectoverso.importers.document import (
     Document,
@@ -22,8 +24,8 @@ from rectoverso.importers.harvest import Harvest
 from rectoverso.workspace import files
 
 MARK = ".obsidian"
-_SETTINGS = f"{MARK}/plugins/obsidian-to-anki-plugin/data.json"
-_LATEX_SETTINGS = f"{MARK}/plugins/obsidian-latex/data.json"
+TO_ANKI = "obsidian-to-anki-plugin"
+
 _SYNTAX_KEYS = (
     *("Begin Note", "End Note", "Begin Inline Note", "End Inline Note"),
     *("Target Deck Line", "File Tags Line", "Delete Note Line", "Frozen Fields Line"),
@@ -50,7 +52,9 @@ class Vault:
     def __init__(self, folder: Folder, harvest: Harvest) -> None:
         self.folder = folder
         self._harvest = harvest
-        self._data = self._json(_SETTINGS)
+        self._notes: dict[Path, Document] = {}
+        self._data = self.plugin(TO_ANKI)
+        self.is_marked = os.path.isdir(folder.path / MARK)  # noqa: PTH112
         self.has_settings = bool(self._data)
         self._syntax = Syntax._make(
             word(self._data, "settings", "Syntax", key) or default
@@ -61,12 +65,30 @@ class Vault:
             for note_type, names in table(self._data, "fields_dict").items()
             if isinstance(names, list) and names
         }
-        if any(table(self._data, "settings", "CUSTOM_REGEXPS").values()):
-            harvest.leave_out(
-                "notes that only the plugin's custom regular expressions find are not read",
-                Span(files.display_name(folder.path / _SETTINGS)),
-                "export them from Anki as a package, and import that",
-            )
+
+    def settings_path(self, plugin: str) -> Path:
+        return self.folder.path / MARK / "plugins" / plugin / "data.json"
+
+    def plugin(self, name: str) -> Any:
+        """Its settings, if the vault has them."""
+        path = self.settings_path(name)
+        return read_json(read_text(path)) if self.folder.holds(path) else None
+
+    def note(self, name: str, near: Document) -> Document | None:
+        """The note that a link names."""
+        file = f"{name.strip().removesuffix('.md')}.md"
+        paths = (near.path.parent / file, *self.folder.named(file))
+        if not name or not (path := next(filter(self.folder.holds, paths), None)):
+            return None
+        if path not in self._notes:
+            self._notes[path] = Document(files.real(path), self.folder, self._harvest)
+        return None if is_drawing(self._notes[path]) else self._notes[path]
+
+    def matches(self, document: Document, patterns: Iterable[str]) -> bool:
+        """Whether the note is in one of these folders, or fits one of these globs."""
+        path = "/" + clean(document.path.relative_to(self.folder.path).as_posix())
+        globs = (f"/{pattern.strip('/')}".replace("/**/", "*/") for pattern in patterns)
+        return any(fnmatchcase(path, glob) or path.startswith(f"{glob}/") for glob in globs)
 
     def syntax(self, document: Document) -> Syntax:
         """A note that comes without its vault may still show how its markers were renamed."""
@@ -92,7 +114,7 @@ class Vault:
 
     @cached_property
     def macros(self) -> Text | None:
-        name = word(self._json(_LATEX_SETTINGS), "preamblePath") or "preamble.sty"
+        name = word(self.plugin("obsidian-latex"), "preamblePath") or "preamble.sty"
         for path in filter(self.folder.holds, self.folder.named(name)):
             data = read_text(path, limits.PREAMBLE_BYTES).text.encode()
             return Text(rf"\input{{{self._harvest.attach('preamble.sty', data)}}}")
@@ -104,6 +126,7 @@ class Vault:
         values = (word(self._data, "settings", setting, clean(f.as_posix())) for f in folders)
         return list(filter(None, values))
 
-    def _json(self, name: str) -> Any:
-        path = self.folder.path / Path(name)
-        return read_json(read_text(path)) if self.folder.holds(path) else None
+
+def is_drawing(document: Document) -> bool:
+    """Excalidraw stores its drawings as notes."""
+    return "excalidraw-plugin" in document.front_matter

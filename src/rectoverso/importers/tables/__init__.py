@@ -1,0 +1,1 @@
+"""Tables of cards: CSV, TSV, Anki's text export and spreadsheets."""
