@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
 from anki.decks import DeckId
+from anki.errors import CardTypeError, InvalidInput, TemplateError
 from anki.import_export_pb2 import IMPORT_ANKI_PACKAGE_UPDATE_CONDITION_NEVER
 from anki.models import NotetypeId
 
@@ -82,7 +83,10 @@ def add(
             archive.writestr("media", "{}")
         never = ImportAnkiPackageOptions(update_notes=IMPORT_ANKI_PACKAGE_UPDATE_CONDITION_NEVER)
         request = ImportAnkiPackageRequest(package_path=str(path), options=never)
-        step.run(collection.import_anki_package, request)
+        try:
+            step.run(collection.import_anki_package, request)
+        except (CardTypeError, TemplateError, InvalidInput) as failure:
+            raise Refusal("damaged") from failure
     collection.models._clear_cache()
     for key, value in options.items():
         if value is None:

@@ -26,9 +26,8 @@ class MergedText(NamedTuple):
 
 def merge_text(held: HeldNote, given: Note, record: Record, receipt: Receipt | None) -> MergedText:
     merged = MergedText(list(given.fields), [], [])
-    for index, (mine, theirs) in enumerate(zip(held.fields, given.fields, strict=True)):
-        if mine == theirs or index - len(given.fields) in _ID_AND_KEY or normalized(mine) == theirs:
-            continue
+    for index in _differing(held, given):
+        mine, theirs = held.fields[index], given.fields[index]
         former = record.former_checksums.get(str(index), ())
         was_the_authors = (mine_now := checksum(mine)) in former
         if receipt and receipt.checksums:
@@ -55,6 +54,11 @@ def merge_text(held: HeldNote, given: Note, record: Record, receipt: Receipt | N
     return merged
 
 
+def replace_text(held: HeldNote, given: Note) -> MergedText:
+    """For a note that comes from another project, whose history says nothing of it."""
+    return MergedText(given.fields, [], _differing(held, given))
+
+
 def checksums_to_keep(id: int, given: Note, record: Record) -> str:
     if record.is_past_whole and id == given.id and not record.former_checksums:
         return ""
@@ -78,3 +82,14 @@ def learners_tags(
 def tag_key(tag: str) -> str:
     """Equal for two tags that Anki takes for one."""
     return "::".join(part or "blank" for part in normalized(tag).casefold().split("::"))
+
+
+def _differing(held: HeldNote, given: Note) -> list[int]:
+    """Without `Id` and `Key`, which are always the author's."""
+    pairs = enumerate(zip(held.fields, given.fields, strict=True))
+    return [
+        index
+        for index, (mine, theirs) in pairs
+        if mine != theirs and normalized(mine) != theirs
+        if index - len(given.fields) not in _ID_AND_KEY
+    ]

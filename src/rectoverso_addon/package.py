@@ -22,6 +22,7 @@ STANDARD, CLOZE = 1798761600100, 1798761600200
 _SIZES = {STANDARD: (12, 2), CLOZE: (9, 1)}  # fields, templates
 _MEDIA_NAME = re.compile(r"rv-[a-z0-9][a-z0-9.-]{0,100}")
 _CLOCK_SLACK = 600
+_MOST_ID = 2**53
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _VALUE_FAULTS = (ValueError, LookupError, TypeError, AttributeError, OverflowError, sqlite3.Error)
 
@@ -167,6 +168,7 @@ def _database(data: bytes) -> Iterator[sqlite3.Connection]:
 def _notes(database: sqlite3.Connection) -> dict[str, Note]:
     cards: dict[int, dict[int, Card]] = {}
     for id, note, ordinal, due in database.execute("SELECT id, nid, ord, due FROM cards"):
+        _require(0 < id < _MOST_ID and 0 < note < _MOST_ID and 0 <= due < 2**31)
         cards.setdefault(note, {})[int(ordinal)] = Card(int(id), int(due))
     notes = {}
     query = "SELECT id, guid, mid, mod, flds, tags FROM notes"
@@ -175,6 +177,7 @@ def _notes(database: sqlite3.Connection) -> dict[str, Note]:
         field_count, templates = _SIZES[type]
         most = limits.CARDS_IN_A_NOTE if type == CLOZE else templates
         _require(len(fields) == field_count and 0 <= min(own) <= max(own) < most)
+        _require(0 <= stamp < _MOST_ID)
         notes[guid] = Note(int(id), type, int(stamp), fields, str.split(tags), own)
     return notes
 

@@ -60,7 +60,11 @@ def plan(
         elif not (adopt or is_own(note)):
             outcome.foreign.append(record.id)
         elif given:
-            targets.append(_target(collection, note, given, record, receipt, outcome))
+            if is_own(note):
+                text = merging.merge_text(note, given, record, receipt)
+            else:
+                text = merging.replace_text(note, given)
+            targets.append(_target(collection, note, given, record, receipt, text, outcome))
         else:
             tags = _with_mark(note.tags, REMOVED_TAG)
             targets.append(Target(note, record, receipt, note.fields, tags, set(), []))
@@ -79,9 +83,10 @@ def _target(
     given: Note,
     record: Record,
     receipt: Receipt | None,
+    text: merging.MergedText,
     outcome: Outcome,
 ) -> Target:
-    fields, kept, replaced = merging.merge_text(held, given, record, receipt)
+    fields, kept, replaced = text
     if replaced:
         names = collection.get_note(held.id).keys()
         outcome.replaced += (Replaced(record.id, names[i], held.fields[i]) for i in replaced)

@@ -62,7 +62,7 @@ PHRASES = {
     "retyped_list": (
         "To update these, give them a Rectoverso type with Browse → Notes → Change Note Type:",
         "Pour les mettre à jour, donnez-leur un type Rectoverso par Parcourir → Notes → "
-        "Modifier le type de note :",
+        "Modifier le type de la note :",
     ),
     "foreign_list": (
         "To let this project take these over, open its package with File → Import:",
@@ -101,7 +101,7 @@ PHRASES = {
         "For remarks of your own, write in the field Bonus.",
         "Des champs ou des types de carte du type de note « {name} » ont été ajoutés, retirés ou "
         "déplacés : Anki ne peut plus mettre ses notes à jour. Rétablissez-les dans Outils → "
-        "Gérer les types de notes, puis réessayez. Pour vos remarques, écrivez dans le champ "
+        "Gérer les types de note, puis réessayez. Pour vos remarques, écrivez dans le champ "
         "Bonus.",
     ),
     "failed": ("The update failed: {reason}", "La mise à jour a échoué : {reason}"),
