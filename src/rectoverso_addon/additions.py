@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
 from anki.decks import DeckId
-from anki.errors import CardTypeError, InvalidInput, TemplateError
+from anki.errors import BackendError, BackendIOError, DBError
 from anki.import_export_pb2 import IMPORT_ANKI_PACKAGE_UPDATE_CONDITION_NEVER
 from anki.models import NotetypeId
 
@@ -85,7 +85,9 @@ def add(
         request = ImportAnkiPackageRequest(package_path=str(path), options=never)
         try:
             step.run(collection.import_anki_package, request)
-        except (CardTypeError, TemplateError, InvalidInput) as failure:
+        except (BackendIOError, DBError):
+            raise
+        except BackendError as failure:  # only Anki can judge a note type
             raise Refusal("damaged") from failure
     collection.models._clear_cache()
     for key, value in options.items():

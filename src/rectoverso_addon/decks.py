@@ -1,6 +1,6 @@
 """The author's decks in the learner's collection, who may have renamed them or moved cards out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -27,9 +27,7 @@ class Decks:
         self._by_id: dict[DeckId, DeckDict] = {d["id"]: d for d in step.collection.decks.all()}
         self._by_name = {_key(deck["name"]): deck for deck in self._by_id.values()}
         self._known = {name: entry for name, entry in known.items() if entry[0] in self._by_id}
-
-    def _name_of(self, id: DeckId) -> str:
-        return str(self._by_id[id]["name"])
+        self._decided: dict[object, bool] = {}
 
     def ensure(self, name: str, model: DeckId | None = None) -> DeckId:
         """A new deck takes the options of `model`, which its cards come from."""
@@ -52,24 +50,20 @@ class Decks:
         base = receipt.deck if receipt else ""
         if base == record.deck or not (base or record.former_decks):
             return False
-        target = self._find(record.deck)
-        if card.home not in self._by_id or (target and target["id"] == card.home):
-            return False
         # With one change since the receipt, no other deck can have been the author's meanwhile.
         is_exact = receipt and base and record.revision <= receipt.revision + 1
-        home = self._by_id[card.home]
-        if not base and "" in record.former_decks:
-            # Nothing kept the former decks' names. One made by hand starts folded; none imported.
-            return not home["browserCollapsed"]
-        formers = [base] if is_exact else [base, *record.former_decks]
-        return any(self.is_in(card, name, record.deck) for name in formers)
+        formers = (base,) if is_exact else (*filter(None, [base]), *record.former_decks)
+        case = card.home, record.deck, formers, bool(base)
+        if case not in self._decided:
+            self._decided[case] = self._is_former(*case)
+        return self._decided[case]
 
-    def is_in(self, card: HeldCard, former: str, present: str) -> bool:
+    def is_in(self, home: DeckId, former: str, present: str) -> bool:
         """False too if the learner renamed the former deck, other than along with the present."""
         kin = set(with_parents(_key(present)))
         shared = max((name for name in with_parents(former) if _key(name) in kin), default="")
         expected = (shared and self._local_name(shared)) + former[len(shared) :]
-        return _key(expected) == _key(self._name_of(card.home))
+        return _key(expected) == _key(self._name_of(home))
 
     def move(self, moves: Mapping[HeldCard, str]) -> None:
         cards: dict[DeckId, list[HeldCard]] = {}
@@ -120,6 +114,19 @@ class Decks:
     @property
     def receipts(self) -> dict[str, list[Any]]:
         return self._known
+
+    def _is_former(
+        self, home: DeckId, present: str, formers: Sequence[str], has_receipt: bool
+    ) -> bool:
+        if home not in self._by_id or self._find(present) is self._by_id[home]:
+            return False
+        if "" in formers and not has_receipt:
+            # Nothing kept their names. A deck made by hand starts folded; an imported one does not.
+            return not self._by_id[home]["browserCollapsed"]
+        return any(self.is_in(home, name, present) for name in formers)
+
+    def _name_of(self, id: DeckId) -> str:
+        return str(self._by_id[id]["name"])
 
     def _find(self, name: str) -> DeckDict | None:
         if entry := self._known.get(_key(name)):

@@ -29,12 +29,18 @@ class HeldNote(NamedTuple):
     cards: list[HeldCard]
 
 
+def held_ids(collection: Collection, guids: Container[str]) -> dict[int, str]:
+    """Each note's GUID by its id: a GUID may occur twice."""
+    assert collection.db
+    return {
+        id: guid for id, guid in collection.db.all("SELECT id, guid FROM notes") if guid in guids
+    }
+
+
 def held_notes(collection: Collection, guids: Container[str]) -> list[HeldNote]:
-    """A GUID may occur twice."""
     database = collection.db
     assert database
-    ids = [id for id, guid in database.all("SELECT id, guid FROM notes") if guid in guids]
-    listed = ",".join(map(str, ids))
+    listed = ",".join(map(str, held_ids(collection, guids)))
     notes = {
         id: HeldNote(id, guid, type, stamp, fields.split("\x1f"), tags.split(), [])
         for id, guid, type, stamp, fields, tags in database.all(

@@ -31,6 +31,8 @@ class Record(NamedTuple):
     former_checksums: Mapping[str, Sequence[str]] = {}
     """Of each field's earlier texts, by its index."""
     is_past_whole: bool = False
+    has_history: bool = False
+    """Whether later packages will list this one's texts and tags among the former ones."""
 
 
 def parse_manifest(read: Callable[[str], bytes]) -> tuple[str, dict[str, Record]]:
@@ -91,6 +93,7 @@ def _second_format(release: int, lock: str) -> Iterator[tuple[str, Record]]:
             [str(tag) for tag in extra.get("tags", ())],
             {index: list(sums) for index, sums in extra.get("former_checksums", {}).items()},
             "partial" not in extra,
+            has_history=True,
         )
         yield _name(guid), record
 

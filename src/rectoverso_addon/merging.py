@@ -13,7 +13,7 @@ DROPPED_TAG = "rectoverso::dropped-card"
 """Apart from the other, since deleting what a tag finds deletes whole notes."""
 RETIREMENT_TAGS = {REMOVED_TAG, DROPPED_TAG}
 _NEVER_THE_AUTHORS = {"marked", "leech", *RETIREMENT_TAGS}
-_ID_AND_KEY = (-4, -3)
+_ID, _KEY = -4, -3
 
 
 class MergedText(NamedTuple):
@@ -27,30 +27,27 @@ class MergedText(NamedTuple):
 def merge_text(held: HeldNote, given: Note, record: Record, receipt: Receipt | None) -> MergedText:
     merged = MergedText(list(given.fields), [], [])
     for index in _differing(held, given):
-        mine, theirs = held.fields[index], given.fields[index]
+        mine, theirs = checksum(held.fields[index]), checksum(given.fields[index])
         former = record.former_checksums.get(str(index), ())
-        was_the_authors = (mine_now := checksum(mine)) in former
-        if receipt and receipt.checksums:
-            base = receipt.checksums.split(",")[index]
-            is_corrected = checksum(theirs) != base
+        if receipt and receipt.texts:
+            base = receipt.texts.split(",")[index]
+            is_corrected = not _starts(theirs, base) or any(_starts(each, base) for each in former)
             # An older text of the author's is the learner's choice, unless the receipt may have
             # missed a change and its reversal.
             may_be_missed = bool(mine) and record.revision > receipt.revision + 1
-            is_edited = mine_now != base and not (
-                was_the_authors and (is_corrected or may_be_missed)
-            )
+            is_edited = mine != base and not (mine in former and (is_corrected or may_be_missed))
         elif record.is_past_whole and held.id == given.id:
-            is_corrected, is_edited = bool(former), not was_the_authors
+            is_corrected, is_edited = bool(former), mine not in former
         else:
             # In the first release, a note's id is the time of the package that brought it.
             arrival = held.id // 1000
             is_corrected = given.stamp > min(arrival, held.stamp)
-            is_edited = not was_the_authors and (held.stamp > arrival or not is_corrected)
+            is_edited = mine not in former and (held.stamp > arrival or not is_corrected)
         if is_edited and is_corrected:
             merged.replaced.append(index)
         elif is_edited:
             merged.kept.append(index)
-            merged.fields[index] = mine
+            merged.fields[index] = held.fields[index]
     return merged
 
 
@@ -59,10 +56,18 @@ def replace_text(held: HeldNote, given: Note) -> MergedText:
     return MergedText(given.fields, [], _differing(held, given))
 
 
-def checksums_to_keep(id: int, given: Note, record: Record) -> str:
-    if record.is_past_whole and id == given.id and not record.former_checksums:
-        return ""
-    return ",".join(map(checksum, given.fields))
+def texts_received(given: Note, record: Record) -> str:
+    """For a receipt: of each field's checksum, enough to find it again in the note's history."""
+    checksums = [checksum(text) for text in given.fields]
+    checksums[_ID], checksums[_KEY] = "", ""
+    if not record.has_history:
+        return ",".join(checksums)
+    starts = [each[:2] for each in checksums]
+    for index in range(len(starts)) if record.former_checksums else ():
+        for former in record.former_checksums.get(str(index), ()):
+            if former[:2] == starts[index]:
+                starts[index] = checksums[index]
+    return ",".join(starts)
 
 
 def authors_tags(given: Note) -> list[str]:
@@ -91,5 +96,9 @@ def _differing(held: HeldNote, given: Note) -> list[int]:
         index
         for index, (mine, theirs) in pairs
         if mine != theirs and normalized(mine) != theirs
-        if index - len(given.fields) not in _ID_AND_KEY
+        if index - len(given.fields) not in (_ID, _KEY)
     ]
+
+
+def _starts(checksum: str, start: str) -> bool:
+    return checksum.startswith(start) if start else not checksum

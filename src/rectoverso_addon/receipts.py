@@ -25,8 +25,8 @@ class Receipt(NamedTuple):
     """The author's name for it. Empty for a note first met as removed."""
     tags: str | None
     """Those that the author gave, and that the learner did not have already; None if unknown."""
-    checksums: str
-    """Of the author's fields. Empty while these never changed, which the package can tell."""
+    texts: str
+    """The start of the checksum of each of the author's fields, joined by commas."""
 
 
 class Receipts(NamedTuple):
@@ -48,7 +48,7 @@ def unpack(stored: Any) -> Receipts:
 
 
 def pack(receipts: Receipts) -> dict[str, Any]:
-    # In columns, and with ids as differences, ten thousand notes come to a few kilobytes.
+    # In columns, and with ids as differences, a note comes to a few bytes.
     ids = sorted(receipts.notes)
     steps = [after - before for before, after in pairwise([0, *ids])]
     columns = list(zip(*(receipts.notes[id] for id in ids), strict=True))

@@ -1,7 +1,6 @@
 """Many operations on a collection as one step of Undo, which happens whole or not at all."""
 
 from collections.abc import Callable
-from types import TracebackType
 from typing import TypeVar
 
 from anki.collection import Collection, OpChanges
@@ -10,27 +9,34 @@ _Result = TypeVar("_Result")
 
 
 class Step:
-    def __init__(self, collection: Collection, name: str, prepare: Callable[[], object]) -> None:
-        """Until a first operation, `prepare` is not called and Undo is left as it is."""
-        self.collection = collection
+    """Until a first operation, Undo is left as it is."""
+
+    def __init__(self, collection: Collection, name: str) -> None:
+        self.collection, self._name = collection, name
         self.changes = OpChanges()
-        self._name, self._prepare = name, prepare
         self._entry: int | None = None
 
     def run(self, operation: Callable[..., _Result], *values: object, **named: object) -> _Result:
         if self._entry is None:
-            self._prepare()
             self._entry = self.collection.add_custom_undo_entry(self._name)
         result = operation(*values, **named)
         # At once, since Anki keeps only thirty steps.
         self.changes = self.collection.merge_undo_entries(self._entry)
         return result
 
-    def __enter__(self) -> "Step":
-        return self
 
-    def __exit__(
-        self, kind: type | None, failure: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        if failure and self._entry and self.collection.undo_status().undo == self._name:
-            self.collection.undo()
+def as_one_step(collection: Collection, name: str, work: Callable[[Step], None]) -> OpChanges:
+    database, step = collection.db, Step(collection, name)
+    assert database
+
+    def attempt() -> None:
+        try:
+            work(step)
+        except BaseException:
+            # Any write empties the queue of Undo, which must not hold what is rolled back.
+            database.execute("UPDATE col SET id = id")
+            collection.models._clear_cache()
+            raise
+
+    database.transact(attempt)
+    return step.changes

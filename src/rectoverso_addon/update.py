@@ -1,23 +1,26 @@
 """Bring a collection to match packages, as one step of Undo. This needs no window."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
 from anki.collection import Collection, OpChanges
 from anki.decks import DeckId
+from anki.notes import Note
 
 from . import additions, merging
 from .additions import Addition
 from .decks import Decks
-from .holdings import HeldCard, held_notes
+from .holdings import HeldCard, held_ids, held_notes
+from .manifest import Record
 from .merging import tag_key
 from .outcome import Outcome
 from .package import Package, by_project
 from .planning import Plan, Target, plan
 from .receipts import CONFIG_KEY, Receipt, Receipts, pack, unpack
 from .retirement import retire_and_wake
-from .step import Step
+from .step import Step, as_one_step
 from .wording import Refusal
 
 _Moves = dict[HeldCard, str]
@@ -45,23 +48,23 @@ def update(
     """
     before = unpack(collection.get_config(CONFIG_KEY))
     plans = [plan(collection, package, before.notes, adopt) for package in by_project(packages)]
+    due = [each for each in plans if not each.outcome.is_older]
 
-    def back_up() -> None:
-        """At Anki's own interval, and always before a text of the learner's is replaced."""
-        backups.mkdir(parents=True, exist_ok=True)
-        force = any(each.outcome.replaced for each in plans)
-        collection.create_backup(backup_folder=str(backups), force=force, wait_for_completion=force)
+    # At Anki's own interval, and always before a text of the learner's is replaced.
+    force = any(each.outcome.replaced for each in due)
+    backups.mkdir(parents=True, exist_ok=True)
+    collection.create_backup(backup_folder=str(backups), force=force, wait_for_completion=force)
 
-    receipts = Receipts(dict(before.notes), dict(before.decks))
-    with Step(collection, undo_name, back_up) as step:
-        for each in plans:
-            if not each.outcome.is_older:
-                _apply(step, each, receipts)
+    def work(step: Step) -> None:
+        receipts = Receipts(dict(before.notes), dict(before.decks))
+        for each in due:
+            _apply(step, each, receipts)
         if receipts != before:
             for deleted in receipts.notes.keys() - set(collection.find_notes("")):
                 del receipts.notes[deleted]
             step.run(collection.set_config, CONFIG_KEY, pack(receipts), undoable=True)
-    return Result([each.outcome for each in plans], step.changes)
+
+    return Result([each.outcome for each in plans], as_one_step(collection, undo_name, work))
 
 
 def _apply(step: Step, plan: Plan, receipts: Receipts) -> None:
@@ -103,7 +106,7 @@ def _moves(targets: list[Target], decks: Decks) -> _Moves:
         last = (target.receipt and target.receipt.deck) or target.record.deck
         for card in target.held.cards:
             name, *others = destinations.get(card.home, {None})
-            if name and not others and decks.is_in(card, last, name):
+            if name and not others and decks.is_in(card.home, last, name):
                 moves[card] = name
     return moves
 
@@ -145,13 +148,17 @@ def _cards_of_others(collection: Collection, plan: Plan) -> int:
 
 def _edit(step: Step, targets: list[Target]) -> int:
     """Return how many notes changed, other than by being retired."""
+    samples: dict[int, Note] = {}
     notes, count = [], 0
     for held, _, _, fields, tags, *_ in targets:
         retagged = (
             set() if tags == held.tags else {*map(tag_key, tags)} ^ {*map(tag_key, held.tags)}
         )
         if fields != held.fields or retagged:
-            notes.append(note := step.collection.get_note(held.id))
+            # Much quicker than to load each note.
+            samples[held.type] = samples.get(held.type) or step.collection.get_note(held.id)
+            notes.append(note := copy(samples[held.type]))
+            note.id, note.guid, note.mod = held.id, held.guid, held.stamp
             note.fields, note.tags = fields, tags
             count += fields != held.fields or bool(retagged - merging.RETIREMENT_TAGS)
     if notes:
@@ -162,19 +169,20 @@ def _edit(step: Step, targets: list[Target]) -> int:
 def _receipts(collection: Collection, plan: Plan, moves: _Moves) -> Iterator[tuple[int, Receipt]]:
     package = plan.package
 
-    def receipt(id: int, guid: str, tags: list[str]) -> Receipt:
-        record = package.records[guid]
-        checksums = merging.checksums_to_keep(id, package.notes[guid], record)
-        rest = record.revision, record.deck, " ".join(tags), checksums
-        return Receipt(package.namespace, record.version, *rest)
+    def receipt(record: Record, deck: str, tags: str | None, texts: str) -> Receipt:
+        return Receipt(package.namespace, record.version, record.revision, deck, tags, texts)
 
-    for held in held_notes(collection, plan.new) if plan.new else ():  # Anki may change an id
-        yield held.id, receipt(held.id, held.guid, merging.authors_tags(plan.new[held.guid]))
+    def received(guid: str, tags: list[str]) -> Receipt:
+        record = package.records[guid]
+        texts = merging.texts_received(package.notes[guid], record)
+        return receipt(record, record.deck, " ".join(tags), texts)
+
+    for id, guid in held_ids(collection, plan.new).items():  # Anki may have changed an id
+        yield id, received(guid, merging.authors_tags(plan.new[guid]))
     for held, record, last, *_, tags_given in plan.targets:
-        if not record.is_removed:
-            yield held.id, receipt(held.id, held.guid, tags_given)
-            continue
-        deck, tags, checksums = (last.deck, last.tags, last.checksums) if last else ("", None, "")
-        deck = next((moves[card] for card in held.cards if card in moves), deck)
-        rest = record.revision, deck, tags, checksums
-        yield held.id, Receipt(package.namespace, record.version, *rest)
+        if record.is_removed:
+            deck, tags, texts = (last.deck, last.tags, last.texts) if last else ("", None, "")
+            deck = next((moves[card] for card in held.cards if card in moves), deck)
+            yield held.id, receipt(record, deck, tags, texts)
+        else:
+            yield held.id, received(held.guid, tags_given)

@@ -66,6 +66,7 @@ def test_a_template_that_is_broken_or_makes_cards_for_others_changes_nothing(
     other = other_project(author, "{id: b, recto: B, verso: B}")
     with pytest.raises(Refusal, match="damaged"):
         apply(learner, tampered(other, models=change))
+    assert not learner.collection.undo_status().undo
     assert snapshot(learner) == before
 
 

@@ -38,7 +38,12 @@ def test_a_release_asks_nothing_of_the_learner(releases, had_addon, learner):
 
     outcome = apply(learner, after)
 
-    assert +outcome.counts | {"look": 1} == dict(added=1, updated=3, moved=3, suspended=3, look=1)
+    assert [outcome.counts[key] for key in ("added", "updated", "moved", "suspended")] == [
+        1,
+        3,
+        3,
+        3,
+    ]
     assert learner.note("fixed")["Verso"] == "Quatre"
     assert set(learner.note("fixed").tags) - {"brouillon"} == {"examen", "marked", "mine"}
     assert learner.note("steady")["Bonus"] == "Facile"

@@ -118,8 +118,12 @@ def test_following_a_deck_in_french(author, base, site):
         assert "1 note modifiée" in read_report(anki, "Fermer")
 
         site.pages["/decks.apkg"] = lambda request: request.answer(503)
-        anki.run("aqt.gui_hooks.profile_did_open(); choose('Chercher les mises à jour')")
-        assert "injoignable" in read_report(anki, "Fermer")  # the only one: a start says nothing
+        site.requests.clear()
+        anki.run("aqt.gui_hooks.profile_did_open()")
+        anki.wait("import threading; not any('download' in t.name for t in threading.enumerate())")
+        assert (site.requests, anki.run("dialogs('Report')")) == (["/decks.apkg"], [])
+        anki.run("choose('Chercher les mises à jour')")
+        assert "injoignable" in read_report(anki, "Fermer")
 
         anki.run("choose('Suivre un paquet…'); (dialog,) = dialogs('FollowDialog')")
         anki.run("dialog.listing.setCurrentRow(0); press(dialog, 'Ne plus suivre')")
