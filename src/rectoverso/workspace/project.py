@@ -140,10 +140,10 @@ def _walk(top: Path, root: Path, is_asked_for: bool = False) -> list[Path]:
         visited.add(folder)
         folders[:] = [f for f in folders if not f.startswith(".") and f != "node_modules"]
         found += [folder / n for n in names if n.lower().endswith(_SUFFIXES) and n[0] != "."]
-    return sorted(found, key=_natural_order)
+    return sorted(found, key=natural_order)
 
 
-def _natural_order(path: Path) -> tuple[list[str], Path]:
+def natural_order(path: Path) -> tuple[list[str], Path]:
     """Chapter 2 comes before chapter 10, whatever the system and the locale."""
     parts = (unicodedata.normalize("NFKD", part).casefold() for part in path.with_suffix("").parts)
     return [re.sub("[0-9]+", lambda n: n[0].zfill(12), part) for part in parts], path
