@@ -7,8 +7,8 @@ import pytest
 from support import visible
 
 import rectoverso
-from rectoverso.anki.ledger import Record
 from rectoverso.anki.reader import MANIFEST
+from rectoverso.anki.record import Record
 from rectoverso.anki.searches import searches_for
 
 

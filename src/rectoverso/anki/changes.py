@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.history import Baseline
-from rectoverso.anki.ledger import Record, same_deck
+from rectoverso.anki.ledger import same_deck
+from rectoverso.anki.record import Record
 from rectoverso.core import clozes, variants
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
 from rectoverso.core.model import Note

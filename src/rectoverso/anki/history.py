@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from rectoverso.anki import lockfile
-from rectoverso.anki.ledger import Ledger, Record, Stamp, merge, with_ids_of
+from rectoverso.anki.ledger import Ledger, Stamp, merge, with_ids_of
 from rectoverso.anki.manifest import Published, open_package, read_package
 from rectoverso.anki.reader import StoredNote
+from rectoverso.anki.record import Record
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import Diagnostic, InputError, Span, warning
 from rectoverso.workspace import files

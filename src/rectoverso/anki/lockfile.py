@@ -6,9 +6,12 @@ merge leaves, conflict markers included, reads as the history of both sides.
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
+from json.encoder import encode_basestring as _quoted
 from typing import Any, NamedTuple
 
-from rectoverso.anki.ledger import NO_PAST, Ledger, Past, Record, Stamp, add_record, add_stamp
+from rectoverso.anki.ledger import Ledger, Stamp, add_record, add_stamp
+from rectoverso.anki.record import NO_PAST, Cards, Past, Record
 from rectoverso.core.resources import template
 
 FORMAT = 2
@@ -77,12 +80,9 @@ class Reader:
         if list(map(type, row)) != _COLUMNS:
             raise ValueError(line)
         more = row.pop()
+        tags = _texts(more.pop("tags")) if "tags" in more else ()
         # Most notes have the same deck and tags as many others.
-        row[1] = self._shared.setdefault(row[1], row[1])
-        row[10] = _cards(row[10])
-        if not more:
-            return Record(*row, line=line)  # type: ignore[misc]
-        tags = _texts(more.pop("tags", ()))
+        row[1], row[10] = self._shared.setdefault(row[1], row[1]), _cards(row[10])
         row += bool(more.pop("cloze", False)), bool(more.pop("removed", False))
         row += self._shared.setdefault(tags, tags), _past(more) if more else NO_PAST, line
         return Record._make(row)
@@ -107,23 +107,32 @@ def _opening(namespace: str, ledger: Ledger) -> Iterator[str]:
 
 
 def _line(record: Record) -> str:
-    more: dict[str, Any] = {
-        "cloze": record.is_cloze,
-        "removed": record.is_removed,
-        "tags": record.tags,
+    """Written out, since a JSON encoder takes longer to start than to write so short a value."""
+    id, deck, guid, stamp, revised, revision, digest, checksums, key, note_id, cards = record[:11]
+    pairs = ",".join([f"[{ordinal},{card_id}]" for ordinal, card_id in cards])
+    return (
+        f"[{_quoted(id)},{_quoted(deck)},{_quoted(guid)},{stamp},{revised},{revision},"
+        f"{_quoted(digest)},{_quoted(checksums)},{_quoted(key)},{note_id},[{pairs}],"
+        f"{_more(record.is_cloze, record.is_removed, record.tags, record.past)}]"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _more(is_cloze: bool, is_removed: bool, tags: tuple[str, ...], past: Past) -> str:
+    checksums: dict[int, list[str]] = {}
+    for field, checksum in past.checksums:
+        checksums.setdefault(field, []).append(checksum)
+    more = {
+        "cloze": is_cloze,
+        "removed": is_removed,
+        "tags": tags,
+        "former_decks": past.decks,
+        "former_keys": past.keys,
+        "former_cards": past.cards,
+        "former_checksums": checksums,
+        "partial": past.is_partial,
     }
-    if (past := record.past) != NO_PAST:
-        checksums: dict[int, list[str]] = {}
-        for field, checksum in past.checksums:
-            checksums.setdefault(field, []).append(checksum)
-        more |= {
-            "former_decks": past.decks,
-            "former_keys": past.keys,
-            "former_cards": past.cards,
-            "former_checksums": checksums,
-            "partial": past.is_partial,
-        }
-    return _encode([*record[:11], {name: value for name, value in more.items() if value}])
+    return _encode({name: value for name, value in more.items() if value})
 
 
 def _past(more: dict[str, Any]) -> Past:
@@ -137,7 +146,7 @@ def _past(more: dict[str, Any]) -> Past:
     )
 
 
-def _cards(pairs: list[Any]) -> tuple[tuple[int, int], ...]:
+def _cards(pairs: list[Any]) -> Cards:
     return tuple([(int(ordinal), int(id)) for ordinal, id in pairs])
 
 

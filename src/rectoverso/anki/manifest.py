@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rectoverso.anki import lockfile, notetypes
-from rectoverso.anki.ledger import Ledger, Past, Record, Stamp
+from rectoverso.anki.ledger import Ledger, Stamp
 from rectoverso.anki.reader import MANIFEST, StoredNote, StoredPackage
+from rectoverso.anki.record import Cards, Past, Record
 from rectoverso.core.diagnostic import InputError
 from rectoverso.workspace import files
 from rectoverso.workspace.project import LOCK
@@ -129,5 +130,5 @@ def _content(note: StoredNote) -> list[str]:
     return list(note.fields.values())[: len(kind.content_fields)] if kind else []
 
 
-def _cards(note: StoredNote) -> tuple[tuple[int, int], ...]:
+def _cards(note: StoredNote) -> Cards:
     return tuple(zip(note.ordinals, note.card_ids, strict=True))

@@ -5,7 +5,9 @@ from functools import cached_property
 
 from rectoverso.anki import ledger, lockfile, manifest, notetypes
 from rectoverso.anki.history import History
-from rectoverso.anki.ledger import Ledger, Record, top_level
+from rectoverso.anki.ledger import Ledger, top_level
+from rectoverso.anki.numbering import Numbering
+from rectoverso.anki.record import Record
 from rectoverso.anki.searches import Description, Searches, searches_for, to_html
 from rectoverso.core.model import DeckInfo, Note
 from rectoverso.core.phrases import words
@@ -27,17 +29,21 @@ class Release:
         self._elsewhere = elsewhere or ()
         before = history.ledger
         self._next = max(history.now, before.release + 1)
+        earlier = dict(before.records)
+        for guid in history.foreign.difference(note.guid for note in notes):
+            del earlier[guid]
+        newcomer = next((note.guid for note in notes if note.guid not in earlier), "")
+        ids = Numbering(earlier.values(), self._next, newcomer)
+        earlier |= {record.guid: record for record in ids.renumbered()}
         records = {
             note.guid: ledger.stamp_note(
-                note, before.records.get(note.guid), history.now, self._next
+                note, earlier.pop(note.guid, None), history.now, self._next, ids
             )
             for note in notes
         }
-        for guid, record in before.records.items():
-            if guid not in records and guid not in history.foreign:
-                is_gone = elsewhere is None and not record.is_removed
-                records[guid] = record.revise(self._next, is_removed=True) if is_gone else record
-        ledger.give_ids(records, self._next)
+        for guid, record in earlier.items():
+            is_gone = elsewhere is None and not record.is_removed
+            records[guid] = record.revise(self._next, is_removed=True) if is_gone else record
         for guid, record in records.items():
             if not record.line:
                 dated = record if record.revised else record._replace(revised=record.stamp)

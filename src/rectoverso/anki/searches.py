@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
-from rectoverso.anki.ledger import Record
+from rectoverso.anki.record import Record
 from rectoverso.core.phrases import Words
 
 # Anki refuses a thousand terms joined by OR, and a regular expression of 18,000 keys.

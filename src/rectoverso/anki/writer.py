@@ -4,22 +4,29 @@ genanki supplies the schema, the note types and the decks. The rows and the arch
 here: its own writer stamps all notes alike, leaks a temporary file and is quadratic in decks.
 """
 
+import functools
 import hashlib
 import io
 import json
 import sqlite3
+import sys
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
-
-import genanki
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.ledger import Ledger
 from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
 from rectoverso.anki.searches import Description
 from rectoverso.core.model import Note
+
+# genanki takes `cached_property` from a backport that imports asyncio: an eighth of a small build.
+_backport = sys.modules.setdefault("cached_property", functools)
+import genanki  # noqa: E402
+
+if _backport is functools:
+    del sys.modules["cached_property"]
 
 _DEFAULT_DECK = 1
 # They serve syncing and reviews, not an import, and would be a fifth of the time of writing.
@@ -73,6 +80,9 @@ def _collection(package: Package) -> bytes:
         database.execute(
             "UPDATE col SET decks=?, models=?", (json.dumps(decks), json.dumps(models))
         )
+        database.commit()
+        # From here on it lies in one block of memory, which is then serialised without a copy.
+        database.deserialize(database.serialize())
         database.executemany(
             "INSERT INTO notes VALUES (?,?,?,?,-1,?,?,'',0,0,'')", _note_rows(package)
         )
