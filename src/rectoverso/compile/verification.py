@@ -1,6 +1,6 @@
 """Putting a card's mathematics to the algebra, and deciding what its verdicts mean for a build."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Verifier(NamedTuple):
             ),
             is_lasting=_did_not_time_out,
         )
-        verdicts = [_verdict(f, texts[f.passage][1]) for f in examination.findings]
+        verdicts = [_verdict(f, texts, passages) for f in examination.findings]
         problems = [_refutation(v, is_strict) for v in verdicts if v.outcome == "refuted"]
         for index, offset, reason in examination.bad_givens:
             message = f"this statement is not understood: {reason}"
@@ -87,11 +87,17 @@ def _passage(role: Role, rendered: Rendered) -> Passage:
     return Passage(role, tuple(formulas), tuple(prose))
 
 
-def _verdict(finding: Finding, rendered: Rendered) -> Verdict:
+def _verdict(
+    finding: Finding, texts: Sequence[tuple[Role, Rendered]], passages: Sequence[Passage]
+) -> Verdict:
+    rendered = texts[finding.passage][1]
     maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.formula]
     formula = rendered.formulas[finding.formula]
     span = Placed(formula, rendered.text, maths.tex_start).span(finding.offset)
-    return Verdict(span, "", finding.outcome, finding.detail, formula.tex)
+    shown = [bool(tex.strip()) for tex in passages[finding.passage].formulas]
+    texts_before = sum(bool(text.html) for _, text in texts[: finding.passage])
+    position = texts_before, sum(shown[: finding.formula]), sum(shown)
+    return Verdict(span, "", finding.outcome, finding.detail, formula.tex, position)
 
 
 def _did_not_time_out(examination: Examination) -> bool:
