@@ -122,6 +122,14 @@ def test_a_template_gives_its_words_and_macros_but_not_its_controls(author, impo
     assert found.cards == [{"recto": r"$\E[X]$", "verso": r"It is $\abs x$.", "guid": "g"}]
 
 
+def test_macros_in_a_field_go_to_the_deck(author, learner, importing):
+    for question, meaning in (("q", "a"), ("r", "a"), ("s", "b")):
+        add(learner, "Basic", rf"\( \def\x{{{meaning}}} \)<br>{question}", r"\(\x\)")
+    found = importing(source=export(learner, author.folder / "p.apkg"))
+    assert [card["recto"] for card in found.cards] == ["q", "r", "$\\def\\x{b}$<br>\ns"]
+    assert found.decks[0].macros.value == r"\def\x{a}"
+
+
 def test_a_cloze_keeps_the_words_of_its_template(author, importing):
     path, side = author.folder / "p.apkg", r"{{Topic}}: \({{cloze:T}}\)"
     oldest_package(path, ["T", "Topic"], [(side, side)], ["a = {{c1::b}}", "Sums"], model_type=1)

@@ -21,6 +21,7 @@ from rectoverso.importers import prose
 from rectoverso.importers.harvest import Harvest, attachment_path
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
+from rectoverso.workspace.project import natural_order
 
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(?:(?!---|[QC]:).*+\n)*+(?=---[ \t]*+$)", re.MULTILINE)
 _NO_SOURCES = ("node_modules", "_build", "site-packages")
@@ -51,7 +52,7 @@ def files_under(top: Path) -> list[Path]:
         found += [Path(folder, name) for name in names if name[0] != "."]
         found += filter(Path.is_symlink, (Path(folder, name) for name in folders))
     found += (Path(failure.filename) for failure in failures)
-    return sorted(found, key=lambda p: (re.sub("[0-9]+", lambda n: n[0].zfill(12), str(p)), p))
+    return sorted(found, key=natural_order)
 
 
 class Folder:

@@ -1,6 +1,7 @@
 """The HTML of an Anki field as Markdown."""
 
 import re
+from collections.abc import Callable
 from html import unescape
 
 from rectoverso.importers import prose, tidy
@@ -81,9 +82,8 @@ class Fields:
             return self._picture(unescape(found["sound"]), "")
         if (found["tag"] or "").lower() == "latex":
             return self._latex(_tex(found["latex"]))
-        written = found["inline"] or found["display"] or found["element"] or found["latex"] or ""
         is_display = found["display"] or found["tag"] == "$$" or "block" in (found["block"] or "")
-        return self._formula(_tex(written), bool(is_display))
+        return self._formula(_formula_of(found), bool(is_display))
 
     def _formula(self, tex: str, is_display: bool) -> str:
         if not tex.strip():
@@ -132,8 +132,15 @@ class Fields:
 
 
 def formulas_in(html: str) -> list[str]:
-    found = (m["inline"] or m["display"] or m["latex"] for m in _SPECIAL.finditer(html))
-    return list(map(_tex, filter(None, found)))
+    return list(filter(None, map(_formula_of, _SPECIAL.finditer(html))))
+
+
+def without_formulas(html: str, is_unwanted: Callable[[str], bool]) -> str:
+    return _SPECIAL.sub(lambda found: "" if is_unwanted(_formula_of(found)) else found[0], html)
+
+
+def _formula_of(found: re.Match[str]) -> str:
+    return _tex(found["inline"] or found["display"] or found["element"] or found["latex"] or "")
 
 
 def _tex(html: str) -> str:

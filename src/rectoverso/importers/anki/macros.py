@@ -1,36 +1,79 @@
-"""The macros that a package's formulas rest on, which a deck file keeps in one place."""
+"""The macros of a package, which a deck file keeps in one place.
 
-from collections.abc import Iterable, Iterator
+Anki has none for MathJax, so people define them in a formula that shows nothing: in a template,
+or in a field of every note.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from rectoverso.anki.reader import StoredNote, StoredType
-from rectoverso.importers.anki.html import formulas_in
+from rectoverso.importers.anki.html import formulas_in, without_formulas
 from rectoverso.importers.document import clean
-from rectoverso.tex.definitions import DEFINERS, define
-from rectoverso.tex.tokens import Stream, TexError, tokenize
+from rectoverso.tex.definitions import DEFINERS, Macros, define
+from rectoverso.tex.tokens import Stream, TexError, is_blank, tokenize
+
+_Definitions = list[tuple[str, str]]
+"""Each with the name that it defines."""
 
 
-def by_deck(notes: Iterable[StoredNote]) -> dict[str, dict[str, None]]:
-    """The definitions in the LaTeX preambles and the templates of each deck's note types."""
-    found: dict[str, dict[str, None]] = {}
-    for deck, kind in dict.fromkeys((note.deck, note.type) for note in notes):
-        found.setdefault(deck, {}).update(dict.fromkeys(_of_type(kind)))
-    return found
+class DeckMacros:
+    def __init__(self, notes: Iterable[StoredNote]) -> None:
+        notes = list(notes)
+        types = dict.fromkeys(note.type for note in notes)
+        self.definitions: dict[str, str] = {}
+        """By name. A note that gives a name another meaning keeps its own definitions."""
+        texts = [side for kind in types for sides in kind.templates for side in sides]
+        texts += (value for note in notes for value in note.fields.values())
+        texs = [
+            tex for text in dict.fromkeys(texts) if _may_define(text) for tex in formulas_in(text)
+        ]
+        for tex in (*(clean(kind.preamble) for kind in types), *filter(_only_defines, texs)):
+            for name, definition in _definitions(tex)[0]:
+                self.definitions.setdefault(name, definition)
+        self._types = {kind: self._type_without(kind) for kind in types}
+
+    def taken_from(self, note: StoredNote) -> StoredNote:
+        """The note without the formulas that the deck's macros stand for."""
+        if not self.definitions:
+            return note
+        fields = {name: self._without(value) for name, value in note.fields.items()}
+        return note._replace(type=self._types[note.type], fields=fields)
+
+    def _type_without(self, kind: StoredType) -> StoredType:
+        sides = ((self._without(front), self._without(back)) for front, back in kind.templates)
+        return kind._replace(templates=tuple(sides))
+
+    def _without(self, html: str) -> str:
+        return without_formulas(html, self._has) if _may_define(html) else html
+
+    def _has(self, tex: str) -> bool:
+        return _only_defines(tex) and all(
+            self.definitions.get(name) == text for name, text in _definitions(tex)[0]
+        )
 
 
-@lru_cache(maxsize=64)
-def _of_type(kind: StoredType) -> list[str]:
-    texs = (tex for sides in kind.templates for side in sides for tex in formulas_in(side))
-    return [line for tex in (clean(kind.preamble), *texs) for line in _definitions(tex)]
+def _may_define(html: str) -> bool:
+    return "\\" in html and any(definer in html for definer in DEFINERS)
 
 
-def _definitions(tex: str) -> Iterator[str]:
+def _only_defines(tex: str) -> bool:
+    definitions, has_more = _definitions(tex)
+    return bool(definitions) and not has_more
+
+
+@lru_cache(maxsize=256)
+def _definitions(tex: str) -> tuple[_Definitions, bool]:
+    """Those that are well formed, and whether the text holds anything else."""
+    found, has_more = [], False
     stream = Stream(tokenize(tex))
     while stream.unread:
-        token = stream.unread.pop()
+        token, defined = stream.unread.pop(), Macros()
         if token[0] in DEFINERS:
-            try:
-                define(token, stream, {})
-            except TexError:
-                continue
-            yield tex[token[1] : stream.unread[-1][1] if stream.unread else None].strip()
+            with suppress(TexError):
+                define(token, stream, defined)
+        end = stream.unread[-1][1] if stream.unread else None
+        found += [(name, tex[token[1] : end].strip()) for name in defined]
+        has_more = has_more or not (defined or is_blank(token[0]))
+    return found, has_more

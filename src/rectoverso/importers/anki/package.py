@@ -10,8 +10,9 @@ from rectoverso.anki.reader import StoredNote, StoredPackage
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, prose
-from rectoverso.importers.anki import macros, own_notes
+from rectoverso.importers.anki import own_notes
 from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.macros import DeckMacros
 from rectoverso.importers.anki.templates import lay_out
 from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
@@ -44,7 +45,10 @@ class _Reader:
         self.span = Span(self.name)
         self.drills = own_notes.find_drills(package.collection.notes)
         self.decks: dict[tuple[str, str], Deck] = {}
-        self.macros = macros.by_deck(package.collection.notes)
+        by_deck: dict[str, list[StoredNote]] = {}
+        for note in package.collection.notes:
+            by_deck.setdefault(note.deck, []).append(note)
+        self.macros = {name: DeckMacros(notes) for name, notes in by_deck.items()}
         self.copies: dict[str, str] = {}
 
     def read(self, advance: Callable[[float], None]) -> None:
@@ -77,7 +81,7 @@ class _Reader:
         draws_dollars = any(_DRAWS_DOLLARS.search(front) for front, _ in note.type.templates)
         converter = Fields(self._medium, dollars_are_maths=draws_dollars)
         deck = self._deck(note.deck, "")
-        for index, layout in enumerate(lay_out(note)):
+        for index, layout in enumerate(lay_out(self.macros[note.deck].taken_from(note))):
             guid = None if index else identifier(note.guid)
             start = Card(guid=guid, inverted=layout.inverted, tags=note.tags, source=self.citation)
             written = [(clean(n), converter.to_markdown(html)) for n, html in layout.fields if html]
@@ -90,7 +94,7 @@ class _Reader:
             html = self.package.collection.descriptions.get(name, "")
             converter = Fields(self._medium, is_own=bool(lang))
             description = text(converter.to_markdown(_without_housekeeping(html)))
-            macros = None if lang else text("\n".join(self.macros.get(name, ())))
+            macros = None if lang else text("\n".join(self.macros[name].definitions.values()))
             self.decks[name, lang] = Deck(deck_name(name), (), lang, description, macros=macros)
         return self.decks[name, lang]
 
