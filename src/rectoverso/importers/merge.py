@@ -7,6 +7,7 @@ from rectoverso.core import ids
 from rectoverso.core.diagnostic import warning
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, record
+from rectoverso.importers.chapters.earlier import EarlierDrafts
 from rectoverso.importers.destination import Destination, Resident
 from rectoverso.importers.harvest import DRAFT_TAG, Find, Harvest, file_stem, texts_of
 from rectoverso.importers.record import Record
@@ -34,6 +35,11 @@ class Merge:
         self._old_notes: dict[str, Resident | None] = {}
         """By GUID, what is left of each note that an earlier edition imported."""
         self._homes = self._find_homes()
+        self._old_drafts = EarlierDrafts(
+            (known, home.card if (home := self._homes.get(index)) else None)
+            for index, known in enumerate(self._earlier)
+            if known.edition != record.EDITION
+        )
         in_use = (resident.card.id.value for resident in destination.residents if resident.card.id)
         self._ids = ids.Taken([*in_use, *(known.id for known in self._earlier)])
         self._guids = {destination.guid(resident.card) for resident in destination.residents}
@@ -92,6 +98,10 @@ class Merge:
         if known is None:
             card = self._identified(find)
             self._records.append(found._replace(id=card.id.value if card.id else ""))
+            is_draft = DRAFT_TAG in card.tags
+            if is_draft and self._old_drafts.cover(card, found.file):
+                self.outcomes["kept"] += 1
+                return None
             if not self._was_settled(find):
                 return card
             self.outcomes["deleted"] += 1
