@@ -122,6 +122,15 @@ def test_a_template_gives_its_words_and_macros_but_not_its_controls(author, impo
     assert found.cards == [{"recto": r"$\E[X]$", "verso": r"It is $\abs x$.", "guid": "g"}]
 
 
+def test_an_optional_section_is_a_bonus_and_spoils_no_reverse(author, importing):
+    back = "{{FrontSide}}<hr>%s{{#See}}<p>See also</p>{{See}}{{/See}}"
+    templates = [("{{F}}", back % "{{B}}"), ("{{B}}", back % "{{F}}")]
+    path = oldest_package(author.folder / "p.apkg", ["F", "B", "See"], templates, ["q", "a", "s"])
+    assert importing(source=path).cards == [
+        {"recto": "q", "verso": "a", "bonus": "**See**\n\ns", "inverted": True, "guid": "g"}
+    ]
+
+
 def test_macros_in_a_field_go_to_the_deck(author, learner, importing):
     for question, meaning in (("q", "a"), ("r", "a"), ("s", "b")):
         add(learner, "Basic", rf"\( \def\x{{{meaning}}} \)<br>{question}", r"\(\x\)")

@@ -94,10 +94,12 @@ def test_the_settings_of_spaced_repetition(vault):
 
 def test_a_note_without_the_tag_holds_no_card(author, vault, importing):
     author.write("author:: me\n\nA ==highlight==.\n", "v/Groups.md")
+    author.write('{"folder": "Models"}', "v/.obsidian/templates.json")
+    author.write("#flashcards\n{{title}}::answer\n", "v/Models/card.md")
     found = vault("#flashcards\nq::a\n")
     assert (found.cards, [path.name for path in found.report.without_cards]) == (
         [QA],
-        ["Groups.md"],
+        ["Groups.md", "card.md"],
     )
     found = importing(source="v/Groups.md", kind="obsidian")
     assert found.cards[1] == {"recto": "*Groups*\n\nauthor", "verso": "me"}

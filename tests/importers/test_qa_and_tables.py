@@ -115,8 +115,8 @@ def test_flags_in_any_spreadsheets_language(importing):
 
 
 def test_each_cell_is_html_or_not(importing):
-    found = importing("recto,verso\nR&amp;D,If a<b and c>d\n**q**,a<b and c>d&nbsp;\n", "t.csv")
-    assert sides(found) == [("R&D", "If a<b and c>d"), ("**q**", "a<b and c>d")]
+    found = importing("recto,verso\nR&amp;D,If a<b and c>d\n**q**,a<b and c>d &gt; e\n", "t.csv")
+    assert sides(found) == [("R&D", "If a<b and c>d"), ("**q**", "a<b and c>d > e")]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,9 @@ _ANSWER_RULE = re.compile(r"""<hr[^<>]*?\bid=["']?answer\b[^<>]*+>""", re.IGNORE
 _MARKUP = re.compile(
     r"""<(?!img[^<>]*?src=["']?[^\s<>]*?\{\{)[a-zA-Z/][^<>]*+>|\{\{[^{}]*+\}\}|\s|&nbsp;"""
 )
+_FIRST_RULE = re.compile(r"\A((?:\s|<(?!hr)[^<>]*+>)*+)<hr[^<>]*+>", re.IGNORECASE)
+_SECTION = re.compile(r"(?=\{\{#([^{}]++)\}\}(.{0,2000}?)\{\{/\1\}\})", re.DOTALL)
+_MATHS = re.compile(r"\\[(\[]|\$|\[latex\]")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _ABOUT_THE_CARD = re.compile(r"\{\{[#^]?(?:\w+:)*(?:Tags|Deck|Subdeck|Card|Type)\}\}")
 _MOST_FIXED_CHARACTERS = 500
@@ -89,12 +92,15 @@ def _faces(note: StoredNote, ordinal: int, front: str, back: str) -> _Faces:
     html = question.html if is_whole else "<br><br>".join(fields[name] for name in asked)
     if note.type.is_cloze:
         return _Faces(ordinal, html, "", asked, [], question.hinted, is_whole)
-    answer = _render(_answer_part(front, back), fields, is_back=True)
+    back = _answer_part(front, back)
+    new = [name for name in _render(back, fields, is_back=True).shown if name not in asked]
+    answering = sorted(new, key=lambda name: role(name) != "verso")[:1]
+    # A field that shows only if it is filled, under a label at most, is a bonus.
+    extras = dict.fromkeys(_optional(back) - set(answering), "")
+    answer = _render(back, fields | extras, is_back=True)
     if answer.has_words:
         return _Faces(ordinal, html, answer.html, asked, answer.shown, question.hinted, True)
-    # Bare fields have nothing but their names to tell them apart, so the others go into the bonus.
-    new = [name for name in answer.shown if name not in asked]
-    answering = sorted(new, key=lambda name: role(name) != "verso")[:1]
+    # Bare fields have only their names to tell them apart, so the others are a bonus too.
     verso = "".join(fields[name] for name in answering)
     return _Faces(ordinal, html, verso, asked, answering, question.hinted, is_whole)
 
@@ -135,7 +141,14 @@ def _answer_part(front: str, back: str) -> str:
     """The back, without its repetition of the front."""
     if (rule := _ANSWER_RULE.search(back)) and _TAG.search(back, rule.end()):
         return back[rule.end() :]
-    return back.replace(front.strip(), "", 1) if len(_TAG.sub("", front).strip()) else back
+    rest = back.replace(front.strip(), "", 1) if _TAG.sub("", front).strip() else back
+    return _FIRST_RULE.sub(r"\1", rest.replace("{{FrontSide}}", ""), 1)
+
+
+@lru_cache(maxsize=256)
+def _optional(template: str) -> set[str]:
+    sections = _SECTION.findall(template)
+    return {name for name, body in sections if f"{name}}}}}" in body and not _MATHS.search(body)}
 
 
 @lru_cache(maxsize=256)

@@ -37,6 +37,8 @@ class Plugins:
 
     def cards(self, page: Page, is_wanted: bool) -> list[Marked]:
         """The surest signs come first, and each card takes its lines off the page."""
+        if not is_wanted and self.vault.matches(page.document, self.vault.template_folders):
+            return []
         cards = self._expressions.cards(page)
         is_shared = any(self._flashcards.tag.match(f"#{tag}") for tag in self._repetition.roots)
         tagged = [] if is_shared else self._flashcards.tagged(page)

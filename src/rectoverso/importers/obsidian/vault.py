@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -71,7 +71,9 @@ class Vault:
 
     def plugin(self, name: str) -> Any:
         """Its settings, if the vault has them."""
-        path = self.settings_path(name)
+        return self._json(self.settings_path(name))
+
+    def _json(self, path: Path) -> Any:
         return read_json(read_text(path)) if self.folder.holds(path) else None
 
     def note(self, name: str, near: Document) -> Document | None:
@@ -84,8 +86,17 @@ class Vault:
             self._notes[path] = Document(files.real(path), self.folder, self._harvest)
         return None if is_drawing(self._notes[path]) else self._notes[path]
 
-    def matches(self, document: Document, patterns: Iterable[str]) -> bool:
+    @cached_property
+    def template_folders(self) -> list[str]:
+        core = word(self._json(self.folder.path / MARK / "templates.json"), "folder")
+        return list(
+            filter(None, (core, word(self.plugin("templater-obsidian"), "templates_folder")))
+        )
+
+    def matches(self, document: Document, patterns: Sequence[str]) -> bool:
         """Whether the note is in one of these folders, or fits one of these globs."""
+        if not patterns:
+            return False
         path = "/" + clean(document.path.relative_to(self.folder.path).as_posix())
         globs = (f"/{pattern.strip('/')}".replace("/**/", "*/") for pattern in patterns)
         return any(fnmatchcase(path, glob) or path.startswith(f"{glob}/") for glob in globs)

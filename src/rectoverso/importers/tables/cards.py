@@ -19,7 +19,8 @@ from rectoverso.importers.tables.delimited import (
 )
 from rectoverso.importers.tidy import tidy
 
-_HTML = re.compile(r"</(?:div|span|p|li)>|&(?:nbsp|lt|gt|amp);|\[sound:|\[/(?:\$\$?|latex)\]")
+_FROM_ANKI = re.compile(r"</(?:div|span|p|li)>|&nbsp;|\[sound:|\[/(?:\$\$?|latex)\]")
+_ENTITY = re.compile("&(?:lt|gt|amp);")
 _ABOUT_THE_NOTE = ("deck", "tags", "id", "guid", "notetype")
 _UNUSED = "\0"
 
@@ -38,6 +39,8 @@ class _Reader:
         self.document = table.document
         self.options = table.options
         self.separator, *self.rivals = table.separators
+        declared = self.options.get("html", "").strip().lower()
+        self.is_html = declared == "true" if declared else _FROM_ANKI.search(self.document.text)
 
     def read(self, rows: list[Row]) -> None:
         titles = enumerate(rows[:MOST_TITLE_ROWS])
@@ -121,8 +124,7 @@ class _Reader:
         def medium(name: str) -> str | None:
             return self.document.medium(name, line, anywhere=True)
 
-        declared = self.options.get("html", "").strip().lower()
-        if declared == "true" if declared else _HTML.search(cell):
+        if self.is_html or ("html" not in self.options and _ENTITY.search(cell)):
             from rectoverso.importers.anki.html import Fields
 
             return Fields(medium, dollars_are_maths=not self.options).to_markdown(cell)
