@@ -16,6 +16,21 @@ import genanki
 WORDS = "the mean variance of a law is bounded when its density converges to some limit".split()
 SHAPES = (r"\frac{%s}{%d}", "%s^{%d}", r"\sum_k %s_{k+%d}", r"\sqrt{%s + %d}")
 CARDS_A_FILE = 50
+PAGES = 300
+BOOK = r"""\documentclass{book}
+\newtheorem{thm}{Theorem} \newtheorem{defn}{Definition}
+\newcommand{\term}[1]{\textbf{#1}\index{#1}} \newcommand{\norm}[1]{\lVert #1 \rVert}
+\begin{document} %s \end{document}"""
+PAGE = r"""
+\section{{Part {n}}} {a} % a comment
+\begin{{defn}} A \term{{law}} is this. \begin{{itemize}} \item {b} \end{{itemize}} \end{{defn}}
+\begin{{thm}}\label{{t{n}}} {c} Then \[ \norm{{x_{{{n}}}}} \leq 1. \] \end{{thm}}
+\begin{{proof}} {d} By Theorem~\ref{{t0}},
+  \begin{{align*}} \norm{{y}} &= \norm{{y + {n} - {n}}} \\ &\leq 1. \end{{align*}}
+\end{{proof}}
+{e}
+\begin{{tikzpicture}} \draw (0,0) -- (1,{n}); \end{{tikzpicture}}
+"""
 
 
 def sentence(chance, opening="$", closing="$"):
@@ -49,6 +64,24 @@ def write_package(folder, size, chance):
     genanki.Package(deck).write_to_file(folder / "bench.apkg")
 
 
+def write_book(folder, size, chance):
+    """Three cards to a page of 3,000 characters, and 25 pages to a chapter."""
+
+    def prose(count):
+        return " ".join(f"So {sentence(chance)}." for _ in range(count))
+
+    pages = [
+        PAGE.format(n=n, a=prose(18), b=prose(3), c=prose(4), d=prose(5), e=prose(14))
+        for n in range(size // 3)
+    ]
+    chapters = range(0, len(pages), 25)
+    for start in chapters:
+        text = f"\\chapter{{From {start}}}" + "".join(pages[start : start + 25])
+        (folder / f"{start}.tex").write_text(text, encoding="utf-8")
+    inputs = "\n".join(f"\\include{{{start}}}" for start in chapters)
+    (folder / "book.tex").write_text(BOOK % inputs, encoding="utf-8")
+
+
 KINDS = {
     "obsidian": write_texts("START\nBasic\n{q}\nBack: {a}\n<!--ID: {n}-->\nEND\n"),
     "myst": write_texts("## Part {n}\n\n:::{{prf:theorem}} Number {n}\n{q}\n\n{a}\n:::\n"),
@@ -66,16 +99,21 @@ def seconds(folder, expected):
     return sum(os.times()[2:4]) - started
 
 
+def measure(kind, write, size):
+    with tempfile.TemporaryDirectory() as name:
+        (source := Path(name, "source")).mkdir()
+        write(source, size, random.Random(0))
+        first = seconds(name, f"Imported {size:,} cards")
+        again = seconds(name, f"{size:,} already there")
+    print(f"| {kind} | {size:,} | {first:.2f} s | {again:.2f} s |", flush=True)
+
+
 def main(sizes):
     print("| Kind | Cards | First import | Importing again |\n|---|--:|--:|--:|")
+    measure(f"latex, {PAGES} pages", write_book, 3 * PAGES)
     for kind, write in KINDS.items():
         for size in sizes:
-            with tempfile.TemporaryDirectory() as name:
-                (source := Path(name, "source")).mkdir()
-                write(source, size, random.Random(0))
-                first = seconds(name, f"Imported {size:,} cards")
-                again = seconds(name, f"{size:,} already there")
-            print(f"| {kind} | {size:,} | {first:.2f} s | {again:.2f} s |", flush=True)
+            measure(kind, write, size)
 
 
 if __name__ == "__main__":

@@ -150,7 +150,9 @@ def test_a_summary_gives_clozes_that_its_heading_does_not_betray(importing):
     found = importing(
         "# T\n\n## Variance\n\n### Summary\n\n- The **variance** of $X$ is **not** odd at all.\n"
     )
-    assert pairs(found) == [("*Summary*\n\nThe {{c1::variance}} of $X$ is **not** odd at all.", None)]
+    assert pairs(found) == [
+        ("*Summary*\n\nThe {{c1::variance}} of $X$ is **not** odd at all.", None)
+    ]
 
 
 def test_a_book_gives_its_title_macros_and_pictures(author, importing):
@@ -213,3 +215,89 @@ def test_a_notebook_gives_its_markdown_cells(importing):
 def test_a_listing_with_start_and_end_is_still_a_chapter(importing):
     found = importing("# T\n\n**Loop**: it repeats.\n\n```\nSTART\nrepeat\nEND\n```\n")
     assert pairs(found) == [("*T*\n\n**Loop**?", "it repeats.")]
+
+
+@pytest.mark.parametrize(
+    "sequel",
+    [
+        "- its entries are positive;\n- its rows sum to $1$.",
+        "1. its entries are positive;\n2. its rows sum to $1$.",
+        "$$P u = u,$$\n\nwhere $u$ is constant.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("start", "kept"),
+    [
+        ("A **stochastic matrix** is a square matrix $P$ such that", None),
+        ("We say that $P$ is **stochastic** if:", None),
+        ("**Stochastic matrix**: a matrix $P$ such that", "a matrix $P$ such that"),
+        ("**Definition.** A **stochastic matrix** has", "A **stochastic matrix** has"),
+    ],
+)
+def test_a_definition_takes_what_ends_its_sentence(importing, start, kept, sequel):
+    found = importing(f"# T\n\n{start}\n\n{sequel}\n\nNow for more.\n")
+    assert [verso for _, verso in pairs(found)] == [f"{kept or start}\n\n{sequel}"]
+
+
+@pytest.mark.parametrize("before", ["", " "])
+def test_a_formula_with_a_blank_inside_its_dollars_stays_whole(importing, before):
+    matrix = r"y=\begin{pmatrix}1\\3\end{pmatrix}"
+    found = importing(f"# T\n\n**Vecteur** : On pose ${before}{matrix} $et $a=1$.\n")
+    assert " ".join(pairs(found)[0][1].split()) == f"On pose ${matrix}$ et $a=1$."
+
+
+@pytest.mark.parametrize(
+    "fragment",
+    [
+        "Adding the two lines gives\n\n$$a = b$$",
+        "$$a = b$$",
+        "| Year | Sales |\n|-|-|\n| First | 12 |\n| Second | 15 |",
+        "This set is called a **ring**.",
+        "The number $k$ is called the **rank**.",
+        "A **ring** is a set such that:",
+        "**Week 3**: the lecture is on Monday.",
+        "**We have thus shown**: $a = b$.",
+        ":::{prf:example} A die\nThrow it.\n:::",
+    ],
+)
+def test_a_fragment_gives_no_card(importing, fragment):
+    found = importing(f"# T\n\n**Ring**: a set.\n\n## Part\n\n{fragment}\n")
+    assert (len(found.cards), found.problems) == (1, [("left-out", 7)])
+
+
+@pytest.mark.parametrize(
+    ("statement", "question"),
+    [
+        ("Let $f$ be smooth. Then $f$ is continuous.", "Let $f$ be smooth. Then $f$ is …"),
+        ("A map is open if and only if it is so.", "A map is open if and only if …"),
+        ("Every bounded sequence has a limit point.", "Every bounded sequence has …"),
+        ("For all $x$, $f(x) = x^2$.", "For all $x$, $f(x) =$ …"),
+        (
+            "We have\n$$\\forall x > 0, f(x) \\le 1.$$",
+            "We have\n\n$$\\forall x > 0, f(x) \\le \\; ?$$",
+        ),
+        ("These are equivalent:\n- $a$;\n- $b$.", "These are equivalent:\n\n- $a$;\n- …"),
+        ("Suppose\n$$a = 1.$$\nThen $b = 2$.", "Suppose\n\n$$a = 1.$$\n\nThen $b =$ …"),
+    ],
+)
+def test_a_statement_without_a_name_is_asked_by_its_start(importing, statement, question):
+    found = importing(f"# T\n\n:::{{prf:lemma}}\n{statement}\n:::\n")
+    assert pairs(found)[0][0] == f"*T*\n\nLemma: {question}"
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_what_the_first_release_drafted_is_neither_doubled_nor_brought_back(
+    author, importing, is_deleted
+):
+    lead_in = "A **difference equation** is an equation that looks like"
+    drafted = {"ring": ("*T* **Ring**?", "a set."), "equation": (f"*T* {lead_in}", "$$a = b$$")}
+    place = {"key": "", "file": "book/c.md", "deck": "T", "digest": "0"}
+    records = [{"id": id, "question": q, "answer": a} | place for id, (q, a) in drafted.items()]
+    cards = [{"id": id, "recto": q, "verso": a} for id, (q, a) in drafted.items()]
+    author.write(json.dumps({"deck": "T", "cards": cards[: 2 - is_deleted]}), "cards/c.yaml")
+    author.write(json.dumps(records), "cards/imported.json")
+    text = f"# T\n\n**Ring**: a set.\n\n{lead_in}\n\n$$a = b$$\n\n**Field**: a good ring.\n"
+    for _ in range(2):
+        found = importing(text, "book/c.md")
+        assert [verso for _, verso in pairs(found)][2 - is_deleted :] == ["a good ring."]
+        assert found.report.changed == 0

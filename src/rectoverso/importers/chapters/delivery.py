@@ -11,7 +11,7 @@ from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.text import UNKNOWN
 from rectoverso.importers.harvest import DRAFT_TAG, Harvest, deck_name, text, texts_of
 
-_NOUNS = {"maths": "formula", "directive": "box", "cell": "code"}
+_NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "image": "picture"}
 _MOST_LINES = 12
 
 
@@ -60,7 +60,9 @@ def _by_file(blocks: Sequence[Block], span: Callable[[int], Span]) -> list[tuple
     files: dict[str, tuple[Span, dict[str, dict[int, None]]]] = {}
     for block in sorted(blocks, key=lambda block: block.line):
         place = span(block.line)
-        noun = statements.kind(block) or _NOUNS.get(block.kind, block.kind)
+        noun = (
+            statements.kind(block) or _NOUNS.get(block.name) or _NOUNS.get(block.kind, block.kind)
+        )
         files.setdefault(place.file, (place, {}))[1].setdefault(noun, {})[place.line] = None
     return [
         (first, "; ".join(f"{noun} at {_listed(list(lines))}" for noun, lines in nouns.items()))

@@ -30,6 +30,11 @@ class Setting(NamedTuple):
     lead_in: str = ""
     is_summary: bool = False
 
+    @property
+    def is_off_topic(self) -> bool:
+        """In a preface or a historical note, only a statement makes a card."""
+        return any(map(sentences.is_off_topic, self.headings))
+
     def around(self, question: str) -> Text | None:
         headings = [h for h in self.headings[-2:] if f"**{h}**".lower() not in question.lower()]
         place = f"*{' › '.join(headings)}*" if headings else ""
@@ -86,6 +91,8 @@ class Drafter:
             if kind and kind != "hint":
                 if kind not in ANSWERS:
                     self._statement(block, ahead, setting)
+            elif setting.is_off_topic:
+                pass
             elif block.kind == "paragraph":
                 self._paragraph(block, ahead, setting, in_list)
             elif block.kind == "term":

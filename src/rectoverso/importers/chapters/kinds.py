@@ -14,7 +14,7 @@ _SYNONYMS = {
     "property": "properties",
     "exercise": "problem probleme question",
     "solution": "answer reponse correction corrige",
-    "hint": "indication",
+    "hint": "hint indication",
 }
 _ABBREVIATIONS = {
     "definition": "def defi defin defn dfn df",
@@ -53,9 +53,9 @@ def of_word(word: str) -> str:
 
 
 def of_name(name: str) -> str:
-    """`theorem` for an environment or a class named `thm*`, `mytheorem` or `TheoremeBox`."""
+    """`theorem` for an environment or a class named `thm*`, `fthm` or `TheoremeBox`."""
     name = re.sub(r"[^a-z]", "", _unaccented(name))
-    bare = re.sub(r"^(?:my|mon|ma|n|b)(?=\w{3})|(?:box|env|star|nn)$", "", name)
+    bare = re.sub(r"^(?:my|mon|ma|[bfmnt])(?=\w{3})|(?:box|env|star|nn)$", "", name)
     return _NAMES.get(name) or _NAMES.get(bare) or of_word(name) or of_word(bare)
 
 

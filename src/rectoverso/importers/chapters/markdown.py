@@ -102,9 +102,11 @@ class _Builder:
         name, title = (found[1] or found[3], found[2] or found[4] or "") if found else ("", "")
         name, title = name.lower(), title.strip()
         is_pandoc = info.startswith("{") and not divs.is_directive(info)
-        if is_pandoc and (node.type == "div" or (info[1] != "." and kinds.of_word(name))):
+        is_class = info == name and (name.startswith("callout") or kinds.of_word(name))
+        is_chunk = is_pandoc and info[1:2] != "."
+        if (is_pandoc or is_class) if node.type == "div" else (is_chunk and kinds.of_word(name)):
             yield from self._div(divs.attributes(info), node.content, line)
-        elif info.startswith("{=") or (is_pandoc and info[1] != "."):
+        elif is_chunk:
             yield Block("cell", line, node.content if info.startswith("{=") else "")
         elif node.type == "div" or divs.is_directive(info) or info == "math":
             yield from self._directive(name or "div", title, node, line)

@@ -28,7 +28,9 @@ _APPARATUS = re.compile(
     rf"| ?\(\s*+{_DROPPED}\s*+\)| ?{_DROPPED}"
 )
 _TEX_STYLE = re.compile(r"\\(textbf|emph|textit)\{([^{}]++)\}")
-_MENTION = re.compile(r"(?<![\w/\\])@(\w(?:[\w:-]*\w)?)")
+_MENTION = re.compile(r"(?<![\w/\\])@(\w(?:[\w:./-]*\w)?)")
+_WORK = re.compile(r"([^\W\d_]{3,}+)\D*+((?:1[6-9]|20)\d\d)")
+_DASH = re.compile(r"(?<![-!])---?(?![->])(?![^\s()]*\))")
 _SUBSTITUTION = re.compile(r"\{\{\s*+(\w+)\s*+\}\}")
 _REFERRING = ("ref", "numref", "doc", "prf:ref", "eq", "math:numref", "any")
 _TAGS = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd"}
@@ -55,14 +57,19 @@ class Marks:
         text = _LOCAL_LINK.sub(lambda link: link[1] or reference(link[2], True), text)
         text = _MENTION.sub(self._mention, _APPARATUS.sub("", _SPAN.sub(r"\1", text)))
         text = _TEX_STYLE.sub(lambda m: f"**{m[2]}**" if m[1] == "textbf" else f"*{m[2]}*", text)
+        if self._is_pandoc:
+            text = _DASH.sub(lambda dash: "–" if dash[0] == "--" else "—", text)
         text = tidy.tidy(masked, text, lambda name: self.picture(name, line))
         return masked.restore(_BOLD.sub("**", text)).replace(_DROPPED, "")
 
     def _mention(self, found: re.Match[str]) -> str:
         if found[1].lower() in self._labels:
             return reference(found[1], True)
-        # In Pandoc's Markdown, it cites a work as the subject of a sentence.
-        return UNKNOWN if self._is_pandoc else found[0]
+        if not self._is_pandoc:
+            return found[0]
+        # In Pandoc's Markdown, it cites a work by its author and year.
+        work = _WORK.match(found[1])
+        return f"{work[1].capitalize()} ({work[2]})" if work else UNKNOWN
 
 
 def _role(role: re.Match[str]) -> str:

@@ -11,15 +11,20 @@ from rectoverso.importers.prose import Masked, formulas
 
 _GAP = "…"
 _FORMULA = re.compile(r"\ufdd0\d+\ufdd1")
-_EQUIVALENCE = re.compile(r"\b(?:if,? and only if|iff|si,? et seulement s(?:i|['’]ils?)|ssi)\b")
+_EQUIVALENCE = re.compile(
+    r"\b(?:if,? and only if|iff|si,? et seulement s(?:i|['’]ils?)|ssi"
+    r"|il faut et il suffit qu[e'’])\b"
+)
 _EQUIVALENT = re.compile(r"(?i)\b(?:[ée]quivalen\w+|TFAE|LASSE)\b[^.]*+\.?$")
 _CONSEQUENCE = re.compile(r"(?i)\b(?:then|alors|dann|entonces|allora|então)\b")
+_DEFINING = re.compile(r"(?i)\b(?:by definition|par définition|we define|on définit)\b")
 _SUCH_THAT = re.compile(r"\b(?:such that|tel(?:le)?s? qu(?:e\b|['’]))")
 _VERB = re.compile(
     r"(?<!, )(?<!\bqui )(?<!\bthat )(?<!\bwhich )(?<![Oo]n )(?<![Ww]e )(?<![Tt]here )(?<!\by )"
     r"\b(?:is|are|has|have|admits|converges?|contains|est|sont|admet(?:tent)?|possède(?:nt)?"
-    r"|convergent|contient|vaut|forme(?:nt)?|forms|s['’]écrit|ist|sind)\b(?= \S)"
+    r"|convergent|contient|vaut|forme(?:nt)?|forms|s['’]écrit|soit|ist|sind)\b(?= \S)"
 )
+_GLOSS = re.compile(r",? (?:where|où) ")
 _CONDITION = re.compile(r"(?i)(?:if|si|when|lorsqu|pour|for)[^,]*+,")
 
 
@@ -34,6 +39,8 @@ def opening(blocks: Sequence[Block], writer: Writer) -> str:
         elif block.kind == "maths":
             left = left_side(block.text)
             return _joined(shown, f"$${left} \\; ?$$" if left else _GAP)
+        elif block.kind == "list" and shown and _EQUIVALENCE.search(shown[-1][-40:]):
+            break
         elif block.kind == "list":
             return _joined(shown, _items(block, shown[-1] if shown else "", writer))
         else:
@@ -50,7 +57,7 @@ def _joined(shown: list[str], last: str) -> str:
 
 
 def _concludes(text: str) -> bool:
-    return bool(_CONSEQUENCE.search(text))
+    return bool(_CONSEQUENCE.search(text) or _DEFINING.search(text))
 
 
 def _items(items: Block, lead_in: str, writer: Writer) -> str:
@@ -87,6 +94,8 @@ def _cut(claim: str, masked: Masked) -> str:
         return claim[: found.end()]
     found = _CONSEQUENCE.search(claim) or _CONDITION.match(claim)
     start = found.end() if found else 0
+    if gloss := _GLOSS.search(claim, start):
+        claim = claim[: gloss.start()]
     if found := _SUCH_THAT.search(claim, start):
         start = found.end()
     elif (verb := _VERB.search(claim, start)) and verb.start() > start:

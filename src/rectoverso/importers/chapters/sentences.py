@@ -26,13 +26,23 @@ _ASIDE = re.compile(
     r"|important|sources?|todo|see also|voir aussi|r[ée]f[ée]rences?|auth?eu?o?rs?|date|step|étape"
     r"|exerci[sc]es?|solution|question|answer|réponse|figure|table|case|cas|proof|preuve"
     r"|learning (?:objectives|outcomes)|objecti\w+|pr[ée]requis\w*|further reading|admise?"
-    r"|conclusion|rappels?|notations?|applications?|idea|idée|but|goal|hors programme)\b",
+    r"|conclusion|rappels?|notations?|applications?|idea|idée|but|goal"
+    r"|next|prochaine?|hors programme)\b",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(
     r"\b(?:résumé|summary|recap|récapitulatif|key (?:points|ideas|concepts)|points? clés?|à retenir"
     r"|takeaways?|synthèse|l['’]essentiel|zusammenfassung|resumen|riassunto|resumo)\b",
     re.IGNORECASE,
+)
+_OFF_TOPIC = re.compile(
+    r"\b(?:histor(?:y|ical|iques?)|histoire|biograph\w+|organi[sz]ation|schedule|syllabus"
+    r"|about this|pr[ée]face|avant-propos|acknowledg\w+|remerciements|bibliograph\w+|references"
+    r"|références|reading|assessments?|licen[sc]e)\b",
+    re.IGNORECASE,
+)
+_ARGUMENT = re.compile(
+    r"(?i)\b(?:we (?:get|obtain|find|see)|on (?:obtient|trouve|voit)|gives|yields|donne|applying)\b"
 )
 _ARTICLE = r"(?:(?:an?|the|une?|l[ea]s?|des)\s|l['’])"
 _CALLED = (
@@ -178,7 +188,9 @@ def naming(markdown: str) -> Naming | None:
         text = masked.restore(" ".join(said[start : index + 1]))
         # "The number $k$ is called the **rank**" relies on what came before it.
         called = _CALLED_LAST.search(sentence) if start == index else None
-        is_bare = called and len(sentence[: called.start()].split()) < _SHORTEST_SUBJECT
+        subject = sentence[: called.start()].split() if called else []
+        is_symbol = subject[-2:-1] in (["that"], ["que"]) and "\ufdd0" in subject[-1]
+        is_bare = called and (len(subject) < _SHORTEST_SUBJECT or is_symbol)
         if not is_bare and (terms := defined_terms(masked.restore(sentence))):
             return Naming(terms, text, index == len(said) - 1)
     return None
@@ -200,7 +212,7 @@ def last_sentence(markdown: str) -> tuple[str, str]:
 
 def is_self_contained(sentence: str) -> bool:
     words = sentence.lstrip("*_")
-    return not _LOOKS_BACK.match(words) and not words[:1].islower()
+    return not (_LOOKS_BACK.match(words) or words[:1].islower() or _ARGUMENT.search(words))
 
 
 def has_subject(sentence: str) -> bool:
@@ -225,6 +237,10 @@ def size(markdown: str) -> int:
 
 def is_aside(title: str) -> bool:
     return bool(_ASIDE.match(title.strip())) and size(title) < 3
+
+
+def is_off_topic(title: str) -> bool:
+    return bool(_OFF_TOPIC.search(title))
 
 
 def is_summary(title: str) -> bool:

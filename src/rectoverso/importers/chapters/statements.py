@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rectoverso.core.model import Card, Step
 from rectoverso.importers.chapters import kinds, sentences
@@ -84,7 +85,9 @@ class Statements:
                 is_answered = any(kind(other) in ANSWERS for other in related)
                 belongs = not (is_answered or self.is_taken(block) or own_kind == "definition")
             elif kind(block) in COMMENTS and own_kind not in (*COMMENTS, "exercise"):
-                belongs = following != "solution" and not index and not self._is_solved(block)
+                # A proof that follows an example may be the example's.
+                is_own = following == "solution" or (following, kind(block)) == ("proof", "example")
+                belongs = not (is_own or index or self._is_solved(block))
             else:
                 belongs = kind(block) == "hint" and own_kind == "exercise"
             if not belongs:
@@ -174,8 +177,9 @@ class Statements:
     def _proof(self, proof: Block) -> Card | None:
         whole = self._writer.markdown(proof.children)
         size = sentences.size(whole)
-        is_put_off = size < _SHORTEST_PROOF and _NO_PROOF.search(whole)
-        is_put_off = is_put_off or (size < _SHORTEST_PROOF / 3 and "$" not in whole)
+        is_empty = size < _SHORTEST_PROOF / 3 and "$" not in whole
+        says_so = _NO_PROOF.search if size < _SHORTEST_PROOF else _NO_PROOF.match
+        is_put_off = is_empty or (size < 3 * _SHORTEST_PROOF and says_so(whole))
         if is_put_off or len(whole) > _LONGEST_PROOF or _has_diagram(proof.children):
             return None
         steps = tuple(_steps(proof.children, self._writer))
@@ -185,8 +189,11 @@ class Statements:
 
 
 def _has_diagram(blocks: Sequence[Block]) -> bool:
-    """A figure illustrates the text, but a commutative diagram is part of it."""
-    return any(block.kind == "figure" and block.name == "diagram" for block in walk(blocks))
+    """A figure illustrates the text, but a commutative diagram may be part of a sentence."""
+    return any(
+        block.name == "diagram" and sentences.is_unfinished(before.text)
+        for before, block in pairwise((Block("", 0), *walk(blocks)))
+    )
 
 
 def _goes_on(own_kind: str, body: Sequence[Block], block: Block) -> bool:

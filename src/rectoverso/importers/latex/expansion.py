@@ -127,6 +127,8 @@ class Expander:
             tokens = meaning_of(call, meaning, stream, output)
         if not self._affords(call, tokens):
             self.scope.macros.pop(call[0], None)
+            while stream.unread and stream.unread[-1][1] == call[1]:
+                stream.unread.pop()
         elif isinstance(meaning, Template) or not meaning.is_final:
             stream.push(tokens)
         elif not self.in_preamble:

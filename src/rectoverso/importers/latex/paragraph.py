@@ -1,7 +1,6 @@
 """The runs of text of one paragraph, as Markdown."""
 
 import re
-import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
@@ -65,7 +64,7 @@ class Paragraph:
             text += piece
         text = re.sub(r" ?\xa0 ?", "\xa0", re.sub(" +", " ", text))
         text = re.sub(r" ?\( ?\)| (?=[.,](?: |$))", "", text) if "$" not in text else text
-        return prose.escape_line_starts(unicodedata.normalize("NFC", text).strip())
+        return prose.escape_line_starts(text.strip())
 
     def _start_of(self, entry: str, end: int) -> int:
         said = ""

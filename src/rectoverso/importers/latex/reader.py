@@ -1,6 +1,7 @@
 """A course's tree as the blocks of a chapter: its text and its commands."""
 
 import re
+import unicodedata
 
 from rectoverso.importers.chapters.blocks import Block, formula
 from rectoverso.importers.chapters.text import UNKNOWN, reference
@@ -151,8 +152,8 @@ class Reader:
     def _sign(self, name: str, place: int, ahead: Ahead, style: str) -> bool:
         if name in vocabulary.ACCENTS:
             letter = source(ahead.argument()).removeprefix("\\")
-            sign = vocabulary.spelt(f"{name}{{{letter[0]}}}") if letter[:1].isalpha() else name[1]
-            self._paragraph.add(sign, style, place)
+            sign = letter[0] + vocabulary.ACCENTS[name] if letter[:1].isalpha() else name[1]
+            self._paragraph.add(unicodedata.normalize("NFC", sign), style, place)
         elif name == r"\ensuremath":
             self._inline(ahead.argument(), place, style)
         elif name == r"\texorpdfstring":

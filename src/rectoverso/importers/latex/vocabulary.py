@@ -76,7 +76,8 @@ SYMBOLS = {
     **{r"\ier": "er", r"\iere": "re", r"\ieme": "e", r"\iemes": "es", r"\no": "nº", r"\No": "Nº"},
     **{r"\LaTeX": "LaTeX", r"\TeX": "TeX", r"\slash": "/", r"\checkmark": "✓"},
 }
-ACCENTS = frozenset(_commands({"": "' ` ^ \" ~ = . c v H u r k"}))
+_COMBINING = "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0327\u030c\u030b\u0306\u030a\u0328"
+ACCENTS = {f"\\{sign}": mark for sign, mark in zip("'`^\"~=.cvHurk", _COMBINING, strict=True)}
 QUOTATIONS = (r"\enquote", r"\textquote", r"\frquote", r"\say")
 DRAWN = _commands({"om": "xymatrix includestandalone incfig chemfig includepdf"})
 
@@ -114,11 +115,9 @@ NOT_FOR_A_DECK = frozenset(
 
 @cache
 def spelt(tex: str) -> str:
-    r"""The character for `\oe`, `\textdegree` or `\'{e}`; nothing for a command that is none."""
-    from pylatexenc.latex2text import LatexNodes2Text, get_default_latex_context_db
+    r"""The character for `\oe` or `\textdegree`; nothing for a command that is none."""
+    from pylatexenc.latex2text import get_default_latex_context_db
 
-    if "{" in tex:
-        return str(LatexNodes2Text().latex_to_text(tex))[:1]
     known = get_default_latex_context_db().get_macro_spec(tex[1:])
     text = known.simplify_repl if known else ""
     return text if isinstance(text, str) and len(text) == 1 else ""
