@@ -13,11 +13,14 @@ _ARGUMENT_TEST = re.compile(r"\\If(NoValue|Value|Boolean|Blank)(TF|T|F)")
 _EMPTINESS = (r"\ifstrempty", r"\ifblank", r"\notblank", r"\ifempty")
 _WITH_BRACES = (*_EMPTINESS, r"\ifthenelse", r"\iftoggle", r"\ifbool", r"\ifstrequal", r"\ifdef")
 _SETTING = re.compile(r"\\([a-zA-Z@]+)(true|false)")
+_MOST_UNCLOSED = 50
+"""Each costs a search to the end of its file."""
 
 
 class Conditionals:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
+        self._unclosed = 0
         self._flags = {"true": True, "pdf": True, "PDFTeX": True, "pdftex": True}
 
     def read(self, token: Token, stream: Stream) -> bool:
@@ -78,7 +81,7 @@ class Conditionals:
     def _branch(self, stream: Stream, ends: tuple[str, ...]) -> tuple[list[Token], str]:
         taken: list[Token] = []
         depth = 0
-        while stream.unread:
+        while stream.unread and self._unclosed < _MOST_UNCLOSED:
             name = (token := stream.unread.pop())[0]
             if name in ends and not depth:
                 return taken, name
@@ -87,6 +90,7 @@ class Conditionals:
             depth -= name == r"\fi"
             taken.append(token)
         stream.push(taken)  # It was no conditional, after all.
+        self._unclosed += 1
         return [], ""
 
     def _choose(self, token: Token, stream: Stream) -> None:

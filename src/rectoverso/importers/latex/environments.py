@@ -17,6 +17,7 @@ _PATHS = re.compile(r"\\(?:draw|fill|filldraw|path|shade|clip|addplot|foreach|tk
 _NUMBERING = re.compile(
     r"(\(?)(?:\\(roman|alph|Roman|Alph)\*|(?<![\w\\])([iaIA])(?![\w=]))(\)|\.)?"
 )
+_WIDEST_TABLE = 50
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 
 
@@ -159,9 +160,10 @@ def _table(reader: "Reader", ahead: Ahead, place: int) -> list[Block]:
             cells += [reader.inner().blocks(cell), *[()] * (int(wide[1]) - 1 if wide else 0)]
         rows += [cells] * any(cells)
     blocks = [block for row in rows for cell in row for block in cell]
-    if len(rows) < 2 or any(b.kind not in ("paragraph", "maths") for b in walk(blocks)):
+    width = max(map(len, rows), default=0)
+    is_text = all(block.kind in ("paragraph", "maths") for block in walk(blocks))
+    if len(rows) < 2 or width > _WIDEST_TABLE or not is_text:
         return blocks  # It only sets things side by side.
-    width = max(map(len, rows))
     return [Block("table", place, "", tuple(_row(cells, width) for cells in rows))]
 
 

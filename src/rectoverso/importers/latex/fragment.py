@@ -17,7 +17,8 @@ def to_markdown(latex: str) -> str:
         return latex
     blocks = Reader(expander.scope).blocks(tree.build(expander.output, _ignore))
     writer = Writer(Phrasing("en"), lambda _: None, lambda *_: "")
-    return writer.markdown(blocks).replace(UNKNOWN, "…")
+    markdown = writer.markdown(blocks).replace(UNKNOWN, "…")
+    return latex if tree.UNCLOSED in markdown else markdown
 
 
 def _ignore(message: str, place: int) -> None:

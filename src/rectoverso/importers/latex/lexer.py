@@ -39,7 +39,7 @@ def lex(text: str, origin: int = 0) -> list[Token]:
         elif code := found["code"] or found["address"]:
             tokens.append((VERBATIM + code, place))
     tokens += tokenize(text[done:], origin + done)
-    return [_blank(token) if token[0][-1] in " \n\t" else token for token in tokens]
+    return [_blank(token) if token[0][-1].isspace() else token for token in tokens]
 
 
 def optional(stream: Stream) -> list[Token] | None:
