@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from algebra.textbook import findings, passage, table, verdict
+from rectoverso.algebra.deadline import OutOfTime, within
 
 from rectoverso.algebra import TIMED_OUT, examine, judge, worth_examining
-from rectoverso.algebra.deadline import OutOfTime, within
 from rectoverso.tex.tokens import split
 
 MONSTERS = [

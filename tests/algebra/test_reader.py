@@ -2,16 +2,17 @@
 
 import pytest
 
-from rectoverso.algebra.display import show
-from rectoverso.algebra.lexemes import lex
-from rectoverso.algebra.reader import Notation, read
-from rectoverso.algebra.statements import split_statements
-from rectoverso.algebra.tree import Declined
+import rectoverso.algebra.theories  # noqa: F401
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.syntax.lexemes import lex
+from rectoverso.algebra.syntax.printing import tex as show
+from rectoverso.algebra.syntax.reader import Notation, Reader
+from rectoverso.algebra.syntax.statements import split_statements
 
 
 def tree(tex):
     texts = lex(tex).texts
-    return read(texts, Notation([texts]))
+    return Reader(Notation([texts])).read(texts)
 
 
 @pytest.mark.parametrize(

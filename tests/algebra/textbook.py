@@ -28,13 +28,15 @@ def findings(*texts, given=(), strict=True, prove=True):
     passages = list(map(passage, roles, texts if len(texts) > 1 else ("?", *texts)))
     examination = examine(passages, given, strict=strict, prove=prove)
     assert not examination.bad_givens
+    assert not [finding for finding in examination.findings if finding.reason == "internal-error"]
     return examination.findings
 
 
 def verdict(tex, given=()):
     """The worst finding on a formula under `verify: yes`, leaving aside its own conditions."""
-    found = [f for f in findings(f"${tex}$", given=given) if f.detail != "it is a condition"]
-    return min(found, key=lambda finding: FROM_WORST.index(finding.outcome))
+    everything = findings(f"${tex}$", given=given)
+    found = [f for f in everything if f.reason != "no-claim"]
+    return min(found or everything, key=lambda finding: FROM_WORST.index(finding.outcome))
 
 
 def table(name):

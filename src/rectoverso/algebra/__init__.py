@@ -1,29 +1,17 @@
-"""Is it true? The only user of sympy.
+"""Is it true, and what does it come to? The only user of sympy.
 
-A formula goes through `lexemes`, `statements` and `reader` to a `tree`. `outline` and `hypotheses`
-tell a card's claims from its assumptions, and `posing` joins the two. `spot_check` tries numbers,
-`prover` asks sympy, and `policy` decides whether a counterexample is an accusation.
+`syntax` reads TeX, `claims` finds what a card asserts, `resolve` makes a goal of each claim,
+`sampling` tests it in models, and `proof` asks sympy. Where it fails, `repair` and `accusation`
+tell a slip from an equation, and `decide` alone gives the verdict. Each kind of object is a module
+of `theories`, which the phases know only through `extension`.
 """
 
 from collections.abc import Sequence
 
-from rectoverso.algebra.findings import TIMED_OUT, BadGiven, Examination, Finding, Passage, Recall
-from rectoverso.algebra.screening import may_hold_identity
+from rectoverso.algebra.findings import BadGiven, Examination, Finding, Passage, Recall
+from rectoverso.algebra.screening import worth_reading
 
-__all__ = [
-    "TIMED_OUT",
-    "BadGiven",
-    "Examination",
-    "Finding",
-    "Passage",
-    "examine",
-    "worth_examining",
-]
-
-
-def worth_examining(passages: Sequence[Passage]) -> bool:
-    """False when the default check surely refutes nothing."""
-    return bool(may_hold_identity(passages))
+__all__ = ["BadGiven", "Examination", "Finding", "Passage", "examine", "worth_reading"]
 
 
 def examine(
@@ -34,12 +22,14 @@ def examine(
     prove: bool,
     recall: Recall = lambda _, compute: compute(),
 ) -> Examination:
-    """Judge the relations of one card. Prints nothing, raises nothing, and ends within seconds.
+    """Give the relations of one card their verdicts. Prints nothing, and ends within seconds.
 
     With `strict`, any relation that is claimed may be refuted; without it, only what is plainly
-    offered as an identity. With neither `strict` nor `prove`, only refutations are returned.
-    Each proof goes through `recall`, so that an edit of the words around it needs no sympy.
+    a slip. With neither that nor `prove`, only refutations are returned. Each proof goes through
+    `recall`, so that an edit of the words around it needs no sympy.
     """
-    from rectoverso.algebra.examiner import examine_card
+    from rectoverso.algebra.checker import Checker
 
-    return examine_card(passages, given, strict=strict, prove=prove, recall=recall)
+    return Checker(passages, given, recall, strict=strict).examine(
+        lists_all=prove or strict, proves=prove
+    )

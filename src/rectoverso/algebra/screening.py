@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rectoverso.algebra.findings import Passage
 
-ANSWER_ROLES = ("verso", "step", "cloze")
+_ANSWERS = ("verso", "step", "cloze")
 
 _RELATION = re.compile(r"[=≈]|\\(?:approx|simeq)")
 _INDEX_RANGE = re.compile(r"(\\(?:sum|prod)_\{\w)=")
@@ -31,15 +31,15 @@ _ORDER = r"(?:[<>≤≥≠]|\\(?:[lg](?:t|e|eq|eqq|eqslant)|neq?)(?![a-zA-Z]))"
 _BETWEEN_NUMBERS = re.compile(rf"\d[\s}})!]*{_ORDER}(?!{_TO_A_VARIABLE})")
 
 
-def may_hold_identity(passages: Sequence[Passage]) -> list[tuple[int, int]]:
+def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
     """The passage and the position of each formula that the default check should read."""
-    return [
+    return {
         (index, position)
         for index, passage in enumerate(passages)
-        if passage.role in ANSWER_ROLES
+        if passage.part in _ANSWERS
         for position, formula in enumerate(passage.formulas)
         if _may_be_claim(formula) or _fills_blank(passages[0], passage)
-    ]
+    }
 
 
 def _may_be_claim(formula: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from rectoverso import algebra
-from rectoverso.algebra.findings import Examination, Finding, Passage, Role
+from rectoverso.algebra.findings import Examination, Finding, Part, Passage
 from rectoverso.compile.compiled import Verdict
 from rectoverso.compile.notes import RenderedCard
 from rectoverso.core.diagnostic import Diagnostic, Severity, error
@@ -26,10 +26,10 @@ class Verifier(NamedTuple):
         if policy is False:
             return [], []
         is_strict, proves = bool(policy), bool(policy) or self.proves_all
-        texts = list(_with_roles(rendered, bool(card.cloze)))
+        texts = list(_with_parts(rendered, bool(card.cloze)))
         passages = tuple(starmap(_passage, texts))
         is_asked = card.verify or (proves and any(text.formulas for _, text in texts))
-        if not (is_asked or card.given or algebra.worth_examining(passages)):
+        if not (is_asked or card.given or algebra.worth_reading(passages)):
             return [], []
         given = rendered.given
         statements = tuple(statement.formula.tex for statement in given)
@@ -38,9 +38,9 @@ class Verifier(NamedTuple):
             lambda: algebra.examine(
                 passages, statements, strict=is_strict, prove=proves, recall=self.memo.recall
             ),
-            is_lasting=_did_not_time_out,
+            is_lasting=lambda done: all(finding.reason != "time" for finding in done.findings),
         )
-        verdicts = [_verdict(f, texts, passages) for f in examination.findings]
+        verdicts = [_verdict(finding, texts, passages) for finding in examination.findings]
         problems = [_refutation(v, is_strict) for v in verdicts if v.outcome == "refuted"]
         for index, offset, reason in examination.bad_givens:
             message = f"this statement is not understood: {reason}"
@@ -51,7 +51,7 @@ class Verifier(NamedTuple):
         return verdicts, problems
 
 
-def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rendered]]:
+def _with_parts(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Part, Rendered]]:
     yield "cloze" if is_cloze else "recto", card.question
     for hint in card.hints:
         yield "hint", hint
@@ -66,11 +66,11 @@ def _with_roles(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Role, Rend
         yield "bonus", card.bonus
 
 
-def _passage(role: Role, rendered: Rendered) -> Passage:
+def _passage(part: Part, rendered: Rendered) -> Passage:
     """The text with its clozes filled in. A formula in a cloze's hint claims nothing."""
     value, compiled = rendered.text.value, iter(rendered.formulas)
     if not rendered.pieces:
-        return Passage(role, (), (value,))
+        return Passage(part, (), (value,))
     formulas, prose = [], [""]
     done, in_hint = 0, False
     for piece in rendered.pieces:
@@ -84,39 +84,34 @@ def _passage(role: Role, rendered: Rendered) -> Passage:
             in_hint = piece.kind == "hint"
         done = piece.end
     prose[-1] += value[done:]
-    return Passage(role, tuple(formulas), tuple(prose))
+    return Passage(part, tuple(formulas), tuple(prose))
 
 
 def _verdict(
-    finding: Finding, texts: Sequence[tuple[Role, Rendered]], passages: Sequence[Passage]
+    finding: Finding, texts: Sequence[tuple[Part, Rendered]], passages: Sequence[Passage]
 ) -> Verdict:
-    rendered = texts[finding.passage][1]
-    maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.formula]
-    formula = rendered.formulas[finding.formula]
-    span = Placed(formula, rendered.text, maths.tex_start).span(finding.offset)
-    shown = [bool(tex.strip()) for tex in passages[finding.passage].formulas]
-    texts_before = sum(bool(text.html) for _, text in texts[: finding.passage])
-    position = texts_before, sum(shown[: finding.formula]), sum(shown)
+    rendered = texts[finding.place.passage][1]
+    maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.place.formula]
+    formula = rendered.formulas[finding.place.formula]
+    span = Placed(formula, rendered.text, maths.tex_start).span(finding.place.offset)
+    shown = [bool(tex.strip()) for tex in passages[finding.place.passage].formulas]
+    texts_before = sum(bool(text.html) for _, text in texts[: finding.place.passage])
+    position = texts_before, sum(shown[: finding.place.formula]), sum(shown)
     return Verdict(span, "", finding.outcome, finding.detail, formula.tex, position)
 
 
-def _did_not_time_out(examination: Examination) -> bool:
-    return not any(f.detail.startswith(algebra.TIMED_OUT) for f in examination.findings)
-
-
 def _refutation(verdict: Verdict, is_strict: bool) -> Diagnostic:
-    hint = "if it holds only under a condition, state that under `given:`"
-    if not is_strict:
-        hint += "; if it is no identity, add `verify: no`"
+    hint = r"if it is wrong on purpose, or no identity, put it in `\unchecked{…}`"
     message = f"this does not hold: {verdict.detail}"
     return Diagnostic("error" if is_strict else "warning", "refuted", message, verdict.span, hint)
 
 
 def _nothing_checked(card: Card, verdicts: list[Verdict]) -> Diagnostic:
-    reason = verdicts[-1].detail if verdicts else "it states no relation"
+    last = next((v for v in reversed(verdicts) if v.detail), None)
+    reason = last.detail if last else "it claims nothing"
     return error(
         "nothing-checked",
         f"this card has `verify: yes`, but nothing on it could be checked: {reason}",
-        verdicts[-1].span if verdicts else card.question.span(),
-        "define its symbols under `given:`, or remove `verify`",
+        last.span if last else card.question.span(),
+        "define its symbols under `given:`, say what must hold under `claim:`, or remove `verify`",
     )

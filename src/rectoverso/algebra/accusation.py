@@ -1,0 +1,126 @@
+"""When a counterexample accuses a card, and when it only shows that no identity was meant.
+
+Most equalities in notes are definitions, equations or laws of some model. No word of the card is
+read here: a relation is accused on what it computes, or on being one edit away from an identity.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.findings import Reason
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling.evidence import Evidence
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import Expr
+from rectoverso.algebra.syntax.lexemes import plain
+
+_MAX_STRAY_NAMES = 2
+"""One edit brings no more names to a side."""
+
+
+class Accusation(NamedTuple):
+    reason: Reason
+    stated: Expr
+    repair: Expr | None = None
+    needs_verify: bool = False
+    """Whether the grounds are too slight to warn an author who did not ask."""
+
+
+def accusation(
+    claim: Claim,
+    stated: Expr,
+    drafted: Goal,
+    evidence: Evidence,
+    nearest_identity: Callable[[], Expr | None],
+    at_a_glance: bool,
+) -> Accusation | None:
+    """The grounds for calling a relation that fails a mistake, if there are any."""
+    goal, (left, right) = evidence.goal, drafted.pairs[0]
+    is_equality = drafted.sign in "=≈"
+    if not goal.sorts:
+        is_bare = _is_bare_number(left) and _is_bare_number(right)
+        if is_bare and claim.standing != "asked" and (is_equality or stated.free):
+            return None  # as a contradiction is, or another value for a name
+        return Accusation("false-arithmetic", stated)
+    if drafted.sign == "≠" and evidence.holds_in_a_region:
+        return None  # it says that the sides differ in general
+    if claim.standing == "link" and claim.chain[:1] == (["0"],):
+        return None  # a chain that starts from 0 is an equation, whose sides may be scaled
+    on_left, on_right = evidence.dependence()
+    is_slight = evidence.holds_in_a_region or not is_equality
+    is_opaque = any(sort.is_opaque for sort in goal.sorts.values())
+    if reason := _grounds(claim, stated, drafted, evidence, on_left, on_right, is_opaque):
+        has_capital = any(plain(name)[0].isupper() for name in stated.free - goal.declared)
+        is_slight |= reason == "counterexample" or (reason == "broken-chain" and has_capital)
+        return Accusation(reason, stated, None if at_a_glance else nearest_identity(), is_slight)
+    if at_a_glance and is_slight:
+        return None
+    is_general = is_equality or on_left == on_right or on_left ^ on_right <= goal.declared
+    if (
+        is_general
+        and len(on_left ^ on_right) <= _MAX_STRAY_NAMES
+        and (repair := nearest_identity())
+    ):
+        return Accusation("near-identity", stated, repair, is_slight)
+    return None
+
+
+def _grounds(
+    claim: Claim,
+    stated: Expr,
+    drafted: Goal,
+    evidence: Evidence,
+    on_left: set[str],
+    on_right: set[str],
+    is_opaque: bool,
+) -> Reason | None:
+    """Why the relation must be meant for all values, whether or not an edit mends it."""
+    goal, (left, right) = evidence.goal, drafted.pairs[0]
+    indices = {node.name for node in ex.find(ex.Binder, left)}
+    brings_names = bool(on_right - on_left - ex.free(*(a for a, _ in goal.pairs)) - indices)
+    if claim.standing == "restated" or (brings_names and not goal.compared):
+        return None
+    if claim.standing == "asked" and (not is_opaque or claim.pose):
+        return "wrong-result"
+    is_balanced = on_left == on_right
+    if is_opaque:
+        return "wrong-result" if is_balanced and _derives_a_compound(goal) else None
+    is_worked_out = any(node.is_operator for node in ex.walk(left, right))
+    is_defined = isinstance(stated.args[0], ex.Call) and stated.args[0] != left
+    if goal.compared or ((is_worked_out or is_defined) and (is_balanced or (on_right and on_left))):
+        return "wrong-result"
+    if is_balanced and claim.standing == "link":
+        return "broken-chain"
+    if not on_left and not on_right:
+        return "wrong-result"
+    is_declared = on_left | on_right <= goal.declared
+    if (
+        drafted.sign == "="
+    ):  # an equation has few solutions, and seldom several unknowns on each side
+        is_general = evidence.holds_in_a_region or (
+            is_balanced and (len(on_left) > 1 or is_declared)
+        )
+    else:
+        is_general = is_balanced or is_declared
+    return "counterexample" if is_general and not _is_linear(stated) else None
+
+
+def _derives_a_compound(goal: Goal) -> bool:
+    """Whether it is a rule such as (uv)′ = …, which is claimed of all functions."""
+    left = goal.pairs[0][0]
+    is_compound = isinstance(left, ex.Derivative) and not isinstance(left.body, ex.Derivative)
+    return is_compound and any(ex.contains(part, ex.Call) for part in left.args[0].args)
+
+
+def _is_bare_number(side: Expr) -> bool:
+    return isinstance(side.term if isinstance(side, ex.Neg) else side, ex.Number)
+
+
+def _is_linear(stated: Expr) -> bool:
+    return all(
+        isinstance(node, ex.Compare | ex.Add | ex.Neg | ex.Symbol)
+        or not node.free
+        or (isinstance(node, ex.Mul) and sum(bool(arg.free) for arg in node.args) == 1)
+        for node in ex.walk(stated)
+    )

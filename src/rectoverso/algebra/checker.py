@@ -1,0 +1,182 @@
+"""Take each claim of a card through the phases, in their order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+import rectoverso.algebra.theories  # noqa: F401 (their rules)
+from rectoverso.algebra import extension, repair, screening
+from rectoverso.algebra.accusation import accusation
+from rectoverso.algebra.claims.collect import claims_of
+from rectoverso.algebra.claims.outline import Outline, split
+from rectoverso.algebra.claims.roles import Assumption, Claim, Description, letters
+from rectoverso.algebra.claims.scope import Scope
+from rectoverso.algebra.decide import Inquiry, decide
+from rectoverso.algebra.findings import (
+    BadGiven,
+    Declined,
+    Examination,
+    Finding,
+    Passage,
+    Place,
+    Recall,
+)
+from rectoverso.algebra.proof.attempt import Proof, attempt
+from rectoverso.algebra.resolve.context import Context
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.resolve.resolver import draft, resolve
+from rectoverso.algebra.sampling.evidence import Evidence, gather
+from rectoverso.algebra.syntax.statements import Statement
+
+MAX_TIMEOUTS = 4
+"""After so many on one card, no more proofs are tried."""
+_SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|[lg]t|neq?|[lg]eqslant|approx|propto|sim)(?![a-zA-Z])")
+
+
+class Checker:
+    def __init__(
+        self, passages: Sequence[Passage], given: Sequence[str], recall: Recall, *, strict: bool
+    ) -> None:
+        self.recall, self.strict = recall, strict
+        self.given = Context()
+        self.bad_givens: list[BadGiven] = []
+        statements = [s for index, line in enumerate(given) for s in self._assume(index, line)]
+        self.scope = Scope(Outline(passages, statements))
+        self.timeouts = 0
+        self._identities: dict[Statement, bool] = {}
+
+    def _assume(self, index: int, line: str) -> Iterator[Statement]:
+        statement = Statement()
+        try:
+            for statement in split(line):
+                if not statement.is_empty:
+                    self.given.assume(statement)
+                    yield statement
+        except (Declined, RecursionError) as error:
+            offset = statement.signs[0].offset if statement.signs else 0
+            self.bad_givens.append(BadGiven(index, offset, str(_declined(error))))
+            self.given.mention(statement)
+
+    def examine(self, *, lists_all: bool, proves: bool) -> Examination:
+        passages = self.scope.outline.passages
+        screened = set() if self.strict else screening.worth_reading(passages)
+        read = range(len(passages)) if lists_all else {passage for passage, _ in screened}
+        findings: list[Finding] = []
+        for claim in claims_of(self.scope, read):
+            is_screened = claim.place[:2] in screened and claim.role == "claim"
+            is_suspect = is_screened and self._is_suspect(claim)
+            if lists_all or is_suspect:
+                findings.append(self._finding(claim, is_suspect=is_suspect, proves=proves))
+        if not lists_all:
+            findings = [
+                f for f in findings if f.outcome == "refuted" or f.reason == "internal-error"
+            ]
+        for (passage, formula), error in self.scope.outline.unreadable.items() if lists_all else ():
+            if sign := _SIGN.search(passages[passage].formulas[formula]):
+                place = Place(passage, formula, sign.start())
+                findings.append(decide(place, Inquiry(error=error), strict=self.strict))
+        return Examination(tuple(sorted(findings)), tuple(self.bad_givens))
+
+    def _is_suspect(self, claim: Claim) -> bool:
+        """The default check glances at floats first, and looks closer only at what they accuse."""
+        left, sign, right = claim.link
+        if sign.text not in "=≈" and not claim.pose and letters(left, right):
+            return False  # an inequality between symbols comes with conditions
+        inquiry = self._inquiry(claim, at_a_glance=True)
+        if inquiry.error:
+            return not isinstance(inquiry.error, Declined)
+        return inquiry.accusation is not None and not inquiry.accusation.needs_verify
+
+    def _finding(self, claim: Claim, *, is_suspect: bool, proves: bool) -> Finding:
+        if claim.role == "hypothesis" and self._is_identity(claim.line.statement):
+            claim = claim._replace(role="claim", assumptions=list)
+        inquiry = self._inquiry(claim, proves=proves) if claim.role == "claim" else Inquiry()
+        if inquiry.accusation and not is_suspect:
+            inquiry = inquiry._replace(accusation=inquiry.accusation._replace(needs_verify=True))
+        return decide(claim, inquiry, strict=self.strict)
+
+    def _inquiry(self, claim: Claim, *, at_a_glance: bool = False, proves: bool = False) -> Inquiry:
+        if claim.is_marked:
+            return Inquiry()
+        try:
+            context = self._context(claim)
+            reader = context.reader(list(claim.chain))
+            stated = claim.pose(reader) if claim.pose else reader.statement(claim.link)
+            drafting = partial(draft, notation=reader.notation, context=context)
+            drafted = drafting(stated).doubting(*claim.doubts)
+            if at_a_glance and drafted.doubts:
+                return Inquiry()
+            evidence = gather(resolve(drafted), at_a_glance=at_a_glance)
+            if not evidence.failure:
+                return self._with_proof(evidence) if proves else Inquiry(evidence)
+            found = None
+            if not evidence.goal.doubts:
+                search = partial(repair.nearest, stated, evidence, drafting)
+                found = accusation(claim, stated, drafted, evidence, search, at_a_glance)
+            if not at_a_glance and (other := _other_reading(drafted, claim)):
+                return self._with_proof(other) if proves else Inquiry(other)
+            return Inquiry(evidence, found)
+        except Exception as error:
+            return Inquiry(error=_declined(error))
+
+    def _with_proof(self, evidence: Evidence) -> Inquiry:
+        goal = evidence.goal
+        if evidence.is_exact:
+            return Inquiry(evidence, proof=Proof())
+        if not evidence.holds or evidence.rounding or goal.tacit or goal.caveats:
+            return Inquiry(evidence)
+        if self.timeouts < MAX_TIMEOUTS:
+            with suppress(TimeoutError):  # the models are seeded, so they follow from the goal
+                return Inquiry(evidence, proof=self.recall(goal.key, partial(attempt, evidence)))
+        self.timeouts += 1
+        return Inquiry(evidence, is_out_of_time=True)
+
+    def _context(self, claim: Claim) -> Context:
+        assumptions = claim.assumptions()
+        context = self.given.copy() if assumptions else self.given
+        for assumption in assumptions:
+            if isinstance(assumption, Description):
+                with suppress(Declined):
+                    context.describe(*assumption)
+            elif assumption.is_definition or not self._is_identity(assumption.statement):
+                _adopt(assumption, context)
+        context.drop_opposites()
+        return context
+
+    def _is_identity(self, statement: Statement) -> bool:
+        """A true identity that a question quotes constrains nothing, and is worth a verdict."""
+        if statement not in self._identities:
+            self._identities[statement] = False
+            with suppress(Declined, RecursionError):
+                reader = self.given.reader(statement.sides)
+                stated = map(reader.statement, statement.links)
+                goals = (resolve(draft(link, reader.notation, self.given)) for link in stated)
+                self._identities[statement] = {sign.text for sign in statement.signs} == {
+                    "="
+                } and all(gather(goal, at_a_glance=True).holds for goal in goals)
+        return self._identities[statement]
+
+
+def _adopt(assumption: Assumption, context: Context) -> None:
+    statement, is_usable, is_definition = assumption
+    if is_usable:
+        with suppress(Declined):
+            context.assume(statement, first_only=is_definition)
+            return
+    context.mention(statement, only_subject=is_definition)
+
+
+def _other_reading(drafted: Goal, claim: Claim) -> Evidence | None:
+    """A relation stands if any of its readings does."""
+    for reading in (goal for rule in extension.rereading for goal in rule(drafted, claim)):
+        with suppress(Declined):
+            if (evidence := gather(resolve(reading))).holds:
+                return evidence
+    return None
+
+
+def _declined(error: Exception) -> Exception:
+    if isinstance(error, RecursionError):
+        return Declined("it is nested too deeply, or its definitions are circular", "limit")
+    return error

@@ -1,0 +1,1 @@
+"""A goal to a proof with its side conditions. It runs in a worker, and alone imports sympy."""

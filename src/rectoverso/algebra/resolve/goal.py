@@ -1,0 +1,102 @@
+"""A relation in its context, as models and sympy both work on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from rectoverso.algebra.syntax.expressions import Expr, Named, conjuncts, free
+
+if TYPE_CHECKING:
+    from rectoverso.algebra.sampling.models import Draw
+
+Pair = tuple[Expr, Expr]
+
+
+class Sort(Named):
+    """What a name ranges over. It is an expression, since it may depend on others: ℝⁿ does."""
+
+    label: ClassVar[str] = ""
+    """As in “for real x”."""
+    is_opaque: ClassVar[bool] = False
+    """Whether authors often have a particular one in mind, as with a function or a matrix. A
+    relation between such objects may be a law or a property, and its failing proves no slip."""
+
+    def __init__(self, *args: Expr, name: str = "") -> None:
+        super().__init__(name, *args)
+
+    def candidates(self, draw: Draw) -> Iterator[Any]:
+        """Values to try, until one satisfies the conditions."""
+        raise NotImplementedError
+
+
+class Described(Named):
+    """A fact from words, named by a key of the table `sorts`."""
+
+    is_remark = True
+
+
+class Goal(NamedTuple):
+    sign: str
+    pairs: tuple[Pair, ...]
+    """The relation holds if it does for each pair."""
+    conditions: tuple[Expr, ...] = ()
+    """Facts of any theory at first. Once resolved, only what a model can evaluate."""
+    sorts: Mapping[str, Sort] = {}
+    declared: frozenset[str] = frozenset()
+    """The names whose domain the card states, and which no convention may narrow."""
+    conventions: tuple[str, ...] = ()
+    """What a proof must say about the reading."""
+    doubts: tuple[str, ...] = ()
+    """Why a counterexample may miss what the author meant. Any of these prevents a refutation."""
+    caveats: tuple[str, ...] = ()
+    """Why a proof may miss what the author meant. Any of these prevents a proof."""
+    tacit: str = ""
+    """The condition that this reading adds, which the card does not state."""
+    compared: str = ""
+    """What the pairs are if not the two sides, as a sentence on their values `{0}` and `{1}`."""
+
+    @property
+    def sides(self) -> list[Expr]:
+        return [side for pair in self.pairs for side in pair]
+
+    @property
+    def names(self) -> frozenset[str]:
+        return free(*self.sides, *self.conditions)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for equal goals, in any process."""
+        return repr(self._replace(sorts=sorted(self.sorts.items()), declared=sorted(self.declared)))  # type: ignore[arg-type]
+
+    def map_sides(self, change: Callable[[Expr], Expr]) -> Goal:
+        return self._replace(pairs=tuple((change(a), change(b)) for a, b in self.pairs))
+
+    def map(self, change: Callable[[Expr], Expr]) -> Goal:
+        return (
+            self.map_sides(change)._replace(conditions=()).assuming(*map(change, self.conditions))
+        )
+
+    def assuming(self, *conditions: Expr) -> Goal:
+        parts = (part for condition in conditions for part in conjuncts(condition))
+        return self._replace(conditions=tuple(dict.fromkeys((*self.conditions, *parts))))
+
+    def by_convention(self, *conditions: Expr) -> Goal:
+        """Assume what a reader would, but not of names whose domain the card states."""
+        parts = (part for condition in conditions for part in conjuncts(condition))
+        return self.assuming(*(part for part in parts if not part.free <= self.declared))
+
+    def without(self, *conditions: Expr) -> Goal:
+        return self._replace(conditions=tuple(c for c in self.conditions if c not in conditions))
+
+    def with_sorts(self, sorts: Mapping[str, Sort]) -> Goal:
+        return self._replace(sorts={**self.sorts, **sorts})
+
+    def noting(self, *conventions: str) -> Goal:
+        return self._replace(conventions=(*self.conventions, *conventions))
+
+    def doubting(self, *doubts: str) -> Goal:
+        return self._replace(doubts=(*self.doubts, *doubts))
+
+    def unprovable(self, *caveats: str) -> Goal:
+        return self._replace(caveats=(*self.caveats, *caveats))

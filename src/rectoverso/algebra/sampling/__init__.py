@@ -1,0 +1,1 @@
+"""A goal to evidence: both sides evaluated in seeded models."""

@@ -1,0 +1,1 @@
+"""TeX to typed expressions. The reader consumes a whole side, or declines."""

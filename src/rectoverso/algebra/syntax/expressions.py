@@ -1,0 +1,364 @@
+"""The expressions that formulas are read into. They are immutable, and equal if alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any, ClassVar, Self, TypeVar
+
+from rectoverso.algebra.findings import Declined
+
+MAX_NODES = 20_000
+Kind = TypeVar("Kind", bound="Expr")
+
+
+class Expr:
+    __slots__ = ("_free", "args", "name")
+    template: ClassVar[str] = ""
+    """How a theory's node is printed: TeX with `{0}` for an argument, and `{name}`."""
+    is_operator: ClassVar[bool] = False
+    """Whether it waits to be worked out, as an integral does."""
+    is_remark: ClassVar[bool] = False
+    """Whether, as a fact that no theory has used, it may be dropped without a doubt."""
+
+    args: tuple[Expr, ...]
+    name: str
+    _free: frozenset[str] | None
+
+    def __init__(self, *args: Expr) -> None:
+        self.args, self.name, self._free = args, "", None
+
+    def __eq__(self, other: Any) -> bool:
+        return type(self) is type(other) and self.name == other.name and self.args == other.args
+
+    def __hash__(self) -> int:
+        return hash((type(self), self.name, self.args))
+
+    def __repr__(self) -> str:
+        return (
+            f"{type(self).__name__}({', '.join(filter(None, [self.name, *map(repr, self.args)]))})"
+        )
+
+    def shown(self) -> str:
+        """How a theory's node is printed, where a template will not do."""
+        return ""
+
+    def with_args(self, *args: Expr) -> Self:
+        copy = object.__new__(type(self))
+        copy.args, copy.name, copy._free = args, self.name, None
+        return copy
+
+    def map(self, change: Callable[[Expr], Expr]) -> Expr:
+        return self.with_args(*map(change, self.args)) if self.args else self
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The names that a model must give a value to."""
+        if self._free is None:
+            self._free = self._find_free()
+        return self._free
+
+    def _find_free(self) -> frozenset[str]:
+        return frozenset().union(*[arg.free for arg in self.args])
+
+
+def child(position: int) -> Any:
+    """Gives one of a node's arguments a name, for attributes and patterns."""
+    return property(lambda node: node.args[position])
+
+
+class Named(Expr):
+    __match_args__: ClassVar[tuple[str, ...]] = ("name", "args")
+
+    def __init__(self, name: str, *args: Expr) -> None:
+        self.args, self.name, self._free = args, name, None
+
+
+class Number(Named):
+    """Named by its digits as written."""
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(self.name.replace(",", "."))
+
+    @property
+    def decimals(self) -> str:
+        return self.name.replace(",", ".").partition(".")[2]
+
+
+class Constant(Named):
+    pass
+
+
+class Symbol(Named):
+    def _find_free(self) -> frozenset[str]:
+        return frozenset((self.name,))
+
+
+class Function(Named):
+    """One of `functions.FUNCTIONS`, applied."""
+
+
+class Call(Named):
+    """The author's own function, applied. The f_n(x) of a family is `f_` at n and x."""
+
+    @property
+    def key(self) -> str:
+        """The function's name in a model, where f may be a number too."""
+        return self.name + "(·)"
+
+    def _find_free(self) -> frozenset[str]:
+        return super()._find_free() | {self.key}
+
+
+class Item(Call):
+    """The x_i of a family `x_`."""
+
+
+class Add(Expr):
+    __match_args__ = ("args",)
+
+
+class Mul(Expr):
+    __match_args__ = ("args",)
+
+
+class Neg(Expr):
+    __match_args__ = ("term",)
+    term: Expr = child(0)
+
+
+class PlusMinus(Expr):
+    template = r"\pm {0}"
+
+
+class Div(Expr):
+    __match_args__ = ("numerator", "denominator")
+    numerator: Expr = child(0)
+    denominator: Expr = child(1)
+
+
+class Power(Expr):
+    __match_args__ = ("base", "exponent")
+    base: Expr = child(0)
+    exponent: Expr = child(1)
+
+
+class Dots(Expr):
+    template = r"\dots"
+
+
+class Prime(Expr):
+    """A prime on something other than a name."""
+
+    template = "({0})'"
+    is_operator = True
+
+
+class Cases(Expr):
+    """A value, its condition, a value, its condition…"""
+
+
+class Binder(Named):
+    """Named by the variable that it binds in its body."""
+
+    is_operator = True
+    body: Expr = child(0)
+
+    def _find_free(self) -> frozenset[str]:
+        return (self.body.free - {self.name}).union(*[arg.free for arg in self.args[1:]])
+
+
+class Ranged(Binder):
+    low: Expr = child(1)
+    high: Expr = child(2)
+
+
+class Sum(Ranged):
+    template = r"\sum_{{{name}={1}}}^{{{2}}} {0}"
+
+
+class Product(Ranged):
+    template = r"\prod_{{{name}={1}}}^{{{2}}} {0}"
+
+
+class Integral(Ranged):
+    template = r"\int_{{{1}}}^{{{2}}} {0} \, d{name}"
+
+
+class Primitive(Binder):
+    """An integral without bounds, as a function of its second argument."""
+
+    template = r"\int {0} \, d{name}"
+
+
+class Derivative(Binder):
+    point: Expr = child(1)
+    order: Expr = child(2)
+
+
+class Limit(Binder):
+    point: Expr = child(1)
+    side: Expr = child(2)
+    """1 from above, -1 from below, or 0."""
+
+    @property
+    def is_of_sequence(self) -> bool:
+        return self.name[0] in "nkmNp"
+
+
+class Compare(Named):
+    """Named by its sign."""
+
+    __match_args__ = ("left", "name", "right")
+    left: Expr = child(0)
+    right: Expr = child(1)
+
+
+class And(Expr):
+    __match_args__ = ("args",)
+
+
+class Or(Expr):
+    __match_args__ = ("args",)
+
+
+class Not(Expr):
+    template = r"\neg ({0})"
+
+
+class IsInteger(Expr):
+    template = r"{0} \in \mathbb{{Z}}"
+
+
+class Holds(Expr):
+    """A name that stands for an event or a proposition."""
+
+    template = "{0}"
+
+
+ZERO, ONE, TWO = Number("0"), Number("1"), Number("2")
+E, PI, IMAGINARY, INFINITY = map(Constant, "eπi∞")
+TRUE, FALSE = And(), Or()
+
+
+def integer(value: int) -> Expr:
+    return Neg(Number(str(-value))) if value < 0 else Number(str(value))
+
+
+def add(*terms: Expr) -> Expr:
+    return Add(*terms) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def mul(*factors: Expr) -> Expr:
+    return Mul(*factors) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def sub(left: Expr, right: Expr) -> Expr:
+    return Add(left, Neg(right))
+
+
+def derivative(body: Expr, variable: str, order: Expr = ONE) -> Derivative:
+    return Derivative(variable, body, Symbol(variable), order)
+
+
+def compare(left: Expr, sign: str, right: Expr) -> Compare:
+    """As a condition, which never has > or ≥."""
+    if sign in ">≥":
+        return Compare("<" if sign == ">" else "≤", right, left)
+    return Compare(sign, left, right)
+
+
+def all_of(*conditions: Expr) -> Expr:
+    return conditions[0] if len(conditions) == 1 else And(*conditions)
+
+
+def conjuncts(condition: Expr) -> list[Expr]:
+    if not isinstance(condition, And):
+        return [condition]
+    return [part for arg in condition.args for part in conjuncts(arg)]
+
+
+def terms(node: Expr) -> tuple[Expr, ...]:
+    return node.args if isinstance(node, Add) else (node,)
+
+
+def indicator(condition: Expr) -> Expr:
+    return Cases(ONE, condition, ZERO, TRUE)
+
+
+def walk(*roots: Expr) -> Iterator[Expr]:
+    stack = list(roots)
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(node.args)
+
+
+def find(kind: type[Kind], *roots: Expr) -> list[Kind]:
+    return [node for node in walk(*roots) if isinstance(node, kind)]
+
+
+def contains(node: Expr, *classes: type[Expr]) -> bool:
+    return any(isinstance(part, classes) for part in walk(node))
+
+
+def kinds(*roots: Expr) -> set[type]:
+    """The classes of the nodes, and their bases."""
+    return {base for kind in set(map(type, walk(*roots))) for base in kind.__mro__}
+
+
+def applies(node: Expr, *functions: str) -> bool:
+    return any(part.name in functions for part in find(Function, node))
+
+
+def free(*nodes: Expr) -> frozenset[str]:
+    return frozenset().union(*[node.free for node in nodes])
+
+
+def is_function(name: str) -> bool:
+    return name.endswith("(·)")
+
+
+def variables(*nodes: Expr) -> set[str]:
+    """The free names, but for those of functions."""
+    return {name for name in free(*nodes) if not is_function(name)}
+
+
+def family(name: str) -> str:
+    """The x of x_1, and the f of f(·)."""
+    return name.partition("_")[0].removesuffix("(·)")
+
+
+def rewrite(node: Expr, rule: Callable[[Expr], Expr]) -> Expr:
+    """Apply a rule to every node, leaves first."""
+    return rule(node.map(lambda arg: rewrite(arg, rule)))
+
+
+def replace(node: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
+    found = replacements.get(node)
+    return found or node.map(lambda arg: replace(arg, replacements))
+
+
+def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr:
+    """Replace free symbols, renaming a bound variable that would capture a replacement."""
+    if isinstance(node, Symbol):
+        return values.get(node.name, node)
+    if not isinstance(node, Binder):
+        return node.map(lambda arg: substitute(arg, values))
+    inner = {name: values[name] for name in node.body.free - {node.name} if name in values}
+    variable = node.name
+    if variable in (incoming := free(*inner.values())):
+        while variable in incoming | node.body.free:
+            variable += "′"
+        inner[node.name] = Symbol(variable)
+    others = (substitute(arg, values) for arg in node.args[1:])
+    return type(node)(variable, substitute(node.body, inner), *others)
+
+
+def bounded(node: Expr) -> Expr:
+    """Refuse a tree that shared branches have made too large to walk."""
+    for count, _ in enumerate(walk(node)):
+        if count > MAX_NODES:
+            raise Declined("the formula is too large once written out", "limit")
+    return node

@@ -1,0 +1,5 @@
+"""Vectors and matrices."""
+
+from rectoverso.algebra.theories.matrices import notation
+
+__all__ = ["notation"]

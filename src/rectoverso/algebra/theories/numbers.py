@@ -1,0 +1,205 @@
+"""What a reader takes for granted about numbers, and the other ways in which one may read them."""
+
+from collections.abc import Iterator
+
+from rectoverso.algebra.claims.cues import ROLES
+from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.extension import Stage, rereading, rewriting
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Described, Goal, Sort
+from rectoverso.algebra.resolve.sorts import COMPLEX, INTEGER, REAL
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import (
+    IMAGINARY,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    Add,
+    Div,
+    E,
+    Expr,
+    Function,
+    IsInteger,
+    Mul,
+    Neg,
+    Number,
+    PlusMinus,
+    Power,
+    Symbol,
+    compare,
+)
+from rectoverso.algebra.syntax.functions import OPEN_BASE
+
+_OF_COMPLEXES = ("conj", "re", "im", "arg")
+_USUALLY_REAL = frozenset("xyztθ")
+
+
+@rewriting((Stage.NOTATION, Described))
+def _with_described_numbers(goal: Goal) -> Goal:
+    for fact in [fact for fact in goal.conditions if isinstance(fact, Described)]:
+        for x in (name for name in fact.args if isinstance(name, Symbol)):
+            meanings: dict[str, list[Expr]] = {
+                "positive": [compare(x, ">", ZERO)],
+                "negative": [compare(x, "<", ZERO)],
+                "nonzero": [compare(x, "≠", ZERO)],
+                "integer": [IsInteger(x)],
+                "natural": [IsInteger(x), compare(x, "≥", ZERO)],
+                "even": [IsInteger(x), IsInteger(Div(x, TWO))],
+                "odd": [IsInteger(x), IsInteger(Div(Add(x, ONE), TWO))],
+            }
+            goal = goal.assuming(*meanings.get(fact.name, ()))
+            if fact.name in ("real", "complex") and x.name not in goal.sorts:
+                goal = goal.with_sorts({x.name: REAL if fact.name == "real" else COMPLEX})
+    return goal
+
+
+@rewriting((Stage.RELATION, PlusMinus))
+def _with_both_signs(goal: Goal) -> Goal:
+    if not any(ex.contains(side, PlusMinus) for side in goal.sides):
+        return goal
+    if goal.sign != "=" or not all(ex.contains(side, PlusMinus) for side in goal.pairs[0]):
+        raise Declined("± on one side only gives two values", "no-identity")
+
+    def chosen(side: Expr, sign: int) -> Expr:
+        def rule(node: Expr) -> Expr:
+            if not isinstance(node, PlusMinus):
+                return node
+            return node.args[0] if sign > 0 else Neg(*node.args)
+
+        return ex.rewrite(side, rule)
+
+    pairs = ((chosen(a, sign), chosen(b, sign)) for a, b in goal.pairs for sign in (1, -1))
+    return goal._replace(pairs=tuple(pairs))
+
+
+@rewriting((Stage.NOTATION, ex.Constant))
+def _with_natural_logarithms(goal: Goal) -> Goal:
+    return _in_base(goal, E) if OPEN_BASE in ex.walk(*goal.sides, *goal.conditions) else goal
+
+
+def _in_base(goal: Goal, base: Expr) -> Goal:
+    return goal.map(lambda node: ex.replace(node, {OPEN_BASE: base})).noting(
+        f"log in base {base.name}"
+    )
+
+
+@rewriting(Stage.DEFAULTS)
+def _with_usual_sorts(goal: Goal) -> Goal:
+    """n and whatever counts are whole, σ is positive, and what is conjugated is complex."""
+    names = goal.names
+    if not names:
+        return goal
+    counts, usual, complexes = set[str](), {"n"}, set[str]()
+    ordered: list[Expr] = []
+    for node in ex.walk(*goal.sides):
+        match node:
+            case ex.Sum() | ex.Product():
+                counts |= _outside_rounding(node.low, node.high)
+                if len(bounds := ex.free(node.low, node.high)) > 1 and bounds <= names:
+                    ordered.append(compare(node.low, "≤", node.high))
+            case ex.Derivative():
+                counts |= node.order.free
+            case Function("factorial" | "binomial", [*_, count]):
+                counts |= _outside_rounding(count)
+                usual |= node.free & set("mkpNK")
+            case Function("gcd" | "lcm"):
+                counts |= node.free
+            case Function("floor" | "ceil") | ex.Constant("π"):
+                usual |= set("mk")
+            case Function(name) if name in _OF_COMPLEXES and IMAGINARY not in ex.walk(node):
+                complexes |= ex.variables(node)
+            case Function("fabs") if "x" not in names:
+                complexes |= {name for name in node.free if name[0] == "z"}
+            case Power(base, exponent) if base != E:
+                usual |= exponent.free & set("mkpN" if isinstance(base, Neg) else "mk")
+    assumed = {
+        n for n in counts & names if not ex.is_function(n) and goal.sorts.get(n, REAL) == REAL
+    }
+    assumed |= (usual & names) - goal.sorts.keys()
+    sorts: dict[str, Sort] = dict.fromkeys(
+        complexes & names - goal.declared - goal.sorts.keys(), COMPLEX
+    )
+    if sorts and "z" in names - goal.declared:
+        sorts |= dict.fromkeys(names & {"z", "w"} - goal.declared, COMPLEX)
+    conditions = []
+    bounded = {side.name for c in goal.conditions if c.name != "≠" for side in c.args}
+    for name in sorted(assumed):
+        # Whether an undeclared n may be 0 is not worth an accusation.
+        if name not in bounded and (name in "nmN" or (name != "k" and name not in counts)):
+            conditions.append(compare(Symbol(name), ">", ZERO))
+        elif name in counts or name == "n":
+            conditions.append(compare(Symbol(name), "≥", ZERO))
+    deviations = sorted(n for n in names if ex.family(n) == "σ" and not ex.is_function(n))
+    positive = (compare(Symbol(name), ">", ZERO) for name in deviations)
+    if assumed or sorts or deviations or ordered:
+        goal = goal.with_sorts(sorts | dict.fromkeys(assumed, INTEGER))
+        goal = goal.assuming(*conditions).by_convention(*positive, *ordered)
+    return _with_doubtful_letters(goal, names)
+
+
+def _outside_rounding(*nodes: Expr) -> frozenset[str]:
+    rounded = [node for node in ex.find(Function, *nodes) if node.name in ("floor", "ceil")]
+    return ex.free(*nodes) - ex.free(*rounded)
+
+
+def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
+    unknown = names - goal.declared - goal.sorts.keys()
+    if "j" in unknown and IMAGINARY not in ex.walk(*goal.sides):
+        return goal.doubting("j may be the imaginary unit, or a cube root of 1")
+    if "γ" in unknown and any(ex.contains(side, ex.Binder) for side in goal.sides):
+        return goal.doubting("γ may be Euler's constant")
+    return goal
+
+
+@rewriting((Stage.DEFAULTS, ex.Constant))
+def _with_doubtful_constants(goal: Goal) -> Goal:
+    nodes = list(ex.walk(*goal.sides))
+    is_plain = not any(isinstance(node, Function | ex.Binder) for node in nodes)
+    if is_plain and E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
+        with_e = [side for side in goal.sides if E in ex.walk(side)]
+        if goal.names or len(with_e) > 1:
+            return goal.doubting("e may be an unknown, or a neutral element")
+    return goal
+
+
+@rereading()
+def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
+    nodes = list(ex.walk(*goal.sides))
+    if OPEN_BASE in nodes:
+        yield from (_in_base(goal, base) for base in (Number("10"), TWO))
+    thousands: dict[Expr, Expr] = {
+        node: Number(node.name.replace(",", ""))
+        for node in nodes
+        if isinstance(node, Number) and node.name[-4:-3] == "," and node.name[0] != "0"
+    }
+    if thousands:  # 1,500 is one and a half in French
+        yield goal.map(lambda node: ex.replace(node, thousands)).noting("commas between thousands")
+    names = ex.variables(*goal.sides)
+    if counts := sorted(n for n in names - goal.declared if n.islower() and n not in _USUALLY_REAL):
+        integers = goal.assuming(*(IsInteger(Symbol(name)) for name in counts))
+        if any(isinstance(node, Function | Power) for node in nodes) and goal.sign == "=":
+            yield integers._replace(tacit=f"for integer {', '.join(counts)}")
+    if not names and goal.sign in "=≈" and len(goal.pairs) == 1:
+        yield from _in_other_units(goal, claim, nodes)
+
+
+def _in_other_units(goal: Goal, claim: Claim, nodes: list[Expr]) -> Iterator[Goal]:
+    ((left, right),) = goal.pairs
+
+    def scaled(factor: Expr, tacit: str) -> Iterator[Goal]:
+        for pair in ((Mul(left, factor), right), (Div(left, factor), right)):
+            yield goal._replace(pairs=(pair,), tacit=tacit)
+
+    if PI in nodes or ex.applies(Add(left, right), "asin", "acos", "atan", "arg"):
+        yield from scaled(Div(Number("180"), PI), "if one side is in degrees")
+    are_angles = all(
+        PI in ex.walk(side) and not ex.contains(side, Function, Add, Power, ex.Binder)
+        for side in (left, right)
+    )
+    if are_angles or ex.applies(left, "arg"):
+        turns = Function("cos", ex.sub(left, right)), ONE
+        yield goal._replace(pairs=(turns,), tacit="up to whole turns")
+    if "unit" in ROLES.starting(claim.line.after):
+        for factor in ("60", "3600", *(f"1{'0' * zeros}" for zeros in (1, 2, 3, 4, 6, 9))):
+            yield from scaled(Number(factor), "if the sides are in different units")

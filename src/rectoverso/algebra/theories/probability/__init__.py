@@ -1,0 +1,11 @@
+"""Random variables and events.
+
+What has a named distribution is integrated against its density. Everything else is tested on a
+small finite space, on which conditioning is exact and an integral against a measure is a sum.
+"""
+
+# isort: off
+from rectoverso.algebra.theories.probability import notation, distributions, densities
+from rectoverso.algebra.theories.probability import spaces, linearity
+
+__all__ = ["densities", "distributions", "linearity", "notation", "spaces"]

@@ -1,0 +1,318 @@
+"""𝔼, Var, Cov, ℙ and p(θ | y), each of which may be conditioned; and which names are random."""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import combinations
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.extension import Stage, editing, rewriting
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Described, Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import Compare, Expr, Holds, Named, Symbol, child
+from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, plain, spelled
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.syntax.read_functions import bare_argument
+from rectoverso.algebra.syntax.reader import Reader
+from rectoverso.algebra.syntax.sets import EVENT_SIGNS, Member, read_condition
+from rectoverso.algebra.syntax.statements import Link, is_name, split_conditional, split_list
+
+CONDITIONS = (Compare, ex.And, ex.Or, ex.Not, Holds, Member)
+_EVENT_LETTERS = frozenset("ABCDEFGH")
+_VARIABLE_LETTERS = frozenset("XYZ")
+
+
+class Given(Expr):
+    """What is conditioned on: events, and variables."""
+
+    def __str__(self) -> str:
+        return " | " + ", ".join(map(tex, self.args)) if self.args else ""
+
+
+class Moment(Named):
+    """Its last argument is a `Given`."""
+
+    is_operator = True
+    body: Expr = child(0)
+    given: Given = child(-1)
+
+    def shown(self) -> str:
+        return f"{self.name}({', '.join(map(tex, self.args[:-1]))}{self.given})"
+
+
+class Expectation(Moment):
+    pass
+
+
+class Variance(Moment):
+    pass
+
+
+class Covariance(Moment):
+    pass
+
+
+class Probability(Moment):
+    pass
+
+
+class Density(Probability):
+    """p(x | y) as ℙ(X = x | Y = y): on a finite space, a density is a probability."""
+
+    def shown(self) -> str:
+        def values(events: list[Expr]) -> str:
+            return ", ".join(tex(event.args[-1] if event.args else event) for event in events)
+
+        given = f" | {values(list(self.given.args))}" if self.given.args else ""
+        return f"{self.name}({values(ex.conjuncts(self.body))}{given})"
+
+
+class Independent(Expr):
+    """Two variables or events, then a `Given`."""
+
+    def shown(self) -> str:
+        return f"{tex(self.args[0])} ⊥ {tex(self.args[1])}{self.args[2]}"
+
+
+class Outer(Expr):
+    """A product whose second factor is transposed if it is a vector."""
+
+
+def expectation(body: Expr, given: Given = Given()) -> Expectation:  # noqa: B008
+    return Expectation("𝔼", body, given)
+
+
+def _operand(reader: Reader) -> list[str]:
+    if reader.next in ("_", "^"):
+        raise Declined("a script on 𝔼, Var or ℙ may change the distribution", "ambiguous")
+    if reader.next in ("(", "[", r"\{"):
+        return reader.enclosed()
+    start = reader.at
+    reader.operand() if reader.next in ("|", r"\lvert") else bare_argument(reader, "𝔼")
+    if "^" in reader.texts[start : reader.at]:
+        reader.doubt("the exponent may be meant for the mean, or for what is averaged")
+    return reader.texts[start : reader.at]
+
+
+def read_given(reader: Reader, parts: list[list[str]], *, of_events: bool = False) -> Given:
+    if len(parts) > 1:
+        raise Declined("it is conditioned twice")
+    if parts and "∈" in parts[0]:
+        return Given(read_condition(reader, parts[0]))
+    found = []
+    for texts in split_list(parts[0], ",", ";") if parts else ():
+        letters = [text for text in texts if is_letter(text) or text[0] == WORD]
+        is_named = bool(letters) and (letters[0] in _EVENT_LETTERS or of_events)
+        is_variable = (
+            not letters
+            or letters[0] in _VARIABLE_LETTERS
+            or (letters[0].islower() and letters[0][0] != WORD)
+        )
+        is_event = EVENT_SIGNS.intersection(texts) or (is_named and not is_variable)
+        found.append(read_condition(reader, texts) if is_event else reader.read(texts))
+    return Given(*found)
+
+
+@extension.operand("𝔼", r"\var", r"\cov")
+def _moment(reader: Reader) -> Expr:
+    letter = plain(reader.take())
+    subject, *known = split_conditional(_operand(reader))
+    given, variables = read_given(reader, known), reader.read_list(subject)
+    if letter == r"\cov" and len(variables) == 2:
+        return Covariance("Cov", *variables, given)
+    if len(variables) > 1:
+        raise Declined("a mean or a variance takes one variable")
+    return expectation(variables[0], given) if letter == "E" else Variance("Var", *variables, given)
+
+
+@extension.operand("ℙ")
+def _probability(reader: Reader) -> Expr | None:
+    reader.take()
+    below = [reader.enclosed()] if reader.accept("_") else []  # the French P_A(B) is P(B | A)
+    if (
+        below
+        and _VARIABLE_LETTERS.intersection(below[0])
+        and not EVENT_SIGNS.intersection(below[0])
+    ):
+        return None
+    subject, *known = split_conditional(_operand(reader))
+    if _are_values(subject):
+        return _density("ℙ", reader, subject, known, None)
+    event = read_condition(reader, subject)
+    given = read_given(reader, known + below, of_events=ex.contains(event, Holds))
+    if all(
+        type(part) is Holds and part.args[0].name in _VARIABLE_LETTERS
+        for part in ex.conjuncts(event)
+    ):
+        given = given.with_args(*(g if isinstance(g, CONDITIONS) else Holds(g) for g in given.args))
+    return Probability("ℙ", event, given)
+
+
+def _are_values(texts: list[str]) -> bool:
+    names = split_list(texts, ",")
+    return all(is_name(name) and is_letter(name[0]) and name[0].islower() for name in names)
+
+
+@extension.operand(*"EPV𝐄𝐏𝐕")
+def _in_italics(reader: Reader) -> Expr | None:
+    """E, V or P, which is also a whole part, a volume or a polynomial."""
+    name, opener = reader.ahead(2)
+    letter = plain(name)
+    if reader.notation.knows(name):
+        return None
+    if (
+        letter == "P"
+        and opener == "_"
+        and reader.texts[group_end(reader.texts, reader.at + 2)] == "("
+    ):
+        return _probability(reader) if any(map(str.isupper, reader.ahead(6)[3:])) else None
+    if letter == "E" and opener == "|" and reader.texts[reader.at + 2].isupper():
+        return _moment(reader)
+    if opener not in ("(", "["):
+        return None
+    closer = ")" if opener == "(" else "]"
+    inside = reader.texts[
+        reader.at + 2 : group_end(reader.texts, reader.at + 1, opener, closer) - 1
+    ]
+    capitals = {text for text in inside if is_letter(text) and text.isupper()}
+    if letter == "P":
+        is_event = (
+            EVENT_SIGNS.intersection(inside) or capitals - _VARIABLE_LETTERS or inside[0][0] == WORD
+        )
+        return _probability(reader) if is_event or len(split_conditional(inside)) > 1 else None
+    is_random = capitals or {"ε", "ϵ", r"\hat", r"\mid"}.intersection(inside)
+    return _moment(reader) if opener == "[" or is_random else None
+
+
+@extension.operand(*"pPfπ")
+def _in_letters(reader: Reader) -> Expr | None:
+    """p(θ | y), f_X(x) or f_{Y|X}(y | x); and p(θ), on a card that speaks of probability."""
+    letter = reader.take()
+    below = reader.enclosed() if reader.accept("_") else None
+    name = f"{letter}_{spelled(below)}" if below else letter
+    if (
+        reader.next != "("
+        or reader.notation.knows(name)
+        or (below and reader.notation.knows(letter + "_"))
+    ):
+        return None
+    subject, *known = split_conditional(reader.enclosed())
+    if below:
+        names = [text for text in below if text not in (",", "|", r"\mid", "(", ")")]
+        is_named = all(is_letter(text) and text.isupper() for text in names)
+        return _density(name, reader, subject, known, names) if is_named else None
+    if not _are_values(subject) or not (known or _speaks_of_densities(reader, letter)):
+        return None
+    return _density(letter, reader, subject, known, None)
+
+
+def _speaks_of_densities(reader: Reader, letter: str) -> bool:
+    for side in reader.notation.around:
+        for at, text in enumerate(side[:-1]):
+            if text in ("p", "P", "f", "π", "ℙ") and side[at + 1] == "(" and ")" in side[at:]:
+                inside = side[at + 2 : side.index(")", at)]
+                if len(split_conditional(inside)) > 1 or (text == letter == "p" and "," in inside):
+                    return True
+    return any(type(fact).__name__ == "Distributed" for fact in reader.notation.facts)
+
+
+def _density(
+    name: str, reader: Reader, subject: list[str], known: list[list[str]], names: list[str] | None
+) -> Expr:
+    subjects = split_list(subject, ",")
+    parts = subjects + [part for texts in known for part in split_list(texts, ",", ";")]
+    if names and len(names) != len(parts):
+        raise Declined(f"{name} has the wrong number of arguments")
+    events: list[Expr] = []
+    for at, texts in enumerate(parts):
+        if "=" in texts:
+            events.append(read_condition(reader, texts))
+        elif names or is_name(texts) or "…" in texts:
+            reader.notation.variables |= {texts[0]} if is_name(texts) else set()
+            value = reader.read(texts)
+            events.append(Compare("=", Symbol(names[at] if names else variable_of(value)), value))
+        else:
+            raise Declined(f"{name}(…) does not say which variable takes this value", "ambiguous")
+    return Density(name, ex.all_of(*events[: len(subjects)]), Given(*events[len(subjects) :]))
+
+
+def variable_of(value: Expr) -> str:
+    """The X that x is a value of."""
+    name = tex(value)
+    return name[0].upper() + name[1:] if name[0].islower() else name + "°"
+
+
+@extension.statement("⊥")
+def _independence(reader: Reader, link: Link) -> Expr:
+    right, *known = split_conditional(link.right)
+    groups = [
+        reader.read_list(side[1:-1] if side[0] == "(" else side) for side in (link.left, right)
+    ]
+    given = Given(*(variable for texts in known for variable in reader.read_list(texts)))
+    return ex.all_of(*(Independent(a, b, given) for a in groups[0] for b in groups[1]))
+
+
+@rewriting((Stage.NOTATION, Described))
+def _with_described_variables(goal: Goal) -> Goal:
+    for fact in ex.find(Described, *goal.conditions):
+        for first, second in combinations(fact.args, 2):
+            if fact.name == "independent":
+                goal = goal.assuming(Independent(first, second, Given()))
+            elif fact.name == "disjoint":
+                goal = goal.assuming(ex.Not(ex.And(Holds(first), Holds(second))))
+    return goal
+
+
+@rewriting((Stage.NOTATION, Moment))
+def _as_expectations(goal: Goal) -> Goal:
+    def rule(node: Expr) -> Expr:
+        if isinstance(node, Given):  # what p_k(x) = ℙ(Y = k | X = x) comes to at X
+            return node.map(lambda e: e.args[0] if type(e) is Compare and e.left == e.right else e)
+        if isinstance(node, Variance | Covariance):
+            centred = [ex.sub(x, expectation(x, node.given)) for x in node.args[:-1]]
+            return expectation(Outer(centred[0], centred[-1]), node.given)
+        if type(node) is Probability:
+            return expectation(ex.indicator(node.body), node.given)
+        return node
+
+    return goal.map(lambda side: ex.rewrite(side, rule))
+
+
+def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[str]:
+    """What is conditioned on, capitals and estimators; failing those, x and y, or anything."""
+    moments = ex.find(Moment, *goal.sides, *goal.conditions)
+    averaged = {name for moment in moments for name in ex.variables(moment)} - _bound(goal)
+    sure = set(known) | ex.variables(*ex.find(Independent, *goal.conditions))
+    sure |= {node.args[0].name for node in ex.find(Holds, *moments) if type(node.args[0]) is Symbol}
+    for given in (moment.given for moment in moments):
+        sure |= ex.variables(*(part for part in given.args if not isinstance(part, CONDITIONS)))
+    for density in ex.find(Density, *moments):
+        sure |= ex.free(
+            *(
+                e.args[0] if e.args else e
+                for e in (*ex.conjuncts(density.body), *density.given.args)
+            )
+        )
+    sure |= {name for name in averaged if _looks_random(name)}
+    likely = {name for name in averaged if plain(name)[0] in "xyz"}
+    return frozenset(sure or likely or averaged)
+
+
+def _bound(goal: Goal) -> set[str]:
+    return {node.name for node in ex.find(ex.Binder, *goal.sides)} - goal.names
+
+
+def _looks_random(name: str) -> bool:
+    spelling = unicodedata.normalize("NFKD", ex.family(name))
+    letter = spelling[:1]
+    return "\u0302" in spelling or letter in "εϵ" or (letter.isupper() and letter not in "ABCIMKΣ")
+
+
+@editing(Moment)
+def _other_moments(node: Moment) -> Iterator[Expr]:
+    if not isinstance(node, Probability):
+        yield ex.Power(node, ex.TWO)
+    if isinstance(node, Expectation | Variance):
+        yield Variance("Var", *node.args) if type(node) is Expectation else expectation(*node.args)  # type: ignore[arg-type]
+    if isinstance(node, Probability) and len(node.given.args) == 1:
+        yield node.with_args(node.given.args[0], Given(node.body))
