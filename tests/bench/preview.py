@@ -1,4 +1,4 @@
-"""How long the live preview keeps an author waiting: python tests/bench/preview.py
+"""How long the two pages keep their readers waiting: python tests/bench/preview.py
 
 The real command serves a generated project, from an empty cache, to a headless Chromium of
 1280 × 900. Verdicts are on, as by default, so sympy works in the background throughout.
@@ -12,7 +12,13 @@ The real command serves a generated project, from an empty cache, to a headless 
   frame in which that formula is typeset.
 - search: from the first text typed in the search box to the frame that shows its cards.
 
-Each figure but the start is the median of the runs, followed by the slowest.
+The site of the same project is then written, and opened from the disk:
+
+- home: from the request to the frame that shows the decks.
+- chapter: from the request for the last chapter's address to its first screen, as above.
+- study: the same for the first question of every card, shuffled, which needs all the cards.
+
+Each figure of a page is the median of the runs, followed by the slowest.
 """
 
 import argparse
@@ -25,6 +31,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import urlencode
 
 from decks import write_project
 from playwright.sync_api import sync_playwright
@@ -71,28 +78,53 @@ def measure(window, url, deck, run):
         return times
 
 
+def measure_site(window, url, chapter):
+    views = {
+        "site: home": ("", 'document.querySelector(".panel")'),
+        "site: chapter": (f"#{urlencode({'deck': chapter})}", SCREEN_IS_TYPESET),
+        "site: study": ("#study=on&shuffle=1", 'document.querySelector(".stage .card")'),
+    }
+    times = {}
+    for name, (choices, condition) in views.items():
+        with window.new_page() as page:
+            started = pause(page)
+            page.goto(url + choices, wait_until="commit")
+            times[name] = when(page, condition) - started
+    return times
+
+
+def report(results):
+    for name in results[0]:
+        times = [result[name] for result in results]
+        print(f"  {name:<13} {statistics.median(times):.2f} s ({max(times):.2f} s)")
+
+
 def benchmark(window, folder, cards, files, runs):
     write_project(folder / "cards", cards, files)
+    command = [sys.executable, "-m", "rectoverso", "preview"]
+    options = {
+        "cwd": folder,
+        "env": os.environ | {"XDG_CACHE_HOME": str(folder / "cache")},
+        "stdout": subprocess.PIPE,
+        "text": True,
+    }
     started = time.time()
-    with subprocess.Popen(
-        [sys.executable, "-m", "rectoverso", "preview", "--no-browser"],
-        cwd=folder,
-        env=os.environ | {"XDG_CACHE_HOME": str(folder / "cache")},
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
+    with subprocess.Popen([*command, "--no-browser"], **options) as server:
         try:
             url = re.search(r"http\S+", server.stdout.readline())[0]
             print(
                 f"{cards:,} cards in {files} files\n  start         {time.time() - started:.2f} s"
             )
             deck = folder / "cards" / "chapitre-0.yaml"
-            results = [measure(window, url, deck, run) for run in range(runs)]
+            report([measure(window, url, deck, run) for run in range(runs)])
         finally:
             server.terminate()
-    for name in results[0]:
-        times = [result[name] for result in results]
-        print(f"  {name:<13} {statistics.median(times):.2f} s ({max(times):.2f} s)")
+    started = time.time()
+    subprocess.run([*command, "-o", "site"], check=True, stderr=subprocess.DEVNULL, **options)
+    print(f"  site: written {time.time() - started:.2f} s")
+    last = (folder / "cards" / f"chapitre-{files - 1}.yaml").read_text(encoding="utf-8")
+    url, chapter = (folder / "site" / "index.html").as_uri(), re.search("deck: (.*)", last)[1]
+    report([measure_site(window, url, chapter) for _ in range(runs)])
 
 
 def main():

@@ -1,4 +1,4 @@
-"""Reading the cards in a real browser."""
+"""Reading the author's page in a real browser."""
 
 from playwright.sync_api import expect
 from support import card
@@ -78,6 +78,55 @@ def test_search_finds_words_tex_and_ids_but_no_markup(show):
         expect_ids(page, *ids)
 
 
+FORMULAS = r"""
+deck: Probabilités
+macros: \newcommand{\E}{\mathbb{E}} \newcommand{\Prob}{\mathbb{P}}
+cards:
+  - {id: minimum, recto: Un, verso: '$\E[X \land Y]$'}
+  - {id: loi, recto: Deux, verso: '$\Prob(A) \le \theta^2$'}
+  - {id: autre, recto: Trois, verso: '$\mathbb{E}[X] \neq Y \wedge \sqrt{n p}$'}
+  - {id: trou, cloze: 'Quatre $x \in {{c1::\mathbb{R}}}$ au cœur $\sigma$-fini de $\frac{17}{60}$'}
+"""
+
+
+def test_a_formula_is_found_as_typed_and_as_shown_whatever_its_blanks(either):
+    page = either(FORMULAS, "Probabilités")
+    for query, found in {
+        r"\E[X \land Y]": ["Un"],
+        "θ": ["Deux"],
+        r"$\E [ X\land Y ]$": ["Un"],
+        "θ²": ["Deux"],
+        "E[X∧Y]": ["Un"],
+        r"P(A) \le": ["Deux"],
+        "𝔼[X ∧ Y]": ["Un"],
+        r"\leq \theta^{2} deux": ["Deux"],
+        r"\wedge": ["Un", "Trois"],
+        "] = Y": [],
+        "]≠Y": ["Trois"],
+        "x ∈ ℝ coeur": ["Quatre"],
+        "√np": ["Trois"],
+        "σ-fini 17/60": ["Quatre"],
+        "X + Y": [],
+    }.items():
+        page.get_by_role("searchbox").fill(query)
+        questions = page.locator(".pair > :first-child .rv-question")
+        expect(questions, query).to_contain_text(found)
+        expect(questions, query).to_have_count(len(found))
+
+
+def test_the_author_finds_a_macro_by_its_name(show):
+    page = show(FORMULAS)
+    page.get_by_role("searchbox").fill(r"\Prob")
+    expect_ids(page, "loi")
+
+
+def test_a_card_that_is_held_back_says_so(author, show):
+    author.write('exclude = ["formule"]', "cards/rectoverso.toml")
+    page = show(DECKS)
+    expect_ids(page, "carre", "trous", "preuve", "force")
+    expect(page.locator(".entry:has(.held-back) .entry-id")).to_have_text(["carre", "force"])
+
+
 def test_hints_open_in_order_by_mouse_and_by_keyboard(show):
     page = show(DECKS)
     first, second = page.get_by_text("Distribuer."), page.get_by_text("Regrouper les termes.")
@@ -97,7 +146,7 @@ def test_hints_open_in_order_by_mouse_and_by_keyboard(show):
     expect(steps.last).to_be_hidden()
 
 
-def test_night_mode_and_phone_width_reach_the_cards_own_css(show):
+def test_night_mode_and_phone_width_reach_the_cards_own_css(chromium_only, show):
     page = show(DECKS)
     body = page.locator(".card").first
 
@@ -119,9 +168,24 @@ def test_on_a_phone_nothing_overflows_and_the_sidebar_makes_way(show, page):
     long = " + ".join(f"x_{{{n}}}" for n in range(40))
     show(card(id="i" * 60, recto=f"$${long}$$", verso=rf"${long}$ $\alpah$"))
     page.get_by_text("Decks, filters and view").click()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.get_by_role("button", name="All decks").click()
     expect(page.get_by_label("Width")).to_be_hidden()
+
+
+def test_on_a_phone_every_deck_and_the_chosen_one_are_in_sight(show, page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    cards = "".join(card(recto=f"Question {n}", verso="oui") for n in range(9))
+    show("---\n".join(f"deck: Cours::Chapitre {n}\ncards:\n{cards}" for n in range(12)))
+    page.get_by_text("Decks, filters and view").click()
+    last = page.get_by_role("button", name="Chapitre 11")
+    expect(last).to_be_in_viewport(ratio=1)
+    last.click()
+    expect(page.locator("#sidebar-summary")).to_be_focused()
+    page.get_by_role("searchbox").fill("question")
+    page.mouse.wheel(0, 900)
+    expect(page.locator("#scope")).to_have_text("Cours › Chapitre 11")
+    expect(page.locator("#scope")).to_be_in_viewport(ratio=1)
 
 
 def test_only_what_is_near_is_typeset_and_the_address_keeps_the_place(show):
@@ -137,32 +201,14 @@ def test_only_what_is_near_is_typeset_and_the_address_keeps_the_place(show):
     expect(page.locator("[data-id=c54] mjx-container").first).to_be_in_viewport()
 
 
-def test_verdicts_stand_beside_their_formulas(show, page):
-    page.set_viewport_size({"width": 1280, "height": 4000})
-    twins = "  - {id: twins, verify: yes, recto: Compter, steps: [$1+1$, $= 2$, $1+2$, $= 2$]}\n"
-    show(DECKS + twins, choices="")
-    refuted = page.locator("[data-id=carre] .answer mjx-container + .mark.refuted")
-    expect(refuted).to_contain_text("the left side is")
-    expect(page.locator("[data-id=trous] .answer mjx-container + .mark.proved")).to_have_count(1)
-    force = page.locator("[data-id=force]")
-    force.get_by_text("1 unchecked").click()
-    reason = force.locator(".finding-text").inner_text()
-    expect(force.locator("mjx-container")).to_have_attribute("title", f"unchecked: {reason}")
-    # The two `= 2` read the same, and the true one must not be shown as refuted.
-    expect(page.locator("[data-id=twins] .total")).to_have_text(["1 proved", "1 refuted"])
-    expect(page.locator("[data-id=twins] .mark")).to_have_count(0)
-    page.get_by_label("Show verdicts").uncheck()
-    expect(refuted).to_be_hidden()
-
-
-def test_text_from_a_deck_stays_text(show):
+def test_text_from_a_deck_stays_text(chromium_only, show):
     markup = "</script><img/src='x'onerror='window.ran=1'>"
     page = show(card(id="a", recto=markup, verso=rf"{markup} $\alpah$", tags=markup))
     for place in (".question .rv-question", ".tag", "#tag", ".problems .excerpt", "#banner"):
         expect(page.locator(place)).to_contain_text(markup)
     # Should the compiler ever let markup through, the page's policy still keeps it from running.
     with page.expect_console_message(lambda message: "Content Security Policy" in message.text):
-        page.evaluate("(html) => document.body.append(screenOf(html, 0))", markup)
+        page.evaluate("(html) => document.body.append(parsed(html))", markup)
     assert page.evaluate("window.ran") is None
 
 

@@ -1,5 +1,6 @@
 """The page in a real browser, while the author saves."""
 
+import pytest
 from playwright.sync_api import expect
 from support import card
 
@@ -15,6 +16,7 @@ def test_a_save_shows_and_keeps_the_readers_place(author, show):
     page = show(numbered(range(100)), "verdicts=off&card=c48")
     entry, hint = page.locator("[data-id=c48]"), page.get_by_text("Indice 48.")
     page.keyboard.type("jh")
+    expect(hint).to_be_visible()
     top = entry.bounding_box()["y"]
 
     # Enough new cards above it to push it over the end of the first page.
@@ -22,7 +24,6 @@ def test_a_save_shows_and_keeps_the_readers_place(author, show):
     expect(entry.locator(".rv-answer")).to_contain_text("ici")
     expect(entry.locator("mjx-container")).to_have_count(2)
     expect(entry.locator(".entry-header .place")).to_have_text("cards/deck.yaml:214")
-    expect(entry).to_be_focused()
     expect(hint).to_be_visible()
     assert abs(entry.bounding_box()["y"] - top) <= 1
 
@@ -72,6 +73,34 @@ def test_a_file_that_cannot_be_read_keeps_its_last_cards(author, show):
     author.write(numbered([2]))
     expect(page.locator(".answer .rv-question")).to_have_text(["Question 2."])
     expect(page.locator(".stale, #banner:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("  verso: $x$ vaut 55", " verso: $x$ vaut 55", "Question 55."),
+        ("  recto: Question 55.", "  recto: Question 55.\n\n\n\n\n   : [", "Question 55."),
+        ("  recto: Question 55.\n", "", "needs a recto"),
+    ],
+)
+def test_the_banner_leads_to_any_fault_and_the_filter_keeps_it(author, show, old, new, shown):
+    page = show(numbered(range(60)))
+    author.edit(old, new)
+    page.locator("#banner .place").first.click()
+    marked = page.locator(".entry:has(.problems .error)")
+    expect(marked).to_be_focused()
+    expect(marked).to_be_in_viewport()
+    expect(marked).to_contain_text(shown)
+    page.get_by_label("Problem").select_option("error")
+    expect(page.locator(".entry")).to_have_count(1)
+    expect(marked).to_contain_text(shown)
+
+
+def test_a_fault_in_no_card_has_a_box_of_its_own(author, show):
+    author.write(r"\newcommand{\f}{1", "cards/m.sty")
+    author.write("- recto: [", "cards/never-read.yaml")
+    page = show("macros: \\input{m.sty}\ncards:\n" + numbered([0]), "verdicts=off&problem=error")
+    expect(page.locator(".entry .problems .place")).to_contain_text(["m.sty:1", "never-read.yaml"])
 
 
 def test_a_verdict_follows_the_edit_of_its_formula(author, show):

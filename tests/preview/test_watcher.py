@@ -99,3 +99,22 @@ def test_a_problem_goes_to_the_card_that_it_is_written_in(author, second, owner)
     author.write(f"cards:\n{CARD.format('a')}{second}\n")
     (sheet,) = sheets(watch())
     assert [problem["card"] for problem in sheet["problems"]] == [owner]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "owner"),
+    [
+        ("  verso: b\n- recto: 2", " verso: b\n- recto: 2", 1),
+        ("- recto: 2\n", "- recto: 2\n  hints:\n  - a\n   bonus: c\n", 2),
+        ("- recto: 2\n", "- recto: neuve\n verso: c\n- recto: 2\n", None),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_fault_that_hides_a_file_goes_to_its_last_card(author, old, new, owner, newline):
+    text = "".join(map(CARD.format, range(4)))
+    author.write(text.replace("\n", newline).encode())
+    watcher = watch()
+    author.write(("# shifted\n" * 3 + text.replace(old, new)).replace("\n", newline).encode())
+    (sheet,) = news(watcher)["sheets"].values()
+    assert all(card["stale"] for card in sheet["cards"])
+    assert sheet["problems"][0]["card"] == owner

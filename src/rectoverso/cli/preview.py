@@ -16,6 +16,10 @@ _NO_PACKAGE = (
     "It offers no package to download, because the decks lack ids or a namespace: "
     "run `rectoverso fix`, then write the site again."
 )
+_LOCK_BEHIND = (
+    "Its packages hold changes that rectoverso.lock lacks, so a later build would cost learners "
+    "their tags on those notes again: run `rectoverso fix`, then write the site again."
+)
 
 
 def run(arguments: Namespace) -> int:
@@ -55,4 +59,8 @@ def _write(arguments: Namespace) -> int:
     say(f"Wrote {index}: {summary.sizes(report.notes)}.")
     if not report.packages:
         say(_NO_PACKAGE)
+    if report.is_lock_behind:
+        say(_LOCK_BEHIND)
+    for path in report.stale_packages:
+        say(f"Removed {files.display_name(path)}, whose deck is gone.")
     return 0

@@ -1,6 +1,6 @@
-"""Notes as a page to browse.
+"""Notes as two pages: the author's, live, and the learner's, as a static site.
 
-`sides` draws a card as Anki does, `catalogue` gathers the cards for the page in templates/preview,
-and `assets` lists that page's files. `site` writes them out; `server` serves them, kept up to date
-by `watcher` and given its verdicts by `prover`.
+`sides` draws a card as Anki does, `cards` puts it as the pages read it, and `assets` lists their
+files. For the author, `watcher` keeps a `catalogue` that `server` serves, with each problem on the
+card that `places` finds. For the learner, `site` writes out what `course` lets through.
 """

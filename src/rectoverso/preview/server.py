@@ -14,14 +14,16 @@ import threading
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from typing import Any
 
-from rectoverso.core import limits, workers
+from rectoverso.core import workers
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.preview import assets
 from rectoverso.preview.catalogue import verdict_as_json
 from rectoverso.preview.watcher import Watcher
 from rectoverso.workspace import files
+from rectoverso.workspace.attachments import content_of
 
 _LOOPBACK = "127.0.0.1"
 # Another name is a site that has pointed itself here. Any port will do, as a tunnel may change it.
@@ -59,7 +61,7 @@ class Server(socketserver.ThreadingTCPServer):
         self.url = f"http://{_LOOPBACK}:{self.server_address[1]}/"
         self.run_id = os.urandom(8).hex()
         """Tells a page that was opened on an earlier server that its revisions mean nothing."""
-        self.fixed_files = assets.fixed_files()
+        self.fixed_files = assets.fixed_files("author")
         # Python's own table: the Windows registry may call a script plain text.
         self.types = mimetypes.MimeTypes()
 
@@ -84,12 +86,13 @@ class Server(socketserver.ThreadingTCPServer):
             return self._verdicts(asked[1], int(asked[2])), _JSON
         content = self.fixed_files.get(address)
         if address == assets.DATA:
-            content = assets.data_script(catalogue.opening(), run=self.run_id)
+            opening = f'{{"run":"{self.run_id}","news":{catalogue.opening().json()}}}'
+            content = assets.script("start", opening)
         elif address.startswith(assets.MEDIA):
-            path = catalogue.media.get(address.removeprefix(assets.MEDIA))
-            if path and files.within(root, path):
+            medium = catalogue.media.get(address.removeprefix(assets.MEDIA))
+            if medium and (isinstance(medium, bytes) or files.within(root, Path(medium))):
                 with suppress(InputError):
-                    content = files.read_bytes(path, limits.MEDIA_BYTES)
+                    content = content_of(medium)
         kind = self.types.guess_type(address, strict=False)[0] or "application/octet-stream"
         return None if content is None else (content, kind)
 

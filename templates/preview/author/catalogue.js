@@ -1,6 +1,4 @@
 // The project's cards and problems, as rectoverso/preview/catalogue.py sends them.
-//
-// A `card` is one card of a deck file. Its `pairs` are the cards that Anki makes of it.
 "use strict";
 
 class Catalogue {
@@ -21,7 +19,7 @@ class Catalogue {
     this.revision = revision;
     this.#sheets = new Map(order.map((key) => [key, sheets[key] ?? this.#sheets.get(key)]));
     const all = [...this.#sheets.values()];
-    this.cards = all.flatMap((sheet) => sheet.cards);
+    this.cards = [...problems.map(standIn), ...all.flatMap((sheet) => sheet.cards)];
     this.problems = [...problems, ...all.flatMap((sheet) => sheet.problems)];
     giveKeys(this.cards);
     return arrived.filter((card) => {
@@ -33,26 +31,10 @@ class Catalogue {
     });
   }
 
-  matching({ deck, tag, problem, search }) {
-    const words = folded(search).split(/\s+/).filter(Boolean);
-    return this.cards.filter(
-      (card) =>
-        (!deck || isWithin(card.deck, deck)) &&
-        (!tag || card.tags.some((own) => isWithin(own, tag))) &&
-        (!problem || problemKinds(card).includes(problem)) &&
-        words.every((word) => searchText(card).includes(word)),
-    );
-  }
-
-  /** How many of Anki's cards go under each of the names that `namesOf` gives to a card. */
-  tally(namesOf) {
-    const counts = new Map();
-    for (const card of this.cards) {
-      for (const name of namesOf(card)) {
-        counts.set(name, (counts.get(name) ?? 0) + card.pairs.length);
-      }
-    }
-    return counts;
+  matching(choices) {
+    const { problem } = choices;
+    const cards = this.cards.filter((card) => !problem || problemKinds(card).includes(problem));
+    return matching(cards, choices);
   }
 }
 
@@ -61,7 +43,18 @@ function linkCards(sheetKey, { file, cards, problems }) {
     Object.assign(card, { file, address: `${sheetKey}/${index}`, problems: [] });
   });
   for (const problem of problems) cards[problem.card]?.problems.push(problem);
+  for (const problem of problems.filter(({ card }) => card === null)) {
+    const before = cards.findLastIndex((card) => card.line <= problem.line);
+    const deck = (cards[before] ?? cards[0])?.deck ?? "";
+    cards.splice(before + 1, 0, { ...standIn(problem), deck });
+  }
   return cards;
+}
+
+/** A problem that no card carries, as with a card too faulty to be made, has a box of its own. */
+function standIn(problem) {
+  const { place, line } = problem;
+  return { id: place, line, deck: "", tags: [], pairs: [], verdicts: [], problems: [problem] };
 }
 
 /** A key is the card's id, made unique: a card that was just pasted repeats one. */
@@ -74,31 +67,6 @@ function giveKeys(cards) {
   }
 }
 
-function isWithin(name, parent) {
-  return name === parent || name.startsWith(`${parent}::`);
-}
-
 function problemKinds({ problems }) {
   return problems.length ? [...new Set(problems.flatMap((p) => ["any", p.severity, p.code]))] : [];
-}
-
-const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"' };
-
-function searchText(card) {
-  if (card.searchText === undefined) {
-    // The later pairs only repeat the first one's text.
-    const { question, answer } = card.pairs[0];
-    const text = `${question} ${answer}`
-      .replace(/<summary>.*?<\/summary>|<[^>]*>/g, "")
-      .replace(/&(?:#(\d+)|(\w+));/g, (all, code, name) =>
-        code ? String.fromCodePoint(code) : (ENTITIES[name] ?? all),
-      );
-    card.searchText = folded([text, card.id, card.file, ...card.tags].join(" "));
-  }
-  return card.searchText;
-}
-
-/** A search ignores letter case, accents and the shape of an apostrophe. */
-function folded(text) {
-  return text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("’", "'");
 }

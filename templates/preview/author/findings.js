@@ -49,28 +49,38 @@ function verdictViews(verdicts) {
 }
 
 /** Puts a sign beside each typeset formula that was checked, and a counterexample in full. */
-function markFormulas(formulas, verdicts) {
-  const onAnswer = formulas.filter(({ element }) => element.closest(".answer"));
-  for (const formula of formulas) {
-    const isSame = (tex) => bare(tex) === bare(formula.tex);
-    const own = verdicts.filter((verdict) => isSame(verdict.formula));
-    const outcomes = new Set(own.map((verdict) => verdict.outcome));
-    // A verdict finds its formula by the TeX. When two read the same and fare differently, as
-    // `= 1` may in a derivation, only the list below the card can tell them apart.
-    const isAmbiguous = outcomes.size > 1 && onAnswer.filter(({ tex }) => isSame(tex)).length > 1;
-    const details = isAmbiguous ? [] : own.map(({ outcome, detail }) => `${outcome}: ${detail}`);
-    formula.element.title = details.join("\n");
-    formula.mark?.remove();
-    if (isAmbiguous || own.every((verdict) => verdict.outcome === "unchecked")) continue;
-    const worst = OUTCOMES.map((o) => own.find((verdict) => verdict.outcome === o)).find(Boolean);
-    const counterexample = worst.outcome === "refuted" && worst.detail;
-    formula.mark = make("span", `mark ${worst.outcome}`, counterexample);
-    formula.mark.title = formula.element.title;
-    formula.element.after(formula.mark);
+function markFormulas(pair, verdicts) {
+  for (const mark of pair.querySelectorAll(".mark")) mark.remove();
+  for (const [passage, copies] of passagesOf(pair).entries()) {
+    for (const copy of copies) {
+      // If a text shows fewer formulas than it has, as with one in a picture's description, none
+      // is marked rather than the wrong one.
+      copy.querySelectorAll("mjx-container").forEach((formula, rank, { length }) => {
+        const isOwn = ({ position }) => String(position) === String([passage, rank, length]);
+        markFormula(formula, verdicts.filter(isOwn));
+      });
+    }
   }
 }
 
-/** A formula without the braces and blanks that a cloze adds to it. */
-function bare(tex) {
-  return tex.replace(/[\s{}]/g, "");
+/** The card's texts in reading order. A step is shown on both sides, and marked on both. */
+function passagesOf(pair) {
+  const texts = (selector) => [...pair.querySelectorAll(selector)];
+  const revealed = texts(".question :is(.rv-hint, .rv-step)");
+  const derived = texts(".answer :is(.rv-hint, .rv-step)");
+  const hints = revealed.length - derived.length;
+  return [
+    texts(".answer .rv-question"),
+    ...revealed.map((text, index) => (index < hints ? [text] : [text, derived[index - hints]])),
+    ...texts(".answer :is(.rv-answer, .rv-bonus)").map((text) => [text]),
+  ];
+}
+
+function markFormula(formula, verdicts) {
+  formula.title = verdicts.map(({ outcome, detail }) => `${outcome}: ${detail}`).join("\n");
+  if (verdicts.every((verdict) => verdict.outcome === "unchecked")) return;
+  const worst = OUTCOMES.map((o) => verdicts.find(({ outcome }) => outcome === o)).find(Boolean);
+  const mark = make("span", `mark ${worst.outcome}`, worst.outcome === "refuted" && worst.detail);
+  mark.title = formula.title;
+  formula.after(mark);
 }

@@ -1,4 +1,4 @@
-// What the page asks of the server. A static site has none, and uses nothing of this.
+// What the page asks of the server.
 "use strict";
 
 const RETRY_MILLISECONDS = 500;
@@ -8,10 +8,10 @@ async function ask(address) {
 }
 
 /** Asks for what has changed, again and again. The server answers when there is something. */
-async function followSaves(catalogue, onNews) {
+async function followSaves(run, catalogue, onNews) {
   showConnection(true);
   for (;;) {
-    const news = await ask(`news/${SETTINGS.run}/${catalogue.revision}`).catch(() => undefined);
+    const news = await ask(`news/${run}/${catalogue.revision}`).catch(() => undefined);
     if (news === null) return location.reload(); // another server has taken this address
     showConnection(Boolean(news));
     if (!news) await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
@@ -30,7 +30,8 @@ let isProving = false;
 async function fetchVerdicts(listing) {
   if (isProving) return;
   isProving = true;
-  const next = () => listing.inView.find(({ card }) => !card.wasAsked && !card.stale);
+  const isDue = ({ card }) => card.address && !card.wasAsked && !card.stale;
+  const next = () => listing.inView.find(isDue);
   for (let entry = next(); entry; entry = next()) {
     const { card } = entry;
     card.wasAsked = true;
