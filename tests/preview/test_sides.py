@@ -31,7 +31,8 @@ def assert_agree(report, learner):
         output = each.render_output()
         # Anki keeps the hidden text in an attribute, for scripts; our cards have none.
         question = re.sub(' data-cloze="[^"]*"', "", output.question_text)
-        theirs[each.note().guid, each.ord] = [question, output.answer_text]
+        both = (question, output.answer_text)
+        theirs[each.note().guid, each.ord] = [side.partition("<script>")[0] for side in both]
     assert ours == theirs
     return len(ours)
 

@@ -37,12 +37,12 @@ def render(note: Note) -> Iterator[Sides]:
 
 @cache
 def _layouts(template: notetypes.Template, filled: frozenset[str]) -> tuple[str, str]:
-    """The front and the back, without the sections of empty fields."""
+    """The front and the back, without their script or the sections of empty fields."""
 
     def resolve(text: str) -> str:
         return _SECTION.sub(lambda found: resolve(found[2]) if found[1] in filled else "", text)
 
-    return resolve(template.front), resolve(template.back)
+    return resolve(template.layout("front")), resolve(template.layout("back"))
 
 
 def _fill(layout: str, fields: dict[str, str], number: int, is_question: bool) -> str:
