@@ -42,7 +42,7 @@ def test_a_proof_outlasts_edits_of_the_words_around_it(author, folder, monkeypat
     text = "- {recto: Développer., verso: $(a+b)^2 = a^2+2ab+b^2$, verify: yes}\n"
     author.check(text)
     author.check(text + "- {recto: q, verso: $2 + 2 = 4$, verify: yes}")
-    monkeypatch.setattr("rectoverso.algebra.prover.attempt_proof", refuse)
+    monkeypatch.setattr("rectoverso.algebra.checker.attempt", refuse)
     (verdict,) = author.check(text.replace("Développer", "Calculer")).verdicts
     assert verdict.outcome == "proved"
 

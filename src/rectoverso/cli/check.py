@@ -65,7 +65,8 @@ def _show(report: api.Report, arguments: Namespace) -> None:
     else:
         show_diagnostics(report.diagnostics)
     for verdict in verdicts:
-        say(f"{verdict.span} {verdict.card}: {verdict.outcome}: {verdict.detail}")
+        label = verdict.outcome if verdict.role == "claim" else verdict.role
+        say(f"{verdict.span} {verdict.card}: {label}: {verdict.detail}")
     say(f"Checked {summary.sizes(report.notes)}: {summary.problems(report)}.")
     for line in summary.verdicts(report.verdicts):
         say(line)
@@ -75,9 +76,14 @@ def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:
     return {
         "file": verdict.span.file,
         "line": verdict.span.line,
+        "column": verdict.span.column,
         "card": verdict.card,
+        "formula": verdict.formula,
+        "role": verdict.role,
         "verdict": verdict.outcome,
+        "reason": verdict.reason,
         "detail": verdict.detail,
+        "hint": verdict.hint,
     }
 
 
