@@ -230,13 +230,15 @@ def test_two_texts_under_one_time_are_told_apart(author, learner, at):
         assert learner.note("a")["Verso"] == kept
 
 
-def test_two_notes_with_one_id_are_told_apart(author, learner):
-    author.build(deck("a", "b"))
-    a, b = (str(record.note_id) for record in records().values())
-    author.edit(b, a, LOCK)
-    shutil.rmtree("build")
-    assert len(learner.receive(*author.build().packages).cards) == 2
-    assert not author.build().new_lock
+@pytest.mark.parametrize(("published", "other"), ["ab", "ba"])
+def test_of_two_notes_with_one_id_the_published_one_keeps_it(author, published, other):
+    author.build(deck(published), (), "old/D.apkg")
+    author.build(deck("a", "b"), (), "trial")
+    kept = records()[published].note_id
+    author.edit(str(records()[other].note_id), str(kept), LOCK)
+    author.build(previous="old")
+    assert records()[published].note_id == kept != records()[other].note_id
+    assert not author.build(previous="old").new_lock
 
 
 @pytest.mark.parametrize(
@@ -259,7 +261,13 @@ def test_a_lock_as_git_or_an_editor_leaves_it(author, at, saved):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("]],{}]", "]"), (",0,", ',"0",'), ("[[0,", "[["), ('"format":2', '"format":3')],
+    [
+        ("]],{}]", "]"),
+        (",0,", ',"0",'),
+        ("[[0,", "[["),
+        ("[[0,", "[[0,9999999"),
+        ('"format":2', '"format":3'),
+    ],
 )
 def test_a_damaged_lock_is_an_error_at_its_line(author, old, new):
     author.build(deck("a"))

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -65,18 +65,21 @@ class History:
             if not any(guid in ledger.records for ledger in own)
         }
         """The GUIDs that are not known to be this project's, and are never offered for deletion."""
+        self.published: set[str] = set()
+        """The GUIDs whose ids learners are known to have."""
 
-    def keep_ids_of(self, paths: Sequence[Path]) -> None:
+    def keep_ids_of(self, paths: Collection[Path]) -> None:
         """Format 1 had no lasting ids, and those of a clock that was ahead are not kept."""
         records = self.ledger.records
-        for package in self.packages:
-            for guid, published in package.ledger.records.items() if package.path in paths else ():
-                if published.revised and _time(published) <= self._horizon:
-                    records[guid] = with_ids_of(published, records[guid])
+        for package in self._among(paths):
+            for guid, record in package.ledger.records.items():
+                if record.revised and _time(record) <= self._horizon:
+                    records[guid] = with_ids_of(record, records[guid])
+                    self.published.add(guid)
 
-    def as_imported(self, paths: Sequence[Path]) -> Baseline:
+    def as_imported(self, paths: Collection[Path]) -> Baseline:
         """What a learner has got from these packages."""
-        packages = [package for package in self.packages if package.path in paths]
+        packages = self._among(paths)
         ledgers = (
             Ledger({g: r for g, r in p.ledger.records.items() if g not in p.unbuilt}, {}, {})
             for p in packages
@@ -91,6 +94,10 @@ class History:
         release = built.release
         earlier = {g: r for g, r in self.ledger.records.items() if r.revised <= release}
         return Baseline(built.records | earlier, self.packages)
+
+    def _among(self, paths: Collection[Path]) -> list[Published]:
+        wanted = set(paths)
+        return [package for package in self.packages if package.path in wanted]
 
     def _read_lock(self, lines: lockfile.Reader) -> Ledger:
         source = files.decode(files.display_name(self.lock_path), self.lock_bytes or b"")

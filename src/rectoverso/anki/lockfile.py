@@ -85,7 +85,17 @@ class Reader:
         row[1], row[10] = self._shared.setdefault(row[1], row[1]), _cards(row[10])
         row += bool(more.pop("cloze", False)), bool(more.pop("removed", False))
         row += self._shared.setdefault(tags, tags), _past(more) if more else NO_PAST, line
-        return Record._make(row)
+        return checked(Record._make(row))
+
+
+def checked(record: Record) -> Record:
+    """Raises ValueError for one that Anki's database could not hold."""
+    bits = abs(record.stamp) | abs(record.note_id)
+    for ordinal, id in record.cards + record.past.cards:
+        bits |= abs(ordinal) | abs(id)
+    if bits >> 62 or not record.key.isprintable():
+        raise ValueError(record.guid)
+    return record
 
 
 def to_bytes(namespace: str, ledger: Ledger) -> bytes:

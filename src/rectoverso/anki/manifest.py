@@ -73,7 +73,7 @@ def _from_format_1(manifest: dict[str, Any], package: StoredPackage) -> Publishe
     for guid, row in (manifest["carried"] | manifest["notes"]).items():
         stamp, revision, digest, id, key, deck, ordinals, is_cloze, moved, removed, keys = row
         note = stored.get(guid)
-        records[guid] = Record(
+        record = Record(
             str(id),
             str(deck),
             guid,
@@ -90,6 +90,7 @@ def _from_format_1(manifest: dict[str, Any], package: StoredPackage) -> Publishe
             tuple(sorted(note.tags)) if note else (),
             Past(("",) if moved else (), tuple(map(str, keys)), is_partial=bool(revision)),
         )
+        records[guid] = lockfile.checked(record)
     types = {int(id): Stamp(int(t[0]), str(t[1])) for id, t in manifest["types"].items()}
     decks = {str(name): Stamp(0, "") for name in manifest["described"]}
     unbuilt = frozenset(guid for guid in manifest["carried"] if not records[guid].is_removed)

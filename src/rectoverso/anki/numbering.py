@@ -1,9 +1,8 @@
 """Anki's ids of notes and cards, which it reads as times of creation, in milliseconds."""
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from itertools import count, filterfalse
-from operator import attrgetter
 
 from rectoverso.anki.record import Cards, Record
 
@@ -26,14 +25,16 @@ class Numbering:
         self.notes = _unused(count(first), self._used_by_notes)
         self.cards = _unused(count(first), self._used_by_cards)
 
-    def renumbered(self) -> Iterator[Record]:
-        """The records that had an id of another's, each with one of its own.
+    def renumbered(self, published: Container[str]) -> Iterator[Record]:
+        """The records that had an id of another's, each with its own. `published` ones go first.
 
         The first release gave the same ids to the packages of one build. Those that are chosen
         here are the ones that Anki gave to a learner who imported the packages in order.
         """
         notes, cards = _Claims(self._used_by_notes), _Claims(self._used_by_cards)
-        for record in sorted(self._records, key=attrgetter("deck", "guid")):
+        for record in sorted(
+            self._records, key=lambda r: (r.guid not in published, r.deck, r.guid)
+        ):
             note_id, own = notes.claim(record.note_id), cards.claim_all(record.cards)
             past = record.past._replace(cards=cards.claim_all(record.past.cards))
             if (note_id, own, past) != (record.note_id, record.cards, record.past):

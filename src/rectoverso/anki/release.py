@@ -34,7 +34,7 @@ class Release:
             del earlier[guid]
         newcomer = next((note.guid for note in notes if note.guid not in earlier), "")
         ids = Numbering(earlier.values(), self._next, newcomer)
-        earlier |= {record.guid: record for record in ids.renumbered()}
+        earlier |= {record.guid: record for record in ids.renumbered(history.published)}
         records = {
             note.guid: ledger.stamp_note(
                 note, earlier.pop(note.guid, None), history.now, self._next, ids
