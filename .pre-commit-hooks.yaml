@@ -1,8 +1,9 @@
 - id: rectoverso-fix
-  name: Give new cards their ids, and repair YAML quoting
+  name: Give new cards their ids, update the lock, and repair YAML quoting
   entry: rectoverso fix
   language: python
-  files: \.ya?ml$
+  # A picture or a preamble changes notes too.
+  always_run: true
   pass_filenames: false
 - id: rectoverso-check
   name: Check the decks

@@ -44,8 +44,8 @@ class Report(NamedTuple):
     repairs: Mapping[Path, int] = {}
     """How many values `fix` rewrote in each deck file."""
     new_config: Path | None = None
-    new_lock: Path | None = None
-    """The lock, if it was written."""
+    lock_files: Sequence[Path] = ()
+    """The lock if it was written and, beside a new one, the file that lets git merge it."""
     is_lock_behind: bool = False
     """Whether it lacks what a locked build has stamped, or what errors kept `fix` from stamping."""
     is_history_missing: bool = False
@@ -102,13 +102,15 @@ def build(
 ) -> Report:
     """Check, then write packages into the folder `output`, or into the one `.apkg` that it names.
 
-    `locked` forbids writing ids and the lock; by default it does so when CI is set.
+    `locked` forbids writing ids and the lock; by default it does so when CI is set, or when the
+    project is read-only.
     """
-    if locked is None:
-        locked = os.environ.get("CI", "").lower() not in ("", "0", "false")
     try:
-        earlier = packages.at(Path(previous)) if previous else []
-        return _build(_find(paths), Path(output), earlier, locked, progress)
+        found, earlier = _find(paths), packages.at(Path(previous)) if previous else []
+        if locked is None:
+            is_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+            locked = is_ci or not os.access(found.root, os.W_OK)
+        return _build(found, Path(output), earlier, locked, progress)
     except InputError as failure:
         return Report([failure.diagnostic])
 
@@ -158,6 +160,9 @@ def _build(
     if has_errors(diagnostics):
         return Report(diagnostics, assembly.notes, assembly.verdicts)
 
+    # The lock of another first build, which ran meanwhile, must not pass for a lost namespace.
+    for path, rewrite in config.items():
+        files.check_unchanged(path, rewrite)
     plan = building.Plan(compilation, output, previous)
     history, release, baseline = plan.history, plan.release, plan.baseline()
     if config:
@@ -165,12 +170,16 @@ def _build(
     is_history_missing = not history.packages and building.has_unrecorded_ids(compilation)
     changes = building.changes_since(baseline, compilation, release)
     lock = building.lock_rewrites(history, release)
-    is_behind = any(before != after for before, after in lock.values())
+    outdated = _outdated(lock)
     sources = (
         {} if locked else config | building.deck_rewrites(assembly.new_ids, compilation) | lock
     )
     files.write_sources(found.root, sources, plan.packages())
-    stale = packages.remove(plan.stale(), plan.targets)
+    try:
+        stale = packages.remove(plan.stale(), plan.targets)
+    except InputError as failure:
+        stale = []
+        history.warnings.append(failure.diagnostic._replace(severity="warning"))
 
     if assembly.new_ids and (diagnostics or changes.risks):
         # The new lines have shifted the places.
@@ -187,8 +196,8 @@ def _build(
         left_out=found.others,
         new_ids=_counts(assembly.new_ids),
         new_config=next(iter(config), None),
-        new_lock=history.lock_path if is_behind and not locked else None,
-        is_lock_behind=is_behind and locked,
+        lock_files=[] if locked else outdated,
+        is_lock_behind=locked and bool(outdated),
         is_history_missing=is_history_missing,
         baseline=baseline if baseline.records else None,
         changes=changes,
@@ -238,10 +247,9 @@ def _record(report: Report, compilation: Compilation, history: History) -> Repor
     risks = building.changes_since(history.last_built(), compilation, release).risks
     lock = building.lock_rewrites(history, release)
     files.write_sources(compilation.project.root, lock)
-    is_written = any(before != after for before, after in lock.values())
     return report._replace(
         diagnostics=[*report.diagnostics, *risks, *history.warnings],
-        new_lock=history.lock_path if is_written else None,
+        lock_files=_outdated(lock),
     )
 
 
@@ -258,6 +266,10 @@ def _unlocked(configs: Sequence[Path], assembly: Assembly) -> list[Diagnostic]:
         message = f"this file lacks {len(insertions)} of its ids, the first of them here"
         problems.append(error("locked", message, line, hint))
     return problems
+
+
+def _outdated(rewrites: Mapping[Path, files.Rewrite]) -> list[Path]:
+    return [path for path, (before, after) in rewrites.items() if before != after]
 
 
 def _counts(changes: Mapping[Path, Sequence[edits.Edit]]) -> dict[Path, int]:

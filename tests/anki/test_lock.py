@@ -135,6 +135,13 @@ def test_a_locked_build_leaves_the_lock_and_says_what_to_run(author, at):
     assert author.run("fix").out == "Nothing to fix.\n"
 
 
+def test_a_read_only_project_builds_as_if_locked(author, monkeypatch):
+    author.write('namespace = "n"', "cards/rectoverso.toml")
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert author.build(deck("a")).is_lock_behind
+    assert not Path(LOCK).exists()
+
+
 def test_fix_records_no_deck_with_errors_and_hides_no_change_from_build(author):
     author.build(deck("a", "b"))
     lock = author.read(LOCK)
@@ -238,7 +245,7 @@ def test_of_two_notes_with_one_id_the_published_one_keeps_it(author, published, 
     author.edit(str(records()[other].note_id), str(kept), LOCK)
     author.build(previous="old")
     assert records()[published].note_id == kept != records()[other].note_id
-    assert not author.build(previous="old").new_lock
+    assert not author.build(previous="old").lock_files
 
 
 @pytest.mark.parametrize(
@@ -313,7 +320,7 @@ def test_a_clock_that_was_ahead_is_noticed_and_undone(author, learner, monkeypat
         author.build(None, "cards/deck.yaml")
     assert [problem.code for problem in command().diagnostics] == ["clock-ahead"]
     report = author.build()
-    assert (report.diagnostics, report.new_lock) == ([], None)
+    assert (report.diagnostics, report.lock_files) == ([], [])
     assert max(manifest(path)["release"] for path in report.packages) < time.time() + 60
     learner.receive(*report.packages).assert_sound()
     assert [note["Verso"] for note in learner.notes] == ["new", "rb", "rc", "rz"]

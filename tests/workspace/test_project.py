@@ -114,7 +114,7 @@ def test_of_two_first_builds_at_once_one_fails_cleanly(author):
             others.append(rectoverso.build((), "theirs"))
 
     (problem,) = rectoverso.build(progress=overtake).diagnostics
-    assert (problem.code, others[0].ok) in {("unwritable-file", True), ("namespace-changed", True)}
+    assert (problem.code, others[0].ok) == ("unwritable-file", True)
     assert author.build().notes == others[0].notes
 
 

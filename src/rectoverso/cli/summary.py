@@ -54,8 +54,9 @@ def source_edits(report: Report) -> Iterator[str]:
         yield f"Repaired {count(number, 'value')} in {files.display_name(path)}."
     for path, number in report.new_ids.items():
         yield f"Wrote {count(number, 'id')} into {files.display_name(path)}."
-    if report.new_lock:
-        yield f"Updated {files.display_name(report.new_lock)}: commit it with the decks."
+    if report.lock_files:
+        names = " and ".join(map(files.display_name, report.lock_files))
+        yield f"Updated {names}, to commit with the decks."
     if report.is_history_missing:
         yield _NEW_NAMESPACE if report.new_config else _NO_HISTORY
 

@@ -115,7 +115,7 @@ def write_sources(
     changed = {path: after for path, (before, after) in sources.items() if after != before}
     with _exclusive(root), _staged(changed | dict(outputs)) as drafts:
         for path, rewrite in sources.items():
-            _check_unchanged(path, rewrite)
+            check_unchanged(path, rewrite)
         for path, draft in drafts.items():
             _replace(draft, path, sources.get(path))
 
@@ -132,7 +132,7 @@ def saved_meanwhile(path: Path) -> InputError:
     return InputError("unwritable-file", message, span_of(path), "run the command again")
 
 
-def _check_unchanged(path: Path, rewrite: Rewrite) -> None:
+def check_unchanged(path: Path, rewrite: Rewrite) -> None:
     with reporting("unreadable-file", "read this file", path):
         if (path.read_bytes() if is_file(path) else None) not in rewrite:
             raise saved_meanwhile(path)
@@ -166,7 +166,7 @@ def _replace(draft: Path, path: Path, rewrite: Rewrite | None = None) -> None:
     """Windows refuses while a file is open, as an antivirus or an indexer keeps it for a moment."""
     for pause in _PAUSES:
         if rewrite:
-            _check_unchanged(path, rewrite)
+            check_unchanged(path, rewrite)
         with reporting("unwritable-file", "write this file", path):
             try:
                 draft.replace(real(path))
