@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from rectoverso.algebra.findings import Outcome
+from rectoverso.algebra.findings import Outcome, Reason, Role
 from rectoverso.core.diagnostic import Diagnostic, Span
 from rectoverso.core.model import Content, Slot
 from rectoverso.deckfile.edits import Edit
@@ -37,6 +37,10 @@ class Verdict(NamedTuple):
     position: tuple[int, int, int] | None = None
     """On the card as it is shown: the rank of its text in reading order, the rank of its formula
     in that text, and how many formulas that text has."""
+    role: Role = "claim"
+    reason: Reason = "proof"
+    hint: str = ""
+    """For a refutation, what the author may have meant."""
 
 
 class CompiledCard(NamedTuple):
