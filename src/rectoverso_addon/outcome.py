@@ -45,14 +45,14 @@ def summary(outcomes: Sequence[Outcome], words: Words) -> str:
 
 
 def details(outcomes: Sequence[Outcome], words: Words) -> str:
-    """The notes that the summary only counts."""
+    """The notes that the summary only counts, each as a search that finds it."""
     lists = {
         "replaced_list": [
-            f"{note} ({name})\n{text}" for o in outcomes for note, name, text in o.replaced
+            f"Id:{note} ({name})\n{text}" for o in outcomes for note, name, text in o.replaced
         ],
-        "kept_list": [id for o in outcomes if o.has_changes for id in o.kept],
-        "retyped_list": [id for outcome in outcomes for id in outcome.retyped],
-        "foreign_list": [id for outcome in outcomes for id in outcome.foreign],
+        "kept_list": [f"Id:{id}" for o in outcomes if o.has_changes for id in o.kept],
+        "retyped_list": [f"Id:{id}" for outcome in outcomes for id in outcome.retyped],
+        "foreign_list": [f"Id:{id}" for outcome in outcomes for id in outcome.foreign],
     }
     return "\n\n".join(
         "\n".join((words(heading), *items[:_MOST_LISTED], *["…"][: len(items) > _MOST_LISTED]))

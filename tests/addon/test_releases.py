@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from addon_support import apply, deck_names, deck_of, edit, snapshot
+from support import REPOSITORY, Learner
 
 # The packages are what the first release built from the two deck files, days apart.
 FIRST = Path(__file__).with_name("release-1")
@@ -77,3 +78,23 @@ def test_the_authors_old_tags_go_and_the_old_texts_are_not_taken_for_edits(relea
 
 def test_a_first_update_of_untouched_notes_lists_nothing(releases, learner):
     assert apply(learner.receive(releases[0]), releases[1]).replaced == []
+
+
+@pytest.mark.parametrize("is_rebuilt", [False, True])
+def test_every_kind_of_card_arrives_as_by_ankis_own_import(author, learner, tmp_path, is_rebuilt):
+    def contents(someone):
+        cards = {
+            (card.note().guid, card.ord): (card.answer(), card.note().tags, deck_of(someone, card))
+            for card in someone.cards
+        }
+        return cards, sorted(path.name for path in Path(someone.collection.media.dir()).iterdir())
+
+    shutil.copytree(REPOSITORY / "tests/anki/release-1", author.folder, dirs_exist_ok=True)
+    packages = author.build().packages if is_rebuilt else sorted(Path("build").glob("*.apkg"))
+    apply(learner, *packages)
+    learner.assert_sound()
+    plain = Learner(tmp_path / "plain").receive(*packages)
+    assert contents(learner) == contents(plain)
+    outcome = apply(plain, *packages)
+    assert (outcome.has_changes, outcome.foreign, outcome.kept) == (False, [], [])
+    plain.collection.close()

@@ -61,7 +61,7 @@ class Updater:
 
     def report(self, outcomes: list[Outcome], adopt: Callable[[], None] | None = None) -> None:
         text = summary(outcomes, self.words)
-        if any(outcome.has_changes for outcome in outcomes):
+        if any(outcome.has_changes and not outcome.counts["media"] for outcome in outcomes):
             text += f"\n\n{self.words('undo_hint')}"
         Report(self.window, self.words, text, details(outcomes, self.words), adopt).show()
 
