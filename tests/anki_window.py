@@ -118,7 +118,7 @@ def _serve(lang):
     os.dup2(2, 1)
 
     import anki.lang
-    import aqt
+    import aqt.main
     from aqt.profiles import ProfileManager
 
     anki.lang.set_lang(lang)
@@ -128,10 +128,11 @@ def _serve(lang):
     profiles.load(PROFILE)
     profiles.meta.update(defaultLang=lang, firstRun=False)
     profiles.set_update_check(False)
-    profiles.set_check_for_addon_updates(False)
     profiles.save()
     profiles.db.close()
 
+    # Older versions have no setting for this.
+    aqt.main.AnkiQt.maybe_check_for_addon_updates = lambda *_: None
     app = aqt._run(["anki", "-p", PROFILE], exec=False)
     names = {"aqt": aqt, "mw": aqt.mw}
 

@@ -78,6 +78,19 @@ def test_receipts_that_are_lost_or_stale_cost_nothing(release, learner, stored):
     assert deck_names(learner) == {"Maths", "Maths::Three"}
 
 
+@pytest.mark.parametrize("is_lock_lost", [False, True])
+def test_a_build_that_forgot_a_release_still_corrects(release, author, learner, is_lock_lost):
+    lock = author.read("cards/rectoverso.lock")
+    release(("Answer A", "Second"))
+    edit(learner, "a", Recto="Mine")
+    shutil.rmtree("build")
+    author.write(b"" if is_lock_lost else lock.encode(), "cards/rectoverso.lock")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SOURCE_DATE_EPOCH", str(int(time.time()) + 60))
+        release(("Second", "Third"))
+    assert learner.note("a").fields[:2] == ["Mine", "Third"]
+
+
 def test_a_tag_that_the_learner_gave_first_outlives_the_authors(release, learner):
     learner.collection.tags.bulk_add([learner.note("b").id], "Hard")
     release(("inverted: yes", "tags: [hard]"))
