@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from . import limits
-from .package import Package, is_package, read_package
+from .package import Package, is_package, read_together
 from .wording import Refusal
 
 _MOVED_OR_PRIVATE = (401, 404, 410)
@@ -64,7 +64,7 @@ def fetch(source: Source, folder: Path) -> Fetched | None:
     digest = _digest(paths)
     if digest == source.digest:
         return None
-    packages = [read_package(path) for path in paths]
+    packages = read_together(paths)
     projects = source.projects or tuple(sorted({package.namespace for package in packages}))
     packages = [package for package in packages if package.namespace in projects]
     if not packages:
@@ -80,7 +80,7 @@ def _local(path: Path) -> list[Path]:
     paths = [each for each in paths if each.is_file() and is_package(each)]
     if not paths:
         raise Refusal("not_a_package")
-    if sum(each.stat().st_size for each in paths) > limits.PACKAGE_BYTES:
+    if sum(each.stat().st_size for each in paths) > limits.PACKAGE_BYTES:  # before any is read
         raise Refusal("too_large")
     return paths
 

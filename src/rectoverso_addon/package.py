@@ -7,7 +7,7 @@ import tempfile
 import time
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -71,13 +71,12 @@ def read_package(path: Path) -> Package:
     with _opened(path) as archive:
         if MANIFEST not in archive.namelist():
             raise Refusal("not_a_package")
-        entries = archive.infolist()
-        if sum(entry.file_size for entry in entries) > limits.PACKAGE_BYTES:
+        if _unpacked_bytes(archive) > limits.PACKAGE_BYTES:
             raise Refusal("too_large")
         read = partial(_entry, archive)
         namespace, records = parse_manifest(read)
         media = {name: (path, entry) for entry, name in json.loads(read("media")).items()}
-        if len(media) > min(len(entries), limits.MEDIA_FILES):
+        if len(media) > limits.MEDIA_FILES:
             raise Refusal("too_large")
         _require(all(map(_MEDIA_NAME.fullmatch, media)))
         _require(len({entry for _, entry in media.values()}) == len(media))
@@ -89,6 +88,17 @@ def read_package(path: Path) -> Package:
         _require(all(note.type in types for note in notes.values()))
         descriptions = _descriptions({records[guid].deck for guid in notes}, decks.values())
         return Package(namespace, records, notes, types, descriptions, media)
+
+
+def read_together(paths: Sequence[Path]) -> list[Package]:
+    """Held to the size of one package."""
+    total = 0
+    for path in paths:
+        with _opened(path) as archive:
+            total += _unpacked_bytes(archive)
+        if total > limits.PACKAGE_BYTES:
+            raise Refusal("too_large")
+    return [read_package(path) for path in paths]
 
 
 def read_media(package: Package, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -143,6 +153,10 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise Refusal("damaged" if is_package(path) else "not_a_package") from failure
 
 
+def _unpacked_bytes(archive: zipfile.ZipFile) -> int:
+    return sum(entry.file_size for entry in archive.infolist())
+
+
 def _entry(archive: zipfile.ZipFile, name: str, limit: int = limits.MANIFEST_BYTES) -> bytes:
     entry = archive.getinfo(name)
     if entry.file_size > limit:
@@ -170,9 +184,13 @@ def _notes(database: sqlite3.Connection) -> dict[str, Note]:
     for id, note, ordinal, due in database.execute("SELECT id, nid, ord, due FROM cards"):
         _require(0 < id < _MOST_ID and 0 < note < _MOST_ID and 0 <= due < 2**31)
         cards.setdefault(note, {})[int(ordinal)] = Card(int(id), int(due))
-    notes = {}
+    notes, characters = {}, 0
     query = "SELECT id, guid, mid, mod, flds, tags FROM notes"
     for id, guid, type, stamp, text, tags in database.execute(query):
+        # Rows can share their bytes, and so come to far more than the file.
+        characters += len(guid) + len(text) + len(tags)
+        if characters > limits.PACKAGE_BYTES:
+            raise Refusal("too_large")
         fields, own = normalized(text).split("\x1f"), cards[id]
         field_count, templates = _SIZES[type]
         most = limits.CARDS_IN_A_NOTE if type == CLOZE else templates

@@ -10,7 +10,7 @@ import pytest
 from addon_support import apply, deck_names, snapshot, tampered
 
 from rectoverso_addon import limits
-from rectoverso_addon.package import STANDARD, is_package, read_package
+from rectoverso_addon.package import STANDARD, is_package, read_package, read_together
 from rectoverso_addon.wording import Refusal
 
 DECK = "deck: Maths\ncards: [{id: a, recto: Question, verso: Answer}]"
@@ -122,6 +122,8 @@ def test_what_unpacks_past_the_limit_is_refused(package, monkeypatch):
     monkeypatch.setattr(limits, "PACKAGE_BYTES", 2**20)
     with pytest.raises(Refusal, match="larger"):
         read_package(tampered(package, entries={"0": bytes(2**20)}))
+    with pytest.raises(Refusal, match="larger"):
+        read_together([tampered(package, entries={"0": bytes(2**19)})] * 2)
 
 
 def test_a_cut_or_scrambled_file_is_read_or_refused(package):
