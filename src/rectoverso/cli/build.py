@@ -1,5 +1,6 @@
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 from rectoverso import api
 from rectoverso.cli import summary
@@ -24,22 +25,9 @@ def run(arguments: Namespace) -> int:
             locked=arguments.locked,
             progress=advance,
         )
-    show_diagnostics(report.diagnostics)
+    show(report, arguments.output)
     if not report.ok:
-        say(f"Nothing was written: {summary.problems(report)}.")
         return 1
-    for line in summary.source_edits(report):
-        say(line)
-    names = ", ".join(map(files.display_name, report.packages))
-    if len(report.packages) > _MOST_LISTED:
-        names = f"{count(len(report.packages), 'package')} in {arguments.output}"
-    say(f"Built {names}: {summary.sizes(report.notes)}.")
-    for path in report.stale_packages:
-        say(f"Deleted {files.display_name(path)}, which these replace.")
-    for line in (*_unpublished(report), *summary.scope(report), *summary.verdicts(report.verdicts)):
-        say(line)
-    if report.is_lock_behind:
-        say(_LOCK_BEHIND)
     if not (report.baseline and report.changes and report.searches):
         return 0
     say(f"Since the last package: {summary.change_counts(report.changes)}.")
@@ -49,6 +37,25 @@ def run(arguments: Namespace) -> int:
             shown = search if len(search) < _LONGEST_SEARCH else "(see the deck's description)"
             say(f"{advice}\n  {shown}".rstrip())
     return 0
+
+
+def show(report: api.Report, output: Path) -> None:
+    show_diagnostics(report.diagnostics)
+    if not report.ok:
+        say(f"Nothing was written: {summary.problems(report)}.")
+        return
+    for line in summary.source_edits(report):
+        say(line)
+    names = ", ".join(map(files.display_name, report.packages))
+    if len(report.packages) > _MOST_LISTED:
+        names = f"{count(len(report.packages), 'package')} in {output}"
+    say(f"Built {names}: {summary.sizes(report.notes)}.")
+    for path in report.stale_packages:
+        say(f"Deleted {files.display_name(path)}, which these replace.")
+    for line in (*_unpublished(report), *summary.scope(report), *summary.verdicts(report.verdicts)):
+        say(line)
+    if report.is_lock_behind:
+        say(_LOCK_BEHIND)
 
 
 def _unpublished(report: api.Report) -> Iterator[str]:
