@@ -280,3 +280,19 @@ def test_whatever_is_typed_the_decks_check(author, importing):
         author.write(document(soup(chance)).encode(), f"soup/{number}.tex")
     assert len(importing(source="soup").cards) > 20
     assert not import_sources("soup").new_cards
+
+
+def test_a_formula_that_a_card_refers_to_comes_with_it(course):
+    found = course(r"""
+        \begin{subequations}\label{p} \begin{align} u' &= f \label{d} \\ u(0) &= 0 \label{i}
+        \end{align} \end{subequations}
+        \begin{thm} Le problème \eqref{p} est bien posé, avec (\ref{i}). \end{thm}
+        \begin{thm} Le schéma de la figure \ref{perdue} est stable. \end{thm}
+        """)
+    system = "$$\n\\begin{align} u' &= f  \\\\ u(0) &= 0\n\\end{align}\n$$"
+    assert pairs(found) == [
+        (
+            f"Théorème : Le problème (1) est …\n\n(1)\n\n{system}",
+            "Le problème (1) est bien posé, avec ($u(0) = 0$).",
+        )
+    ]

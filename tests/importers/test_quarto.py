@@ -125,3 +125,8 @@ def test_callouts_and_layout(importing, written):
 def test_a_value_that_code_computes_gives_no_card(importing):
     found = importing("# T\n\n**Mean**: it is `r mean(x)`.\n\n**Bias**: It is so.\n", "a.qmd")
     assert pairs(found) == [("*T*\n\n**Bias**?", "It is so.")]
+
+
+def test_bars_in_a_formula_do_not_end_a_cell(importing):
+    found = importing("# T\n\n| Law | Density |\n|-|-|\n| Laplace | $e^{-|x|}$ |\n", "a.qmd")
+    assert pairs(found) == [("*T*\n\nLaw: **Laplace**\n\nDensity?", "$e^{-|x|}$")]

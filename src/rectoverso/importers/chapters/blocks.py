@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rectoverso.importers.chapters.chains import rows_of, unaligned
+
 _TEX_LABEL = re.compile(r"\\label\s*+\{([^{}]*+)\}|\(\\#([\w:/-]++)\)")
 _NUMBERING = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\(?:nonumber|notag)\b")
 
@@ -31,8 +33,12 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def formula(tex: str, line: int, label: str = "") -> Block:
-    """A display, without what numbers it."""
+    """A display, without what numbers it. Its children are the rows that have labels."""
     own = _TEX_LABEL.search(tex)
+    rows: tuple[Block, ...] = ()
+    if len(_TEX_LABEL.findall(tex)) > 1:
+        texs = (" ".join(row) for row in rows_of(unaligned(tex.strip())))
+        rows = tuple(formula(row, line) for row in texs if len(_TEX_LABEL.findall(row)) == 1)
     tex = re.sub(r"\s*\n\s*", "\n", _TEX_LABEL.sub("", _NUMBERING.sub("", tex)).strip())
     tex += " " * (tex.endswith("\\") and not tex.endswith("\\\\"))
-    return Block("maths", line, tex, label=label or ((own[1] or own[2]) if own else ""))
+    return Block("maths", line, tex, rows, label=label or ((own[1] or own[2]) if own else ""))

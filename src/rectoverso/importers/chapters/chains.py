@@ -1,4 +1,4 @@
-"""An aligned chain of equalities as the steps of a derivation."""
+"""The rows and the sides of a display; a chain of equalities as the steps of a derivation."""
 
 import re
 from typing import NamedTuple
@@ -29,8 +29,7 @@ class Chain(NamedTuple):
 
 def read_chain(tex: str) -> Chain | None:
     """None unless every row goes on from the one before, as a system's rows do not."""
-    aligned = _ALIGNED.fullmatch(tex)
-    rows = rows_of(aligned[2] if aligned else tex)
+    rows = rows_of(unaligned(tex))
     if rows and len(rows[0]) == 1 and len(rows) > 2 and not rows[1][0]:
         rows[:2] = [[rows[0][0], *rows[1][1:]]]  # the left side has a row to itself
     if len(rows) < 2 or any(len(row) < 2 for row in rows) or not rows[0][0]:
@@ -58,10 +57,21 @@ def read_chain(tex: str) -> Chain | None:
     )
 
 
+def unaligned(tex: str) -> str:
+    aligned = _ALIGNED.fullmatch(tex)
+    return aligned[2] if aligned else tex
+
+
+def display(tex: str) -> str:
+    """Sphinx aligns the rows of a bare formula, which MathJax alone would not."""
+    if ("&" in tex or "\\\\" in tex) and sum(map(len, rows_of(tex))) > 1:
+        tex = f"\\begin{{aligned}}\n{tex}\n\\end{{aligned}}"
+    return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$" if tex else ""
+
+
 def left_side(tex: str) -> str:
     """A formula as far as its first equality or inequality, or nothing if it has none."""
-    aligned = _ALIGNED.fullmatch(tex)
-    rows = rows_of(aligned[2] if aligned else tex)
+    rows = rows_of(unaligned(tex))
     tokens = split(" ".join(rows[0]) if rows else "")
     depth, end = 0, 0
     for index, token in enumerate(tokens):

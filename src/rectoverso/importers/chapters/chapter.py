@@ -11,7 +11,8 @@ from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.drafts import Drafter
 from rectoverso.importers.chapters.markdown import parse
 from rectoverso.importers.chapters.marks import Marks
-from rectoverso.importers.chapters.text import Target, Writer, targets_in
+from rectoverso.importers.chapters.references import Target, targets_in
+from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.document import Document, table, word
 from rectoverso.importers.harvest import Harvest, file_stem
 

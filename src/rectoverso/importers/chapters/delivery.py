@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from rectoverso.core.diagnostic import Span
-from rectoverso.core.model import Card, Deck, Step, Text
+from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, prose
 from rectoverso.importers.chapters import macros, statements
 from rectoverso.importers.chapters.blocks import Block, walk
-from rectoverso.importers.chapters.text import UNKNOWN
+from rectoverso.importers.chapters.references import UNKNOWN, replaced
 from rectoverso.importers.harvest import DRAFT_TAG, Harvest, deck_name, text, texts_of
 
 _NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "image": "picture"}
@@ -27,19 +27,7 @@ def deck_for(
 
 
 def finished(card: Card, source: Text) -> Card:
-    def shown(part: Text | None) -> Text | None:
-        return part and Text(part.value.replace(UNKNOWN, "…"))
-
-    return Card(
-        recto=shown(card.recto),
-        verso=shown(card.verso),
-        cloze=shown(card.cloze),
-        bonus=shown(card.bonus),
-        hints=tuple(filter(None, map(shown, card.hints))),
-        steps=tuple(Step(shown(step.hint), shown(step.step)) for step in card.steps),
-        tags=(DRAFT_TAG,),
-        source=source,
-    )
+    return replaced(card, UNKNOWN, "…")._replace(tags=(DRAFT_TAG,), source=source)
 
 
 def report(

@@ -9,7 +9,8 @@ from rectoverso.core.model import Card, Text
 from rectoverso.importers.chapters import sentences, statements
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.kinds import ANSWERS
-from rectoverso.importers.chapters.text import UNKNOWN, Writer
+from rectoverso.importers.chapters.references import RECALLED, UNKNOWN
+from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.harvest import text
 
 _LONGEST_JOINT = 2
@@ -79,7 +80,8 @@ class Drafter:
 
     def title(self, block: Block) -> str:
         written = sentences.plain(self.writer.inline(block.text, block.line))
-        return re.sub(r"^\d+(?:\.\d+)*\\?\.? +(?=\D)", "", written).replace(UNKNOWN, "…")
+        written = RECALLED.sub("…", written).replace(UNKNOWN, "…")
+        return re.sub(r"^\d+(?:\.\d+)*\\?\.? +(?=\D)", "", written)
 
     def _blocks(self, blocks: Sequence[Block], setting: Setting, in_list: bool = False) -> None:
         ahead = deque(statements.spelt_out(blocks))
@@ -125,7 +127,7 @@ class Drafter:
             setting = setting.without(sentences.bold_terms(markdown))
             cloze = self._completed(cloze, ahead)
             if cloze and UNKNOWN not in cloze:
-                self.drafts.append((block.line, Card(cloze=setting.around(cloze))))
+                self._add(block, Card(cloze=setting.around(cloze)))
         elif naming := sentences.naming(markdown):
             names = f"**{', '.join(naming.terms)}**"
             definition = self._completed(naming.text, ahead) if naming.is_last else naming.text
@@ -200,14 +202,19 @@ class Drafter:
         related = self._statements.take_related(block, ahead)
         proofs = [b for b in related if statements.kind(b) == "proof"]
         for origin, question, card in self._statements.cards(block, related):
-            self.drafts.append((origin.line, card._replace(recto=setting.around(question))))
+            if UNKNOWN in question:
+                continue
+            self._add(origin, card._replace(recto=setting.around(question)))
             proofs = [proof for proof in proofs if proof is not origin]
         self.passed_over += proofs
 
     def _ask(self, block: Block, setting: Setting, question: str, answer: str) -> None:
         recto = setting.around(question)
         if recto and UNKNOWN not in recto.value and _can_answer(answer):
-            self.drafts.append((block.line, Card(recto=recto, verso=text(answer))))
+            self._add(block, Card(recto=recto, verso=text(answer)))
+
+    def _add(self, block: Block, card: Card) -> None:
+        self.drafts.append((block.line, self.writer.references.with_recalled(card)))
 
 
 def _can_answer(markdown: str) -> bool:

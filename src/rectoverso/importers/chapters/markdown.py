@@ -35,12 +35,16 @@ _NOT_FOR_READING = re.compile(
     r"|python|r|julia|bash|sh|sql|stan|rcpp|ojs|dot|css|js|webr.*|pyodide.*"
 )
 _LAYOUT = ("div", "container", "tab-set", "tab-item", "tabbed", "tabs", "tab", "toggle", "grid")
+_ROW_WITH_MATHS = re.compile(r"^[ \t>]*+\|.*\$.*", re.MULTILINE)
+_BAR = "\ufdd9"
 _DEEPEST = 12
 
 
 def parse(text: str, first_line: int = 0, depth: int = 0) -> tuple[Block, ...]:
     tokens: list[Token] = []
-    _PARSER.block.parse(text, _PARSER, {}, tokens)
+    _PARSER.block.parse(_ROW_WITH_MATHS.sub(_with_bars_hidden, text), _PARSER, {}, tokens)
+    for token in tokens:
+        token.content = token.content.replace(_BAR, "|")
     return _Builder(first_line, depth).blocks(SyntaxTreeNode(tokens))
 
 
@@ -154,6 +158,13 @@ class _Builder:
             yield Block("term", line, entry[1].partition(" : ")[0], definition)
 
 
+def _with_bars_hidden(row: re.Match[str]) -> str:
+    """Those of `$|x|$` do not end a table's cell."""
+    return prose.with_formulas(
+        row[0], lambda maths: re.sub(r"(?<!\\)\|", _BAR, row[0][maths.start : maths.end])
+    )
+
+
 def _inline(node: SyntaxTreeNode) -> str:
     return node.children[0].content if node.children else ""
 
@@ -209,7 +220,7 @@ def _paragraphs(text: str, line: int) -> Iterator[Block]:
             yield formula(maths.tex, line, (label[1] or label[2]) if label else "")
         done = label.end() if label else maths.end
         line += text.count("\n", maths.start, done)
-    if text[done:].strip(" \n.,;" if done else " \n"):
+    if text[done:].strip(" \n\\.,;" if done else " \n\\"):
         yield Block("paragraph", line, text[done:].strip())
 
 

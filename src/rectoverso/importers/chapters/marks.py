@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rectoverso.importers import prose, tidy
-from rectoverso.importers.chapters.text import UNKNOWN, reference
+from rectoverso.importers.chapters.references import UNKNOWN, reference
 from rectoverso.importers.document import Document
 
 _BOLD = re.compile(r"(?<!\w)__(?=\w)|(?<=\w)__(?!\w)|</?b>")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.chains import left_side
-from rectoverso.importers.chapters.sentences import HYPOTHESIS, SENTENCE_END
+from rectoverso.importers.chapters.sentences import HYPOTHESIS, SENTENCE_END, last_sentence
 from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.prose import Masked, formulas
 
@@ -34,6 +34,10 @@ def opening(blocks: Sequence[Block], writer: Writer) -> str:
     for index, block in enumerate(blocks):
         rest = blocks[index + 1 :]
         is_hypothesis = any(b.kind == "paragraph" and _concludes(b.text) for b in rest[:3])
+        if block.kind == "maths" and shown and any(b.kind == "paragraph" for b in rest):
+            is_hypothesis |= bool(HYPOTHESIS.match(last_sentence(shown[-1])[1])) and not _concludes(
+                shown[-1]
+            )
         if is_hypothesis and not (block.kind == "paragraph" and _concludes(block.text)):
             shown.append(writer.markdown([block]))
         elif block.kind == "maths":

@@ -61,7 +61,13 @@ _NAMING = re.compile(
     re.IGNORECASE,
 )
 _CALLED_LAST = re.compile(
-    rf"\b(?:is|are|est|sont|s['’])\s?{_CALLED}[*_](?:(?!\b{_IF}).)*\.$", re.IGNORECASE | re.DOTALL
+    rf"(?:\b(?:is|are|est|sont|s['’])\s?)?{_CALLED}[*_](?:(?!\b{_IF}).)*\.$",
+    re.IGNORECASE | re.DOTALL,
+)
+_WE_CALL = re.compile(r"(?i)\bon\sappelle")
+_RESTRICTS = re.compile(
+    r"(?i)\ufdd0|\b(?:if|when|that|which|whose|with(?:out)?|of|si|lorsque|qui|dont|où|tel\w*|avec"
+    r"|sans|ayant|muni\w*)\b"
 )
 _WORDS = r"([^\W\d][\w’'-]++(?:\s[^\W\d][\w’'-]*+){0,3}?)"
 _UNMARKED_TERM = re.compile(
@@ -84,7 +90,8 @@ _LOOKS_BACK = re.compile(
     r"|in\s(?:this|that|which)|ce(?:t|tte|s|la|ci|lui|lle)?|c['’]|ils?|elles?|une?\stel(?:le)?"
     r"|dans\sce|alors|ainsi|donc|ici|mais|on\sl['’e]|we\scall\s(?:this|it|these))(?:\b|(?<=['’]))"
     r"|[^.,]{0,30}?\b(?:alors|aussi|also|then)\b|[^*]*\b(?:this|these|cette|ces)\b"
-    r"|.*\b(?:above|previous|earlier|another|last|ci-dessus|précédente?s?)\b",
+    r"|.*\b(?:above|previous|earlier|another|last|our|notre|this\s(?:data|example)|"
+    r"ci-dessus|précédente?s?)\b",
     re.IGNORECASE,
 )
 HYPOTHESIS = re.compile(
@@ -187,10 +194,11 @@ def naming(markdown: str) -> Naming | None:
             continue
         text = masked.restore(" ".join(said[start : index + 1]))
         # "The number $k$ is called the **rank**" relies on what came before it.
-        called = _CALLED_LAST.search(sentence) if start == index else None
+        called = start == index and not _WE_CALL.search(sentence) and _CALLED_LAST.search(sentence)
         subject = sentence[: called.start()].split() if called else []
         is_symbol = subject[-2:-1] in (["that"], ["que"]) and "\ufdd0" in subject[-1]
-        is_bare = called and (len(subject) < _SHORTEST_SUBJECT or is_symbol)
+        is_described = len(subject) >= _SHORTEST_SUBJECT and _RESTRICTS.search(" ".join(subject))
+        is_bare = called and (is_symbol or not is_described)
         if not is_bare and (terms := defined_terms(masked.restore(sentence))):
             return Naming(terms, text, index == len(said) - 1)
     return None

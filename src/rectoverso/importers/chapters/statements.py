@@ -11,7 +11,8 @@ from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.chains import read_chain
 from rectoverso.importers.chapters.kinds import ANSWERS, COMMENTS
 from rectoverso.importers.chapters.openings import opening
-from rectoverso.importers.chapters.text import REFERENCE, UNKNOWN, Writer
+from rectoverso.importers.chapters.references import REFERENCE, UNKNOWN
+from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.harvest import text
 
 _TITLE = re.compile(r"(\w+)(?: [\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")

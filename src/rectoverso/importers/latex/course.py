@@ -10,7 +10,8 @@ from rectoverso.importers import prose
 from rectoverso.importers.chapters import delivery, sentences
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.drafts import Drafter
-from rectoverso.importers.chapters.text import Writer, targets_in
+from rectoverso.importers.chapters.references import targets_in
+from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.document import Folder, clean
 from rectoverso.importers.harvest import Harvest, file_stem
 from rectoverso.importers.language import Phrasing
@@ -24,7 +25,7 @@ from rectoverso.tex.tokens import Token
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES
 
-_DRAWINGS = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".pstex_t", ".eepic")
+_DRAWINGS = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".pstex_t", ".pstricks", ".eepic")
 _DEEPEST_INPUT = 20
 _MOST_INPUTS = 5000
 
@@ -57,7 +58,7 @@ class Courses:
         file = self.library.open(path)
         if file.is_slides and not is_named and path.parent in {p.parent for p in self.with_cards}:
             return  # They say again what the course beside them says.
-        _Course(self, file, self.library.project(path, folder)).read()
+        _Course(self, file, self.library.project(path, folder)).read(advance)
 
 
 class _Course:
@@ -74,7 +75,7 @@ class _Course:
         self._loaded: set[Path] = set()
         self._inputs_left = _MOST_INPUTS
 
-    def read(self) -> None:
+    def read(self, advance: Callable[[float], None]) -> None:
         expander = self._expander
         try:
             if self._main is not self._file:
@@ -86,9 +87,12 @@ class _Course:
             self._read_file(self._file, expander.read)
         except Exhausted as failure:
             raise InputError("limit", str(failure), self._library.span(failure.place)) from None
+        advance(0.3)
         reader = Reader(expander.scope)
         title = sentences.plain(reader.line(tree.build(expander.title, self._warn)))
-        self._deliver(title, reader.blocks(tree.build(expander.output, self._warn)))
+        blocks = reader.blocks(tree.build(expander.output, self._warn))
+        advance(0.6)
+        self._deliver(title, blocks)
 
     def follow(self, name: str, place: int, read: Callable[[list[Token]], None]) -> None:
         is_package = name.endswith((".sty", ".cls"))

@@ -39,6 +39,13 @@ def read(reader: "Reader", node: Branch, style: str) -> None:
     elif name in vocabulary.DRAWINGS:
         ahead.skip("o")
         drawing(reader, list(ahead), place, style)
+    elif name in vocabulary.NUMBERED_AS_ONE:
+        ahead.skip("o")
+        inner = reader.inner()  # Its label is not that of the statement around it.
+        blocks = inner.blocks(ahead)
+        reader.add(
+            *(b._replace(label=inner.label or b.label) if b.kind == "maths" else b for b in blocks)
+        )
     elif name not in vocabulary.UNREAD:
         ahead.skip(vocabulary.LAYOUT.get(name, "o"))
         reader.add()

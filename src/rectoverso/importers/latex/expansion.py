@@ -12,7 +12,7 @@ from rectoverso.importers.latex.definitions import Meaning, Scope
 from rectoverso.importers.latex.lexer import PAR, optional, placed, word
 from rectoverso.importers.latex.signatures import NO_VALUE, Template
 from rectoverso.tex.macros import meaning_of
-from rectoverso.tex.tokens import Stream, TexError, Token
+from rectoverso.tex.tokens import Stream, TexError, Token, is_word
 
 DRAWING = r"\drawing@"
 """Stands for a figure that was not read."""
@@ -148,7 +148,11 @@ class Expander:
         return False
 
     def _name(self, command: Token, stream: Stream) -> str:
-        return word(self.expanded(stream.argument(command)))
+        tokens = stream.argument(command)
+        # The blank in `\input{\folder file}` only ends a macro's name.
+        ends = {i + 1 for i, (text, _) in enumerate(tokens) if is_word(text)}
+        kept = [t for i, t in enumerate(tokens) if not (i in ends and t[0].isspace())]
+        return word(self.expanded(kept))
 
     def _built_name(self, token: Token, stream: Stream) -> None:
         first = [stream.take()] if token[0] == r"\expandafter" and stream.peek() else []

@@ -29,6 +29,8 @@ _SAME = {
     r"\mathrel{:=}": "coloneq",
     r"|\!|\!|": "VERT",
     r"\unicode{x21AF}": "lightning",
+    r"\dagger": "dag",
+    r"\ddagger": "ddag",
     "/": "slash",
     r"\text{€}": "euro",
 }
@@ -41,6 +43,7 @@ _WITH_ARGUMENTS = r"""
     \newcommand\intertext[1]{\text{#1}\\} \let\shortintertext\intertext
     \newcommand\textsuperscript[1]{{}^{\text{#1}}} \let\up\textsuperscript
     \newcommand\raisebox[2]{\text{#2}} \newcommand\scalebox[2]{\text{#2}}
+    \newcommand\makebox[2][]{\text{#2}}
     \newcommand\multicolumn[3]{#3} \newcommand\ensuremath[1]{#1}
     \newcommand\num[2][]{#2} \let\np\num \let\numprint\num \let\nombre\num
     \newcommand\si[2][]{\mathrm{#2}} \newcommand\SI[3][]{#2\,\mathrm{#3}}

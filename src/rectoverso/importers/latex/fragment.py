@@ -1,6 +1,7 @@
 """A piece of LaTeX without a course around it, such as a field of a note."""
 
-from rectoverso.importers.chapters.text import UNKNOWN, Writer
+from rectoverso.importers.chapters.references import UNKNOWN
+from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.language import Phrasing
 from rectoverso.importers.latex import tree
 from rectoverso.importers.latex.expansion import Exhausted, Expander

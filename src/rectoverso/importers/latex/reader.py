@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from rectoverso.importers.chapters.blocks import Block, formula
-from rectoverso.importers.chapters.text import UNKNOWN, reference
+from rectoverso.importers.chapters.references import UNKNOWN, reference
 from rectoverso.importers.latex import environments, formulas, tree, vocabulary
 from rectoverso.importers.latex.arguments import Ahead, source, split
 from rectoverso.importers.latex.definitions import Scope

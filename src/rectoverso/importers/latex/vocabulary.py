@@ -90,6 +90,7 @@ TABLES = {"tabular": "om", "longtable": "om", "tblr": "om", "tabular*": "mom", "
 DRAWINGS = frozenset(
     ("tikzpicture", "tikzcd", "pspicture", "pspicture*", "picture", "asy", "circuitikz", "forest")
 )
+NUMBERED_AS_ONE = ("figure", "figure*", "table", "table*", "subequations")
 UNREAD = frozenset(("thebibliography", "titlepage", "algorithmic", "abstract"))
 BOXES = frozenset(("block", "alertblock", "exampleblock", "tcolorbox", "mdframed"))
 LAYOUT = {"minipage": "ooom", "multicols": "mo", "wrapfigure": "omom", "adjustwidth": "mm"}
