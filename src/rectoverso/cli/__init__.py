@@ -108,7 +108,7 @@ def _parser() -> argparse.ArgumentParser:
     importing.add_argument(
         "--from",
         dest="kind",
-        choices=("obsidian", "myst", "qa", "apkg", "csv"),
+        choices=("obsidian", "myst", "latex", "qa", "apkg", "csv"),
         help="the kind of source (default: recognised)",
     )
 
