@@ -123,6 +123,14 @@ def test_a_new_edition_of_the_readers_brings_nothing_back(author, importing, edi
         assert (len(found.cards), found.report.deleted, found.problems) == (1, 1, [])
 
 
+def test_an_old_draft_does_not_stand_for_a_card_of_its_author(author, importing):
+    importing("**Ring** : a group with a product that distributes.\n")
+    as_the_first_release_left_it(author, {})
+    for _ in range(2):
+        found = importing("#flashcards\nA ring?::a group with a product that distributes.\n")
+        assert (len(found.cards), found.problems) == (2, [])
+
+
 def test_a_card_that_now_reads_better_can_be_taken(author, importing):
     importing(SOURCE)
     author.edit("everywhere", "misread", DECK)

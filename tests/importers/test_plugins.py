@@ -223,7 +223,8 @@ def test_embedded_notes_sections_and_blocks(author, vault):
 @pytest.mark.parametrize("source", ["v", "v/Maps.md"])
 def test_drafts_from_a_note_without_cards(author, importing, source):
     author.write(b"png", "v/deep/k.png")
-    author.write("what goes to zero ^zero\n", "v/Other.md")
+    author.write("what goes to $\\zero$ ^zero\n", "v/Other.md")
+    author.write(r"\newcommand{\zero}{0}", "v/preamble.sty")
     found = importing(
         """
         %%
@@ -245,7 +246,7 @@ def test_drafts_from_a_note_without_cards(author, importing, source):
     (card,) = found.cards
     assert (
         card["verso"]
-        == "The kernel of a linear map is what goes to zero. ![](media/k-8f8cbb7d.png)"
+        == "The kernel of a linear map is what goes to $\\zero$. ![](media/k-8f8cbb7d.png)"
     )
     assert ("missing-media", 6) in found.problems
 

@@ -39,6 +39,8 @@ class Find(NamedTuple):
     has_local_id: bool = False
     """Other files may give its id to other cards, as tables that number their rows do."""
     sibling: Sibling | None = None
+    since: str = "1"
+    """The edition of the readers that first read its syntax."""
     built: str = ""
     """For a note that Rectoverso built, the digest of its fields."""
 

@@ -47,7 +47,7 @@ class Merge:
     def run(self) -> None:
         finds = self.harvest.finds
         found = list(map(_described, finds))
-        pairs = record.match(found, self._records, [find.card for find in finds])
+        pairs = record.match(found, self._records, finds)
         neighbours = {resident.deck.name: resident for resident in self.destination.residents}
         new: dict[tuple[Deck, str], list[Card]] = {}
         for index, find in enumerate(finds):
@@ -113,8 +113,9 @@ class Merge:
             # Other text may be the readers' doing, and is no reason to bring a card back.
             is_same = is_same or not home or DRAFT_TAG in find.card.tags
         if home and not is_same and not self._agrees(find, found, home):
-            # From now on, deleting the card asks for the new version.
-            self._records[known] = earlier._replace(edition=record.EDITION)
+            if earlier.edition != record.EDITION:
+                # From now on, deleting the card asks for the new version.
+                self._records[known] = found._replace(id=earlier.id, digest=earlier.digest)
             self._report_change(find, home, was_imported=bool(earlier.file))
             return None
         if home or is_same:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.core.model import Card
 from rectoverso.importers.document import read_json
-from rectoverso.importers.harvest import texts_of
+from rectoverso.importers.harvest import Find, texts_of
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import fingerprint
 
@@ -77,7 +77,7 @@ def records_bytes(records: Iterable[Record]) -> bytes:
 
 
 def match(
-    found: Sequence[Record], known: Sequence[Record], cards: Sequence[Card] = ()
+    found: Sequence[Record], known: Sequence[Record], finds: Sequence[Find] = ()
 ) -> dict[int, int]:
     """For each card found that was there before, its place among the known ones."""
     matcher = _Matcher(found, known)
@@ -91,7 +91,9 @@ def match(
     matcher.follow_moves()
     matcher.pair(lambda r: r.key and (r.key, r.file))
     matcher.pair(lambda r: (r.file, r.question))
-    matcher.pair_across_editions(cards)
+    # What an edition made of a syntax that it did not know was a draft, and not this card.
+    matcher.since = {index: find.since for index, find in enumerate(finds)}
+    matcher.pair_across_editions([find.card for find in finds])
     # A card that left a file when one much like it came is that card, reworded.
     matcher.pair(lambda r: r.file, _likeness)
     return matcher.pairs
@@ -102,6 +104,7 @@ class _Matcher:
         self.found = found
         self.known = known
         self.pairs: dict[int, int] = {}
+        self.since: dict[int, str] = {}
         self._free = dict.fromkeys(range(len(known)))
 
     def follow_moves(self) -> None:
@@ -135,7 +138,7 @@ class _Matcher:
             near = (holders.get((record.file, phrase), [])[:_NEAREST] for phrase in phrases)
             for other, count in Counter(i for some in near for i in some).items():
                 overlap = count / min(sizes[other], len(phrases))
-                if overlap >= _LEAST_OVERLAP and _may_be_same(record, self.known[other]):
+                if overlap >= _LEAST_OVERLAP and self._may_be_same(index, other):
                     scores.append((overlap + _likeness(record, self.known[other]), index, other))
         for _, index, other in sorted(scores, reverse=True):
             if index not in self.pairs and other in self._free:
@@ -154,7 +157,7 @@ class _Matcher:
         for index, record in enumerate(self.found if waiting else ()):
             if index in self.pairs or not (queue := waiting.get(trait(record))):
                 continue
-            near = (i for i in islice(queue, _NEAREST) if _may_be_same(record, self.known[i]))
+            near = (i for i in islice(queue, _NEAREST) if self._may_be_same(index, i))
             scores = {other: likeness(record, self.known[other]) for other in near}
             best = max(scores, key=scores.__getitem__, default=None)
             if best is not None and scores[best] >= _LEAST_LIKENESS:
@@ -162,9 +165,10 @@ class _Matcher:
                 queue.remove(best)
                 del self._free[best]
 
-
-def _may_be_same(one: Record, other: Record) -> bool:
-    return one.key == other.key or not one.key or not other.key
+    def _may_be_same(self, found: int, known: int) -> bool:
+        one, other = self.found[found], self.known[known]
+        keys_agree = one.key == other.key or not one.key or not other.key
+        return keys_agree and other.edition >= self.since.get(found, "")
 
 
 def _share_a_scope(found: Record, known: Record) -> bool:

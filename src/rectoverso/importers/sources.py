@@ -176,9 +176,15 @@ class _Gatherer:
                 return
             if _ABOUT_THE_FOLDER.fullmatch(document.name):
                 return
-        if type(document) is Document and links.is_from_a_vault(document, self._vault(folder)):
-            document = links.Prose(document, self._vault(folder))
-        chapter.read(document, self._book(folder))
+        home, finds = self._vault(folder), self.harvest.finds
+        if type(document) is not Document or not links.is_from_a_vault(document, home):
+            chapter.read(document, self._book(folder))
+            return
+        before = len(finds)
+        chapter.read(links.Prose(document, home), self._book(folder))
+        finds[before:] = (
+            find._replace(deck=home.with_macros(find.deck)) for find in finds[before:]
+        )
 
 
 def _is_table(document: Document) -> bool:

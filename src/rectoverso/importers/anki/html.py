@@ -43,6 +43,7 @@ class Fields:
         self._is_own = is_own
         """A field of our own is turned into the Markdown that gives it back exactly."""
         self._dollars_are_maths = dollars_are_maths
+        self._converter = Converter(self._picture, is_own)
         self._stand_ins: list[tuple[str, str]] = []
         """How each piece is best written, and how to write it if that would be misread."""
 
@@ -50,12 +51,12 @@ class Fields:
         self._stand_ins = []
         html = clean(html)
         if "<math" in html:
-            html = mathml.with_tex(html, lambda tex, display: self._formula(clean(tex), display))
+            html = mathml.with_tex(html, self._formula)
         html = _SPECIAL.sub(self._set_aside, html)
         if "$" in html and not self._is_own:
             html = self._without_dollar_maths(html)
         if "<" in html:
-            markdown = Converter(self._picture, self._is_own).markdown(html)
+            markdown = self._converter.markdown(html)
         else:
             markdown = prose.escape_line_starts(prose.escape(unescape(html)))
         if not self._is_own:

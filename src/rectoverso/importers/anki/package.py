@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -49,6 +50,7 @@ class _Reader:
         for note in package.collection.notes:
             by_deck.setdefault(note.deck, []).append(note)
         self.macros = {name: DeckMacros(notes) for name, notes in by_deck.items()}
+        self.converter = cache(partial(Fields, self._medium))
         self.copies: dict[str, str] = {}
 
     def read(self, advance: Callable[[float], None]) -> None:
@@ -66,7 +68,7 @@ class _Reader:
 
     def _add_own(self, note: StoredNote) -> bool:
         """False if it was emptied in Anki, and is no longer a card of ours."""
-        card = own_notes.own_card(note, self.drills, Fields(self._medium, is_own=True))
+        card = own_notes.own_card(note, self.drills, self.converter(is_own=True))
         if not (card.cloze or (card.recto and (card.verso or card.steps))):
             return False
         deck = self._deck(note.deck, language.code(note.fields["Language"]) or "en")
@@ -79,7 +81,7 @@ class _Reader:
             self.harvest.leave_out("a deck file cannot hide parts of a picture", self.span)
             return
         draws_dollars = any(_DRAWS_DOLLARS.search(front) for front, _ in note.type.templates)
-        converter = Fields(self._medium, dollars_are_maths=draws_dollars)
+        converter = self.converter(dollars_are_maths=draws_dollars)
         deck = self._deck(note.deck, "")
         for index, layout in enumerate(lay_out(self.macros[note.deck].taken_from(note))):
             guid = None if index else identifier(note.guid)
@@ -92,7 +94,7 @@ class _Reader:
     def _deck(self, name: str, lang: str) -> Deck:
         if (name, lang) not in self.decks:
             html = self.package.collection.descriptions.get(name, "")
-            converter = Fields(self._medium, is_own=bool(lang))
+            converter = self.converter(is_own=bool(lang))
             description = text(converter.to_markdown(_without_housekeeping(html)))
             macros = None if lang else text("\n".join(self.macros[name].definitions.values()))
             self.decks[name, lang] = Deck(deck_name(name), (), lang, description, macros=macros)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from bs4.element import Tag
 
+from rectoverso.importers.document import clean
 from rectoverso.importers.html.parsing import parse
 from rectoverso.tex.commands import KNOWN
 
@@ -65,7 +66,8 @@ def with_tex(html: str, replacement: Callable[[str, bool], str]) -> str:
             return found[0]
         given = math.find("annotation", encoding=re.compile("(?i)tex$"))
         tex = given.get_text() if given else str(math.get("alttext", "")) or _tex(math)
-        return replacement(tex.strip(), math.get("display") == "block") if tex.strip() else ""
+        tex = clean(tex).strip()
+        return tex and replacement(tex, math.get("display") == "block")
 
     return _MATH.sub(replaced, html)
 

@@ -43,10 +43,10 @@ class Flashcards:
             page.document.setting("cards-deck") or _OWN_ID.search(text)
         )
         cards = []
-        for number in range(len(page.lines)) if is_its_note or "<!--ID" in text else ():
-            shadow, below = page.shadow(number), _ID.fullmatch(page.shadow(number + 1).strip())
-            if not (is_its_note or below):
+        for number, following in enumerate([*page.lines[1:], ""]):
+            if number in page.taken or not (is_its_note or "<!--ID" in following):
                 continue
+            shadow, below = page.shadow(number), _ID.fullmatch(page.shadow(number + 1).strip())
             if sides := page.sides(number, *self.inline):
                 card = Marked(number, [("recto", sides[0]), ("verso", sides[1])], inverted=sides[2])
             elif is_its_note and _CLOZES.occur_in(shadow):

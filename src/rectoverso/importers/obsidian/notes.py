@@ -8,7 +8,7 @@ from itertools import takewhile
 from rectoverso.core.model import Card, Deck
 from rectoverso.importers import fields, prose
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import deck_name, text
+from rectoverso.importers.harvest import Find, deck_name, text
 from rectoverso.importers.obsidian.blocks import ID, Block, bare, find_blocks, has_notes, outside
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.derivations import draft_derivations
@@ -75,19 +75,19 @@ class NoteFile:
         document, default_deck = self.document, self.vault.deck(self.document)
         frozen = dict(self._frozen(types))
         framed = filter(None, (self._unframed(block, types, frozen) for block in self.blocks))
-        cards = [(m.line, m.deck, self._card(m)) for m in (*framed, *self.marked)]
+        cards = [(m.line, m.deck, "1", self._card(m)) for m in framed]
+        cards += ((m.line, m.deck, "2", self._card(m)) for m in self.marked)
         drafts = draft_derivations(document, self._outside, self._markdown)
-        cards += ((line, "", card) for line, card in drafts)
-        for line, deck, card in sorted(cards, key=lambda placed: placed[0]):
+        cards += ((line, "", "1", card) for line, card in drafts)
+        for line, deck, since, card in sorted(cards, key=lambda placed: placed[0]):
             if card:
                 card = card._replace(
                     tags=tuple(dict.fromkeys(self._tags + card.tags)),
                     source=card.source or document.citation,
                 )
                 name = deck_name(deck or self._deck(line) or default_deck)
-                document.harvest.add(
-                    card, Deck(name, lang="", macros=self.vault.macros), document.span(line)
-                )
+                home = self.vault.with_macros(Deck(name, lang=""))
+                document.harvest.take(Find(card, home, document.span(line), since=since))
         self.report_strays()
 
     def _markdown(self, written: str, line: int, clozes: Clozes = NO_CLOZES) -> str:

@@ -4,12 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rectoverso.core import limits
-from rectoverso.core.model import Text
+from rectoverso.core.model import Deck, Text
 from rectoverso.importers.document import (
     Document,
     Folder,
@@ -20,7 +20,7 @@ from rectoverso.importers.document import (
     table,
     word,
 )
-from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.harvest import Harvest, text
 from rectoverso.workspace import files
 
 MARK = ".obsidian"
@@ -52,7 +52,8 @@ class Vault:
     def __init__(self, folder: Folder, harvest: Harvest) -> None:
         self.folder = folder
         self._harvest = harvest
-        self._notes: dict[Path, Document] = {}
+        self._note = cache(self._find_note)
+        self._read_note = cache(partial(Document, folder=folder, harvest=harvest))
         self._data = self.plugin(TO_ANKI)
         self.is_marked = os.path.isdir(folder.path / MARK)  # noqa: PTH112
         self.has_settings = bool(self._data)
@@ -78,13 +79,14 @@ class Vault:
 
     def note(self, name: str, near: Document) -> Document | None:
         """The note that a link names."""
-        file = f"{name.strip().removesuffix('.md')}.md"
-        paths = (near.path.parent / file, *self.folder.named(file))
-        if not name or not (path := next(filter(self.folder.holds, paths), None)):
-            return None
-        if path not in self._notes:
-            self._notes[path] = Document(files.real(path), self.folder, self._harvest)
-        return None if is_drawing(self._notes[path]) else self._notes[path]
+        return (
+            self._note(f"{name.strip().removesuffix('.md')}.md", near.path.parent) if name else None
+        )
+
+    def _find_note(self, file: str, near: Path) -> Document | None:
+        path = next(filter(self.folder.holds, (near / file, *self.folder.named(file))), None)
+        note = self._read_note(files.real(path)) if path else None
+        return None if note and is_drawing(note) else note
 
     @cached_property
     def template_folders(self) -> list[str]:
@@ -123,8 +125,14 @@ class Vault:
     def tags(self, document: Document) -> str:
         return " ".join(self._by_folder("FOLDER_TAGS", document))
 
+    def with_macros(self, deck: Deck) -> Deck:
+        """The vault's come first, so that a note may redefine them."""
+        return deck._replace(
+            macros=text("\n".join(m.value for m in (self._macros, deck.macros) if m))
+        )
+
     @cached_property
-    def macros(self) -> Text | None:
+    def _macros(self) -> Text | None:
         name = word(self.plugin("obsidian-latex"), "preamblePath") or "preamble.sty"
         for path in filter(self.folder.holds, self.folder.named(name)):
             data = read_text(path, limits.PREAMBLE_BYTES).text.encode()

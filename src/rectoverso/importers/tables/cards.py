@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import keys
@@ -18,6 +20,9 @@ from rectoverso.importers.tables.delimited import (
     whole_cells,
 )
 from rectoverso.importers.tidy import tidy
+
+if TYPE_CHECKING:
+    from rectoverso.importers.anki.html import Fields
 
 _FROM_ANKI = re.compile(r"</(?:div|span|p|li)>|&nbsp;|\[sound:|\[/(?:\$\$?|latex)\]")
 _ENTITY = re.compile("&(?:lt|gt|amp);")
@@ -39,6 +44,7 @@ class _Reader:
         self.document = table.document
         self.options = table.options
         self.separator, *self.rivals = table.separators
+        self._line = 0
         declared = self.options.get("html", "").strip().lower()
         self.is_html = declared == "true" if declared else _FROM_ANKI.search(self.document.text)
 
@@ -121,12 +127,17 @@ class _Reader:
         return "no"
 
     def _markdown(self, cell: str, line: int) -> str:
-        def medium(name: str) -> str | None:
-            return self.document.medium(name, line, anywhere=True)
-
+        self._line = line
         if self.is_html or ("html" not in self.options and _ENTITY.search(cell)):
-            from rectoverso.importers.anki.html import Fields
-
-            return Fields(medium, dollars_are_maths=not self.options).to_markdown(cell)
+            return self._converter.to_markdown(cell)
         masked = prose.Masked(cell)
-        return masked.restore(masked.with_hard_breaks(tidy(masked, masked.text, medium)))
+        return masked.restore(masked.with_hard_breaks(tidy(masked, masked.text, self._medium)))
+
+    @cached_property
+    def _converter(self) -> "Fields":
+        from rectoverso.importers.anki.html import Fields
+
+        return Fields(self._medium, dollars_are_maths=not self.options)
+
+    def _medium(self, name: str) -> str | None:
+        return self.document.medium(name, self._line, anywhere=True)

@@ -56,7 +56,7 @@ def sheets(path: Path, folder: Folder, harvest: Harvest) -> Iterator[Sheet]:
         message = f"this workbook is too large to be read in {seconds} s"
         raise InputError("limit", message, files.span_of(path), "save its cards as CSV") from None
     except ValueError as failure:
-        message, hint = f"cannot read this workbook: {failure}", "save it again, without a password"
+        message, hint = f"cannot read this workbook: {failure}", "save its cards as CSV"
         raise InputError("bad-table", message, files.span_of(path), hint) from None
     for title, rows in found.items():
         yield Sheet(path, folder, harvest, clean(title) if len(found) > 1 else "", rows)
