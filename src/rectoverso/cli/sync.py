@@ -2,7 +2,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from rectoverso import api
-from rectoverso.cli import addon, summary
+from rectoverso.cli import addon, build
 from rectoverso.cli.printing import progress, say, show_diagnostics
 from rectoverso.core.diagnostic import error
 from rectoverso.workspace import desktop, files
@@ -13,15 +13,9 @@ _OUTPUT = Path("build")
 def run(arguments: Namespace) -> int:
     with progress() as advance:
         report = api.build(arguments.paths, _OUTPUT, progress=advance)
-    show_diagnostics(report.diagnostics)
+    build.show(report, _OUTPUT)
     if not report.ok:
-        say(f"Nothing was written: {summary.problems(report)}.")
         return 1
-    built = f"Built {summary.sizes(report.notes)}."
-    for line in (*summary.source_edits(report), built, *summary.scope(report)):
-        say(line)
-    for line in summary.verdicts(report.verdicts):
-        say(line)
 
     folder = desktop.data_folder()
     if not desktop.has_addon(folder):
