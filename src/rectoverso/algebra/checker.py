@@ -27,6 +27,7 @@ from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.resolver import draft, resolve
 from rectoverso.algebra.sampling.evidence import Evidence, gather
+from rectoverso.algebra.syntax.lexemes import plain
 from rectoverso.algebra.syntax.statements import Statement
 
 MAX_TIMEOUTS = 4
@@ -83,10 +84,30 @@ class Checker:
         left, sign, right = claim.link
         if sign.text not in "=≈" and not claim.pose and letters(left, right):
             return False  # an inequality between symbols comes with conditions
+        is_plain = not claim.pose and claim.standing != "asked" and not self._has_context(claim)
+        if is_plain and not screening.are_comparable(map(plain, left), map(plain, right)):
+            return False
         inquiry = self._inquiry(claim, at_a_glance=True)
         if inquiry.error:
             return not isinstance(inquiry.error, Declined)
         return inquiry.accusation is not None and not inquiry.accusation.needs_verify
+
+    def _has_context(self, claim: Claim) -> bool:
+        """Whether a definition or a law may account for the letters that a side brings."""
+        statements = [
+            *self.scope.outline.given,
+            *(line.statement for line in self.scope.outline.question),
+        ]
+        heads = {
+            s.sides[0][0]
+            for s in statements
+            if s.signs and s.sides[0] and s.signs[0].text in "=≔↦∼"
+        }
+        return (
+            claim.standing == "first"
+            and "'" in claim.link.left[:2]
+            or not heads.isdisjoint(claim.link.left)
+        )
 
     def _finding(self, claim: Claim, *, is_suspect: bool, proves: bool) -> Finding:
         if claim.role == "hypothesis" and self._is_identity(claim.line.statement):

@@ -65,7 +65,9 @@ def _edits(root: Expr) -> Iterator[Expr]:
     for position in reversed(range(len(root.args) - is_setting)):
         arg = root.args[position]
         changes: Iterable[Expr] = _edits(arg)
-        if isinstance(root, ex.Compare | ex.Ranged) and isinstance(arg, Number):
+        if isinstance(root, ex.Ranged) and position and arg.name.isdigit():
+            changes = map(ex.integer, (int(arg.name) - 1, int(arg.name) + 1))
+        elif isinstance(root, ex.Compare) and isinstance(arg, Number):
             changes = chain(changes, [ZERO])
         if _takes_a_sign(root, position):
             changes = chain([arg.term if isinstance(arg, Neg) else Neg(arg)], changes)
@@ -147,7 +149,9 @@ def _with_other_letters(root: Expr) -> Iterator[Expr]:
     counts = Counter(node.name for node in written)
     for node in written:
         if counts[node.name] > 1 or len(written) >= _MIN_LETTERS:
-            for other in sorted(counts.keys() - {node.name}):
+            for other in sorted(
+                n for n in counts if n != node.name and n.isupper() == node.name.isupper()
+            ):
                 yield _exchanged(root, {id(node): ex.Symbol(other)})
     for part in ex.walk(root) if len(written) > 3 else ():
         inside = ex.find(ex.Symbol, part)
@@ -166,6 +170,20 @@ def _fitted(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
         return
     atoms = list(dict.fromkeys(_atoms(stated)))[:8]
     table = []
+
+    def may_be_missing(factor: Expr) -> bool:
+        """To copy over what only the left side has would mend any definition."""
+        is_copied = ex.contains(factor, ex.Call) or any(n.is_operator for n in ex.walk(factor))
+        is_on_right = all(atom in ex.walk(stated.args[1]) for atom in _atoms(factor))
+        is_worked_out = any(node.is_operator for node in ex.walk(stated.args[0]))
+        return is_on_right or (
+            not is_copied
+            and (
+                factor.free <= stated.args[1].free
+                or (is_worked_out and factor.free <= stated.args[0].free)
+            )
+        )
+
     with suppress(Declined, *CANNOT_EVALUATE):
         whole = draft(stated)
         extra = (draft(ex.Compare("=", atom, ZERO)).pairs[0] for atom in atoms)
@@ -181,11 +199,14 @@ def _fitted(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
             factors = _as_powers([atoms[index] for index in chosen])
             rows = [(*row[:2], prod(row[2 + 2 * index] for index in chosen)) for row in table]
             if weight := _common_ratio((left - right, term) for left, right, term in rows):
-                yield stated.with_args(stated.left, _plus(stated.right, weight, factors))
+                mended = _plus(stated.right, weight, factors)
+                is_merged = len(ex.terms(mended)) == len(ex.terms(stated.right)) and mended != ZERO
+                if is_merged or all(map(may_be_missing, factors)):
+                    yield stated.with_args(stated.left, mended)
             for power in (1, -1) if size < 2 and all(row[2] for row in rows) else ():
                 weight = _common_ratio((left, right * term**power) for left, right, term in rows)
-                is_power = size == 1 and stated.right == factors[0]
-                if weight and (size == 0 or weight == 1) and not is_power:
+                is_new = size == 1 and factors[0] not in (stated.right, *stated.right.args[:1])
+                if weight and (size == 0 or (weight == 1 and is_new and may_be_missing(*factors))):
                     scaled = _times(weight, [*factors * (power > 0), stated.right])
                     yield stated.with_args(
                         stated.left, scaled if power > 0 else Div(scaled, ex.mul(*factors))

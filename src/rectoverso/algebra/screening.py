@@ -1,53 +1,107 @@
-"""A look at the raw text that spares most cards any reading at all."""
+"""What the default check looks at. The raw text tells, which spares most cards any reading.
+
+A slip leaves both sides with nearly the same letters, while a definition or a law brings new ones.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from rectoverso.algebra.findings import Passage
 
 _ANSWERS = ("verso", "step", "cloze")
-
-_RELATION = re.compile(r"[=≈]|\\(?:approx|simeq)")
-_INDEX_RANGE = re.compile(r"(\\(?:sum|prod)_\{\w)=")
-"""The = of a sum's first index relates nothing."""
-
-_GREEK = r"\\(?:alpha|beta|gamma|theta|lambda|mu|nu|sigma|varphi|phi|rho|tau|omega|Delta)\b"
-_LETTER = rf"(?:[a-zA-Z]|{_GREEK})"
-_NAME = (
-    rf"(?:{_LETTER}|\\(?:bar|hat)(?:\ {_LETTER}|\{{{_LETTER}\}})|\\math(?:bb|bf|cal)\{{\w\}})"
-    r"(?:_\w|_\{[^{}]*\}|')*"
+_GREEK = "alpha beta gamma delta varepsilon theta lambda mu nu rho sigma tau varphi phi omega Sigma"
+_LETTERS = {letter: letter for letter in "abcfghlmnpqrstuvwxyzABDFGHJLMNQRSUWXYZ"} | dict(
+    zip(("\\" + name for name in _GREEK.split()), "αβγδεθλμνρστφϕωΣ", strict=True)
 )
-_DEFINITION = re.compile(
-    rf"\s*(?:{_NAME}(?:\([^()+=-]*\)|\[[^][=]*\])?|[fghFP]\([^()=]*\))\s*=[^=]*"
-)
+"""Not those that are often a constant, an index or an operator."""
+_LETTERS |= {letter: letter for letter in _LETTERS.values()}
 
-# Only numbers are compared by default, so a variable on either side of the sign settles it. What
-# may stand before that variable is what surely does not end the side.
-_TO_A_VARIABLE = (
-    r"\s*(?:[\d\s+^_{}|-]|(?<![\d\s})|])\(|\\(?:frac|sqrt|cdot|left|right|bar|hat|sum|lim|int)"
-    rf"(?![a-zA-Z]))*+(?:[a-df-hj-zA-Z](?![a-zA-Z])|{_GREEK})"
+_SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?![a-z])|\\equiv")
+_ASIDE = re.compile(
+    r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w)|mathbb)\*?\{[^{}]*\}
+    | (?<!\\)(?:sin|cos|tan|ln|log|exp)
+    | _(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w|\\[a-zA-Z]+)
+    | =(?=[^()[\]=]*[)\]])""",
+    re.VERBOSE,
 )
-_ORDER = r"(?:[<>≤≥≠]|\\(?:[lg](?:t|e|eq|eqq|eqslant)|neq?)(?![a-zA-Z]))"
-_BETWEEN_NUMBERS = re.compile(rf"\d[\s}})!]*{_ORDER}(?!{_TO_A_VARIABLE})")
+"""Words, subscripts, and the = of an event."""
+_BREAK = re.compile(r"\\q?quad|\\Rightarrow|\\implies|\\Leftrightarrow|\\iff|,\s*\\[;\s]")
+_CONTINUES = re.compile(r"(?:[\s&]|\\begin\{\w+\*?\})*(?:[=≈]|\\approx)")
+_ROW = re.compile(r"\\\\(?=\s*[^\s&=+-])")
+_TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}&]")
+_NAME = re.compile(
+    r"[\s&{]*(?:\\(?:bar|hat|tilde|math\w+)\s*\{?)?(\\?[^\W\d]+)[}'\s]*(\([^()|]*\))?[\s&]*"
+)
+_NUMERICAL_ORDER = re.compile(r"\d[\s})!]*(?:[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z]))")
+_ORDER = re.compile(r"[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z])")
+_CONDITIONING = frozenset({"|", r"\mid", r"\vert", r"\cap", "∩", r"\sum", r"\int"})
+
+
+def are_comparable(left: Iterable[str], right: Iterable[str]) -> bool:
+    """Whether the right side brings no letter, but for one that it conditions on or sums over."""
+    right = set(right)
+    on_left, brought = _letters(left), _letters(right)
+    brought -= on_left
+    if not brought or len(brought) > 1:
+        return not brought
+    is_mistyped = len(on_left) > 1 and on_left <= _letters(right)
+    return is_mistyped or (bool(on_left) and not _CONDITIONING.isdisjoint(right))
+
+
+def _letters(tokens: Iterable[str]) -> set[str]:
+    return {_LETTERS[token] for token in _LETTERS.keys() & tokens}
 
 
 def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
     """The passage and the position of each formula that the default check should read."""
-    return {
-        (index, position)
-        for index, passage in enumerate(passages)
-        if passage.part in _ANSWERS
-        for position, formula in enumerate(passage.formulas)
-        if _may_be_claim(formula) or _fills_blank(passages[0], passage)
-    }
+    found = set()
+    for index, passage in enumerate(passages):
+        if passage.part in _ANSWERS:
+            for position, formula in enumerate(passage.formulas):
+                if _may_hold_a_slip(formula, passages, index) or _fills_blank(passages[0], passage):
+                    found.add((index, position))
+    return found
 
 
-def _may_be_claim(formula: str) -> bool:
-    if "_{" in formula:
-        formula = _INDEX_RANGE.sub(r"\1 ", formula)
-    if _RELATION.search(formula):
-        return "\\approx" in formula or not _DEFINITION.fullmatch(formula)
-    return _BETWEEN_NUMBERS.search(formula) is not None
+def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> bool:
+    if not _SIGN.search(formula):
+        if not _NUMERICAL_ORDER.search(formula):
+            return False
+        sides = [_letters(_TOKEN.findall(side)) for side in _ORDER.split(_BREAK.split(formula)[0])]
+        return any(not left and not right for left, right in pairwise(sides))
+    if _CONTINUES.match(formula) or _is_about_a_law(formula, passages[0]):
+        return True
+    bare = _ASIDE.sub(" ", formula)
+    rows = [bare] if "matrix}" in formula or "cases}" in formula else _ROW.split(bare)
+    for statement in (part for row in rows for part in _BREAK.split(row)):
+        first, *others = sides_text = _SIGN.split(statement)
+        if others and (name := _NAME.fullmatch(first)):
+            if _is_defined(name[1], passages, index, formula):
+                return True
+            if name[1] not in others[0] and name[1] not in ("E", "V", "P", "e", r"\pi", r"\Gamma"):
+                sides_text = others
+        tokens = [_TOKEN.findall(side) for side in sides_text]
+        if any(are_comparable(left, right) for left, right in pairwise(tokens)):
+            return True
+    return False
+
+
+def _is_defined(name: str, passages: Sequence[Passage], index: int, formula: str) -> bool:
+    """Whether another formula up to this passage starts with the name, as f(x) = … for f′(x)."""
+    return any(
+        other is not formula
+        and other.lstrip().startswith(name)
+        and ("=" in other or "mapsto" in other)
+        for passage in passages[: index + 1]
+        for other in passage.formulas
+    )
+
+
+def _is_about_a_law(formula: str, question: Passage) -> bool:
+    """𝔼[X] = λ² brings a letter that X ~ 𝒫(λ) accounts for."""
+    is_given = any(r"\sim" in other or r"\hookrightarrow" in other for other in question.formulas)
+    return is_given and formula not in question.formulas
 
 
 def _fills_blank(question: Passage, answer: Passage) -> bool:

@@ -29,7 +29,7 @@ class Verifier(NamedTuple):
         texts = list(_with_parts(rendered, bool(card.cloze)))
         passages = tuple(starmap(_passage, texts))
         is_asked = card.verify or (proves and any(text.formulas for _, text in texts))
-        if not (is_asked or card.given or algebra.worth_reading(passages)):
+        if not (is_asked or rendered.given or algebra.worth_reading(passages)):
             return [], []
         given = rendered.given
         statements = tuple(statement.formula.tex for statement in given)
@@ -97,17 +97,18 @@ def _verdict(
     shown = [bool(tex.strip()) for tex in passages[finding.place.passage].formulas]
     texts_before = sum(bool(text.html) for _, text in texts[: finding.place.passage])
     position = texts_before, sum(shown[: finding.place.formula]), sum(shown)
-    return Verdict(span, "", finding.outcome, finding.detail, formula.tex, position)
+    _, role, outcome, reason, detail, hint = finding
+    return Verdict(span, "", outcome, detail, formula.tex, position, role, reason, hint)
 
 
 def _refutation(verdict: Verdict, is_strict: bool) -> Diagnostic:
-    hint = r"if it is wrong on purpose, or no identity, put it in `\unchecked{…}`"
+    hint = verdict.hint or r"if it is wrong on purpose, or no identity, put it in `\unchecked{…}`"
     message = f"this does not hold: {verdict.detail}"
     return Diagnostic("error" if is_strict else "warning", "refuted", message, verdict.span, hint)
 
 
 def _nothing_checked(card: Card, verdicts: list[Verdict]) -> Diagnostic:
-    last = next((v for v in reversed(verdicts) if v.detail), None)
+    last = next((v for v in reversed(verdicts) if v.reason != "no-claim"), None)
     reason = last.detail if last else "it claims nothing"
     return error(
         "nothing-checked",

@@ -150,6 +150,14 @@ def _on_a_finite_space(goal: Goal) -> Goal:
         ex.is_function(name) and name[0].isupper() and "_" in name for name in ex.free(*moments)
     ):
         raise Declined("families of random variables are not understood")
+    if any(not moment.free & random for moment in moments):
+        goal = goal.doubting("it is not clear which symbols are random")
+    for node in ex.find(ex.Binder, *goal.sides):
+        is_calculus = not isinstance(node, ex.Sum | ex.Product) or ex.INFINITY in node.args
+        if is_calculus and any(
+            node.name in test.free for m in ex.find(Moment, node) for test in ex.find(Compare, m)
+        ):
+            raise Declined("this needs the distribution of its variables", "unstated")
     if len(random) > MAX_VARIABLES:
         raise Declined("it has too many random variables", "limit")
     facts = ex.find(Independent, *goal.conditions)
