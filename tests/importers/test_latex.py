@@ -128,6 +128,7 @@ def test_a_course_gives_a_deck_for_each_chapter(author, importing):
         (r"\def\x{a}\begin{center}\def\x{b}\end{center}\x", "a"),
         (r"\let\old\sum\renewcommand\sum{\old\limits}$\sum_k$", r"$\sum\limits_k$"),
         (r"\def\R{\ifmmode\mathbb R\else$\mathbb R$\fi}\R{} $\R$", r"$\mathbb R$ $\mathbb R$"),
+        (r"\def\o#1#2{\rlap{$#1#2$}}$\mathpalette\o\perp$", r"$\textrlap{$\perp$}$"),
         (r"a \tikz{\node[draw]{$b$};} c", "a $b$ c"),
     ],
 )

@@ -81,7 +81,8 @@ _STRESS = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE = re.compile(
-    r"(?:we|you|i|it|this|that|there|let|how|why|what|do|on|nous|vous|je|il|ce|c|voici|soit|si|if"
+    r"(?:we|you|i|it|this|that|there|let|how|why|what|do|on|nous|vous|je|il|ce|c|ces|cette"
+    r"|these|voici|soit|si|if"
     r"|pour|dans|par|in|for|to|by)[\s'’]|.*\b(?:is|are|est|sont|notre|nos|our)\b",
     re.IGNORECASE,
 )

@@ -108,6 +108,9 @@ class Expander:
         elif name == r"\title":
             optional(stream)
             self.title = self.title or self.expanded(stream.argument(token))
+        elif name == r"\mathpalette":
+            # It hands a macro the style in force, which that macro can do without.
+            stream.push([*stream.argument(token), *_braced([], token[1])])
         elif name == r"\AtBeginDocument":
             stream.push(stream.argument(token))
         elif name == r"\endinput":

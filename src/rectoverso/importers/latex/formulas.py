@@ -11,7 +11,7 @@ from rectoverso.tex.tokens import Stream, TexError, Token, join, tokenize
 _SAME = {
     "": "qedhere qed hfill hfil nobreak allowbreak allowdisplaybreaks displaybreak noindent"
     " footnotesize scriptsize small normalsize large displaylimits pause medskip smallskip bigskip"
-    " centering leavevmode boldmath unboldmath nonumber notag / - @ xspace empty",
+    " centering leavevmode boldmath unboldmath nonumber notag / - @ xspace empty DOTSB",
     r"\overrightarrow": "vv",
     r"\textit": "emph textsl",
     r"\text": "textsc textmd",
@@ -31,6 +31,8 @@ _SAME = {
     r"\unicode{x21AF}": "lightning",
     r"\dagger": "dag",
     r"\ddagger": "ddag",
+    r"\textrlap": "rlap",
+    r"\textllap": "llap",
     "/": "slash",
     r"\text{€}": "euro",
 }

@@ -110,7 +110,11 @@ STRUCTURE = frozenset(
     )
 )
 NOT_FOR_A_DECK = frozenset(
-    (*STRUCTURE, *DEFINERS, *_commands({"": "color textcolor hfill hspace small tag xspace"}))
+    (
+        *STRUCTURE,
+        *DEFINERS,
+        *_commands({"": "color textcolor hfill hspace small tag rlap llap xspace"}),
+    )
 )
 
 
