@@ -42,7 +42,7 @@ class Setting(NamedTuple):
         return text("\n\n".join(filter(None, (place, self.lead_in, question))))
 
     def without(self, hidden: Sequence[str]) -> "Setting":
-        """A heading must not give away what a cloze hides."""
+        """A heading must not give away the answer."""
         kept = (h for h in self.headings if not any(w.lower() in h.lower() for w in hidden))
         return self._replace(headings=tuple(kept))
 
@@ -204,7 +204,8 @@ class Drafter:
         for origin, question, card in self._statements.cards(block, related):
             if UNKNOWN in question:
                 continue
-            self._add(origin, card._replace(recto=setting.around(question)))
+            place = setting.without([card.verso.value.rstrip(" .")]) if card.verso else setting
+            self._add(origin, card._replace(recto=place.around(question)))
             proofs = [proof for proof in proofs if proof is not origin]
         self.passed_over += proofs
 

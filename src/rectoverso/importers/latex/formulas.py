@@ -53,7 +53,7 @@ _WITH_ARGUMENTS = r"""
 """
 """The last two are those of physics and of commath, which agree."""
 _LAYOUT = re.compile(r"(\\[hv]space)\*|\\\w*penalty\s*=?\s*-?\d+")
-_AS_WRITTEN = {PAR: " ", r"\bgroup": "{", r"\egroup": "}"}
+_AS_WRITTEN = {PAR: " ", r"\bgroup": "{", r"\egroup": "}", r"\begingroup": "{", r"\endgroup": "}"}
 
 
 def written(tokens: list[Token], kept: Macros) -> str:
