@@ -26,6 +26,7 @@ _OPTION = re.compile(
 )
 _BRACKET = re.compile(r"[][(){}$]")
 _SAMPLE_ROWS = 200
+_HOW_TO_QUOTE = 'put a cell that holds quotes between quotes, and double its own: "a ""b"" c"'
 
 
 class Row(NamedTuple):
@@ -93,25 +94,11 @@ class Delimited:
             if separator == "\t" and (cells is None or (are_rows and not self.options)):
                 cells, size = list(map(_unquoted, line.split("\t"))), 1
             elif cells is None:
-                hint = (
-                    'put a cell that holds quotes between quotes, and double its own: "a ""b"" c"'
-                )
-                raise InputError(
-                    "bad-table",
-                    "the quotes of this row do not pair up",
-                    self.document.span(number),
-                    hint,
-                )
+                message = "the quotes of this row do not pair up"
+                raise InputError("bad-table", message, self.document.span(number), _HOW_TO_QUOTE)
             elif are_rows and reports and not self.options:
-                message = (
-                    f"a quote here is closed on line {number + size}, so these lines are one row"
-                )
-                self.document.warn(
-                    "guessed",
-                    message,
-                    number,
-                    "if they are several, double the quote and put its cell between quotes",
-                )
+                message = f"a quote here closes on line {number + size}, so this is one row"
+                self.document.warn("guessed", message, number, _HOW_TO_QUOTE)
             if any(map(str.strip, cells)):
                 yield Row(number, [cell.strip() for cell in cells])
             number += size
@@ -129,13 +116,12 @@ class Delimited:
             return None, 1
 
     def _is_comment(self, number: int, separator: str, reports: bool) -> bool:
-        """As in Anki, but for a header, and for a card such as `#P,…` in a table of another's."""
+        """As in Anki, but for a header; and `#P,…` is a card unless Anki's options are there."""
         first, *others = cells = self.document.lines[number].split(separator)
         if not any(map(str.strip, others)):
             return not fields.CLOZE.search(first)
-        is_comment = bool(self.options or first.startswith("# ")) and not is_header(
-            Row(number, cells)
-        )
+        is_marked = bool(self.options) or first.startswith("# ")
+        is_comment = is_marked and not is_header(Row(number, cells))
         if is_comment and reports:
             hint = "if it is a card, put its first cell between double quotes"
             self.document.leave_out("this row was taken for a comment", number, hint)
@@ -155,6 +141,7 @@ class Delimited:
         has_header = any(len(row.cells) > 1 and is_header(row) for row in rows[:MOST_TITLE_ROWS])
         widths = Counter(len(whole_cells(cells, separator)) for cells in cut)
         alike = max((count for width, count in widths.items() if width > 1), default=0)
+        # A row that is cut into another number of cells still counts for something.
         share = (alike + len(cut) / 4) / max(len(rows), 1)
         return has_header, share
 
