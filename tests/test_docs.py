@@ -62,7 +62,8 @@ def test_every_link_leads_somewhere():
             page = (path.parent / target).resolve() if target else path
             assert page.exists(), (path, target)
             headings = re.findall("^#+ (.*)", PAGES.get(page, ""), re.M)
-            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
+            anchors = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+            assert not anchor or anchor in anchors, (path, anchor)
 
 
 def test_the_pre_commit_hooks_run(author):
