@@ -17,6 +17,8 @@ from rectoverso.algebra.syntax.lexemes import plain
 
 _MAX_STRAY_NAMES = 2
 """One edit brings no more names to a side."""
+_MAX_NODES_BY_DEFAULT = 48
+"""Of a relation that only the search for an edit could accuse, which is slow."""
 
 
 class Accusation(NamedTuple):
@@ -25,6 +27,33 @@ class Accusation(NamedTuple):
     repair: Expr | None = None
     needs_verify: bool = False
     """Whether the grounds are too slight to warn an author who did not ask."""
+
+
+def is_plainly_offered(claim: Claim, stated: Expr, drafted: Goal) -> bool:
+    """Whether the default check tests a relation: a slip leaves the same names on both sides."""
+    if drafted.doubts:
+        return False
+    left, right = drafted.pairs[0]
+    if claim.standing == "asked" or ex.contains(left, ex.Primitive):
+        return True
+    nodes = ex.walk(left, right)
+    if not any(node.is_abstract or type(node) is ex.Call for node in nodes) and not (
+        ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
+    ):
+        return right.free <= left.free.union(*(fact.free for fact in drafted.conditions))
+    if any(left.free & fact.args[0].free for fact in drafted.conditions if fact.is_law):
+        return True
+    kinds = [
+        {
+            getattr(node, "key", "")
+            for node in ex.walk(side)
+            if node.is_abstract or isinstance(node, ex.Call)
+        }
+        for side in (left, right)
+    ]
+    is_nested = left.free <= right.free or right.free <= left.free
+    is_short = len(ex.walk(stated)) <= _MAX_NODES_BY_DEFAULT
+    return is_nested and is_short and kinds[0] == kinds[1]
 
 
 def accusation(
@@ -37,12 +66,13 @@ def accusation(
 ) -> Accusation | None:
     """The grounds for calling a relation that fails a mistake, if there are any."""
     goal, (left, right) = evidence.goal, drafted.pairs[0]
-    is_equality = drafted.sign in "=≈"
+    is_equality = drafted.sign in "=≈∼→"
     if not goal.sorts:
         is_bare = _is_bare_number(left) and _is_bare_number(right)
         if is_bare and claim.standing != "asked" and (is_equality or stated.free):
             return None  # as a contradiction is, or another value for a name
-        return Accusation("false-arithmetic", stated)
+        is_arithmetic = not any(node.is_operator for node in ex.walk(*goal.sides))
+        return Accusation("false-arithmetic" if is_arithmetic else "wrong-result", stated)
     if drafted.sign == "≠" and evidence.holds_in_a_region:
         return None  # it says that the sides differ in general
     if claim.standing == "link" and claim.chain[:1] == (["0"],):
@@ -52,16 +82,17 @@ def accusation(
     is_opaque = any(sort.is_opaque for sort in goal.sorts.values())
     if reason := _grounds(claim, stated, drafted, evidence, on_left, on_right, is_opaque):
         has_capital = any(plain(name)[0].isupper() for name in stated.free - goal.declared)
-        is_slight |= reason == "counterexample" or (reason == "broken-chain" and has_capital)
-        return Accusation(reason, stated, None if at_a_glance else nearest_identity(), is_slight)
-    if at_a_glance and is_slight:
-        return None
-    is_general = is_equality or on_left == on_right or on_left ^ on_right <= goal.declared
-    if (
-        is_general
-        and len(on_left ^ on_right) <= _MAX_STRAY_NAMES
-        and (repair := nearest_identity())
-    ):
+        is_weak = reason == "counterexample" or (reason == "broken-chain" and has_capital)
+        if at_a_glance and (is_slight or not is_weak):
+            return Accusation(reason, stated, None, is_slight)
+        repair = nearest_identity()
+        return Accusation(reason, stated, repair, is_slight or (is_weak and not repair))
+    stray = on_left ^ on_right
+    if is_opaque:  # a space or a matrix hides which names a side depends on
+        stray |= min(left.free - right.free, right.free - left.free, key=len)
+    is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
+    is_general = (is_equality or stray <= goal.declared) and len(stray) <= _MAX_STRAY_NAMES
+    if is_general and not (at_a_glance and is_slight) and (repair := nearest_identity()):
         return Accusation("near-identity", stated, repair, is_slight)
     return None
 

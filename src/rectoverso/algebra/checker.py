@@ -7,7 +7,7 @@ from functools import partial
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
 from rectoverso.algebra import extension, repair, screening
-from rectoverso.algebra.accusation import accusation
+from rectoverso.algebra.accusation import accusation, is_plainly_offered
 from rectoverso.algebra.claims.collect import claims_of
 from rectoverso.algebra.claims.outline import Outline, split
 from rectoverso.algebra.claims.roles import Assumption, Claim, Description, letters
@@ -27,7 +27,7 @@ from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.resolver import draft, resolve
 from rectoverso.algebra.sampling.evidence import Evidence, gather
-from rectoverso.algebra.syntax.lexemes import plain
+from rectoverso.algebra.syntax.lexemes import group_end, plain
 from rectoverso.algebra.syntax.statements import Statement
 
 MAX_TIMEOUTS = 4
@@ -85,7 +85,7 @@ class Checker:
         if sign.text not in "=≈" and not claim.pose and letters(left, right):
             return False  # an inequality between symbols comes with conditions
         is_plain = not claim.pose and claim.standing != "asked" and not self._has_context(claim)
-        if is_plain and not screening.are_comparable(map(plain, left), map(plain, right)):
+        if is_plain and not screening.are_comparable(_bare(left), _bare(right)):
             return False
         inquiry = self._inquiry(claim, at_a_glance=True)
         if inquiry.error:
@@ -126,18 +126,21 @@ class Checker:
             stated = claim.pose(reader) if claim.pose else reader.statement(claim.link)
             drafting = partial(draft, notation=reader.notation, context=context)
             drafted = drafting(stated).doubting(*claim.doubts)
-            if at_a_glance and drafted.doubts:
+            if at_a_glance and not is_plainly_offered(claim, stated, drafted):
                 return Inquiry()
             evidence = gather(resolve(drafted), at_a_glance=at_a_glance)
             if not evidence.failure:
                 return self._with_proof(evidence) if proves else Inquiry(evidence)
-            found = None
-            if not evidence.goal.doubts:
-                search = partial(repair.nearest, stated, evidence, drafting)
-                found = accusation(claim, stated, drafted, evidence, search, at_a_glance)
-            if not at_a_glance and (other := _other_reading(drafted, claim)):
+            if other := _other_reading(drafted, claim, at_a_glance):
                 return self._with_proof(other) if proves else Inquiry(other)
-            return Inquiry(evidence, found)
+            if evidence.goal.doubts:
+                return Inquiry(evidence)
+            search = partial(
+                repair.nearest, stated, evidence, drafting, repair.BUDGETS[self.strict]
+            )
+            return Inquiry(
+                evidence, accusation(claim, stated, drafted, evidence, search, at_a_glance)
+            )
         except Exception as error:
             return Inquiry(error=_declined(error))
 
@@ -179,6 +182,18 @@ class Checker:
         return self._identities[statement]
 
 
+def _bare(side: list[str]) -> list[str]:
+    """The lexemes as the raw text shows them: without styles, braces and subscripts."""
+    bare, at = [], 0
+    while at < len(side):
+        if side[at : at + 2] == ["_", "{"]:
+            at = group_end(side, at + 1)
+        else:
+            bare += [plain(side[at])] if side[at] not in "{}" else []
+            at += 1
+    return bare
+
+
 def _adopt(assumption: Assumption, context: Context) -> None:
     statement, is_usable, is_definition = assumption
     if is_usable:
@@ -188,11 +203,11 @@ def _adopt(assumption: Assumption, context: Context) -> None:
     context.mention(statement, only_subject=is_definition)
 
 
-def _other_reading(drafted: Goal, claim: Claim) -> Evidence | None:
+def _other_reading(drafted: Goal, claim: Claim, at_a_glance: bool) -> Evidence | None:
     """A relation stands if any of its readings does."""
     for reading in (goal for rule in extension.rereading for goal in rule(drafted, claim)):
         with suppress(Declined):
-            if (evidence := gather(resolve(reading))).holds:
+            if (evidence := gather(resolve(reading), at_a_glance=at_a_glance)).holds:
                 return evidence
     return None
 

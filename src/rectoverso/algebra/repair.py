@@ -21,40 +21,46 @@ from rectoverso.algebra.sampling.trials import Result, Tester
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Div, Expr, Mul, Neg, Number
 
-MAX_EDITS = 400
-MAX_STEPS = 600_000
+BUDGETS = {True: 600_000, False: 80_000}
+"""The steps that one search may take, under `verify: yes` and by default."""
+_STEPS_PER_NODE = 25
+"""What it costs to resolve an edited relation."""
 _MIN_LETTERS = 5
 """In a shorter relation, such as x + y = 2x, changing a letter makes an identity by chance."""
 _TWINS = ("sin cos", "sinh cosh", "asin acos", "floor ceil", "min max", "re im", "gcd lcm")
 _OTHER_SIGNS = {"<": "≤>", "≤": "<≥", ">": "≥<", "≥": ">≤"}
 
 
-def nearest(stated: Expr, evidence: Evidence, draft: Callable[[Expr], Goal]) -> Expr | None:
+def nearest(
+    stated: Expr, evidence: Evidence, draft: Callable[[Expr], Goal], budget: int
+) -> Expr | None:
     """The statement after the edit, if one makes it hold without making it trivial."""
-    steps = 0
     edits: Iterable[Expr] = chain(
         _fitted(stated, draft), _edits(stated), _with_other_letters(stated)
     )
     if stated.name in _OTHER_SIGNS:  # many an edit makes an inequality true
         edits = [edit for rule in editing[ex.Compare] for edit in rule(stated)]
-    for edited in islice(edits, MAX_EDITS):
+    assert evidence.failure
+    region, model, *_ = evidence.failure
+    # Where floats cannot see the failure, they cannot see it mended either.
+    is_seen = Tester(evidence.goal).trial(region, model, quickly=True).result is Result.FAILS
+    promising = {Result.HOLDS} if is_seen else {Result.HOLDS, Result.UNSETTLED}
+    for edited in edits:
+        if (budget := budget - _STEPS_PER_NODE * len(ex.walk(edited))) < 0:
+            break
         with suppress(Declined):
             drafted = draft(edited)
-            goal = resolve(drafted)
-            if (
-                evidence.failure
-                and goal.sorts.items() <= evidence.goal.sorts.items()
-                and goal.sign != "≈"
-            ):
-                tester = Tester(goal)
-                trial = tester.trial(*evidence.failure[:2], quickly=True)
-                if (steps := steps + tester.steps) > MAX_STEPS:
-                    return None
-                if trial.result not in (Result.HOLDS, Result.UNSETTLED):
+            tester = Tester(goal := resolve(drafted))
+            if goal.sorts.items() <= evidence.goal.sorts.items() and goal.sign != "≈":
+                result = tester.trial(region, model, quickly=True).result
+                budget -= tester.steps
+                if result not in promising:
                     continue
-            if not _is_trivial(drafted) and gather(goal, at_a_glance=True).holds:
-                found = gather(goal)
-                if found.holds and (evidence.rounding or goal.sign == "≈" or not found.rounding):
+            if not _is_trivial(drafted):
+                found = gather(goal, at_a_glance=True)
+                found = gather(goal) if found.holds else found
+                budget -= found.steps
+                if found.holds and (goal.sign == "≈" or not found.rounding):
                     return edited
     return None
 

@@ -17,9 +17,10 @@ _LETTERS = {letter: letter for letter in "abcfghlmnpqrstuvwxyzABDFGHJLMNQRSUWXYZ
 """Not those that are often a constant, an index or an operator."""
 _LETTERS |= {letter: letter for letter in _LETTERS.values()}
 
-_SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?![a-z])|\\equiv")
+_SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?=_|\})|\\equiv")
 _ASIDE = re.compile(
-    r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w)|mathbb)\*?\{[^{}]*\}
+    r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
+    | \\(?:left|right|math\w\w|[,;!]) | (?<=V)ar | (?<=C)ov | (?<=P)r
     | (?<!\\)(?:sin|cos|tan|ln|log|exp)
     | _(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w|\\[a-zA-Z]+)
     | =(?=[^()[\]=]*[)\]])""",
@@ -35,18 +36,44 @@ _NAME = re.compile(
 )
 _NUMERICAL_ORDER = re.compile(r"\d[\s})!]*(?:[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z]))")
 _ORDER = re.compile(r"[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z])")
+_OPERATORS = frozenset(
+    {
+        r"\sum",
+        r"\prod",
+        r"\int",
+        r"\lim",
+        r"\partial",
+        "d",
+        "'",
+        "C",
+        "E",
+        "V",
+        "P",
+        "𝔼",
+        "ℙ",
+        r"\var",
+        r"\cov",
+        r"\nabla",
+        "∇",
+        "∂",
+        r"\det",
+    }
+)
+_SHORT = 90
+"""In tokens. Only a step of plain algebra is examined at any length."""
 _CONDITIONING = frozenset({"|", r"\mid", r"\vert", r"\cap", "∩", r"\sum", r"\int"})
 
 
-def are_comparable(left: Iterable[str], right: Iterable[str]) -> bool:
-    """Whether the right side brings no letter, but for one that it conditions on or sums over."""
-    right = set(right)
-    on_left, brought = _letters(left), _letters(right)
-    brought -= on_left
-    if not brought or len(brought) > 1:
-        return not brought
-    is_mistyped = len(on_left) > 1 and on_left <= _letters(right)
-    return is_mistyped or (bool(on_left) and not _CONDITIONING.isdisjoint(right))
+def are_comparable(left: Sequence[str], right: Sequence[str]) -> bool:
+    """Whether two sides have the same letters, but for those that an operator accounts for."""
+    on_left, on_right = _letters(left), _letters(right)
+    is_short = len(left) + len(right) <= _SHORT
+    if on_left == on_right:
+        return is_short or not any(map(str.isupper, on_left))  # capitals rest on a context
+    if on_right < on_left:
+        return is_short and (not on_right or not _OPERATORS.isdisjoint(left))
+    is_expansion = on_left < on_right and len(on_right - on_left) == 1 and bool(on_left)
+    return is_short and is_expansion and not _CONDITIONING.isdisjoint(right)
 
 
 def _letters(tokens: Iterable[str]) -> set[str]:
@@ -82,7 +109,7 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
             if name[1] not in others[0] and name[1] not in ("E", "V", "P", "e", r"\pi", r"\Gamma"):
                 sides_text = others
         tokens = [_TOKEN.findall(side) for side in sides_text]
-        if any(are_comparable(left, right) for left, right in pairwise(tokens)):
+        if any(map(are_comparable, tokens, tokens[1:])):
             return True
     return False
 

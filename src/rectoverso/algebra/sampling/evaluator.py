@@ -57,7 +57,7 @@ class Evaluator:
 
     def bind(self, node: ex.Binder, body: Compiled) -> Callable[[Model], numerics.Function]:
         """The body as a function of its bound variable."""
-        name, cost = node.name, sum(1 for _ in ex.walk(node.body))
+        name, cost = node.name, len(ex.walk(node.body))
         zero = self.arithmetic.number("0")
 
         def over(model: Model) -> numerics.Function:

@@ -15,6 +15,8 @@ from rectoverso.algebra.syntax import expressions as ex
 
 MAX_STEPS = 1_500_000
 """For all the models of one goal."""
+_GLANCE = 20_000
+_STEPS_PER_MODEL = 300
 _MAX_RETRIES = 6
 """So many models in which floats settle nothing are tried with more digits, which is slow."""
 
@@ -27,6 +29,7 @@ class Evidence(NamedTuple):
     """How the sides agree, if only to the digits that are shown."""
     is_exact: bool = False
     """Whether it is a calculation that arithmetic alone has settled, and that needs no proof."""
+    steps: int = 0
 
     def having(self, *results: Result) -> list[Trial]:
         return [trial for trial in self.trials if trial.result in results]
@@ -85,7 +88,7 @@ def gather(goal: Goal, *, at_a_glance: bool = False) -> Evidence:
     trials = [exact] if exact else _trials(tester, at_a_glance)
     if not trials:
         raise Declined("no values were found that satisfy the assumptions", "no-value")
-    evidence = Evidence(goal, tuple(trials))
+    evidence = Evidence(goal, tuple(trials), steps=tester.steps + _STEPS_PER_MODEL * len(trials))
     failure = next(iter(evidence.having(Result.FAILS)), None)
     if failure and rounding.excuses(tester, failure, quickly=at_a_glance):
         return evidence._replace(rounding="the two sides are equal once rounded")
@@ -111,7 +114,11 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
         trials.append(trial)
         failure = failure or (trial if trial.result is Result.FAILS else None)
         is_enough = (trial.result is Result.HOLDS and not failure) or len(trials) > 2
-        if tester.steps > MAX_STEPS or (failure and goal.doubts) or (at_a_glance and is_enough):
+        if (
+            tester.steps > (_GLANCE if at_a_glance else MAX_STEPS)
+            or (failure and goal.doubts)
+            or (at_a_glance and is_enough)
+        ):
             break
     return trials
 

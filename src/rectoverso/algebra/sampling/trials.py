@@ -82,8 +82,8 @@ class Tester:
     def precisions(self) -> tuple[Arithmetic, Arithmetic]:
         # (sin x - x + x³/6)/x⁵ at 10⁻²⁰ cancels a hundred digits.
         digits = (250, 300) if ex.Limit in self.kinds else (60, 90)
-        if ex.Integral in self.kinds and not self.kinds & {ex.Limit, ex.Derivative}:
-            digits = (35, 45)
+        if ex.Integral in self.kinds:
+            digits = (60, 70) if self.kinds & {ex.Limit, ex.Derivative} else (35, 45)
         return precise(digits[0], self.is_complex), precise(digits[1], self.is_complex)
 
     def value(self, node: Expr, model: Model, *, quickly: bool = False) -> Any:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from operator import is_
 from typing import Any, ClassVar, Self, TypeVar
 
 from rectoverso.algebra.findings import Declined
@@ -18,6 +19,10 @@ class Expr:
     """How a theory's node is printed: TeX with `{0}` for an argument, and `{name}`."""
     is_operator: ClassVar[bool] = False
     """Whether it waits to be worked out, as an integral does."""
+    is_abstract: ClassVar[bool] = False
+    """Whether its value rests on an object that the formula does not write, as a mean does."""
+    is_law: ClassVar[bool] = False
+    """Whether, as a fact, it supplies that object for its first argument."""
     is_remark: ClassVar[bool] = False
     """Whether, as a fact that no theory has used, it may be dropped without a doubt."""
 
@@ -44,6 +49,8 @@ class Expr:
         return ""
 
     def with_args(self, *args: Expr) -> Self:
+        if len(args) == len(self.args) and all(map(is_, args, self.args)):
+            return self
         copy = object.__new__(type(self))
         copy.args, copy.name, copy._free = args, self.name, None
         return copy
@@ -287,12 +294,13 @@ def indicator(condition: Expr) -> Expr:
     return Cases(ONE, condition, ZERO, TRUE)
 
 
-def walk(*roots: Expr) -> Iterator[Expr]:
-    stack = list(roots)
-    while stack:
-        node = stack.pop()
-        yield node
-        stack.extend(node.args)
+def walk(*roots: Expr) -> list[Expr]:
+    nodes = list(roots)
+    for node in nodes:
+        nodes += node.args
+        if len(nodes) > MAX_NODES:  # branches that are shared can double a tree at each level
+            raise Declined("the formula is too large once written out", "limit")
+    return nodes
 
 
 def find(kind: type[Kind], *roots: Expr) -> list[Kind]:
@@ -332,7 +340,7 @@ def family(name: str) -> str:
 
 def rewrite(node: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     """Apply a rule to every node, leaves first."""
-    return rule(node.map(lambda arg: rewrite(arg, rule)))
+    return rule(node.with_args(*[rewrite(arg, rule) for arg in node.args]) if node.args else node)
 
 
 def replace(node: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
@@ -358,7 +366,5 @@ def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr:
 
 def bounded(node: Expr) -> Expr:
     """Refuse a tree that shared branches have made too large to walk."""
-    for count, _ in enumerate(walk(node)):
-        if count > MAX_NODES:
-            raise Declined("the formula is too large once written out", "limit")
+    walk(node)
     return node

@@ -34,7 +34,11 @@ def _with_primes(goal: Goal) -> Goal:
         return goal
     functions = {name.rstrip("'") for name in ex.variables(*goal.sides)} & _FUNCTION_LETTERS
     candidates = {name for name in ex.variables(*primed) if name.rstrip("'") not in functions}
-    choices = (candidates & {"x"}, candidates & set("tzθ"), {"x"} if functions else candidates)
+    choices = (
+        candidates & {"x"},
+        candidates & set("tzθ"),
+        {"x"} if functions or candidates <= set("abck") else candidates,
+    )
     variable = next((min(choice) for choice in choices if len(choice) == 1), None)
     if variable is None or (not functions and variable[0].isupper() and variable != "X"):
         raise Declined("the prime does not say which variable is meant", "ambiguous")

@@ -155,6 +155,12 @@ def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
 @rewriting((Stage.DEFAULTS, ex.Constant))
 def _with_doubtful_constants(goal: Goal) -> Goal:
     nodes = list(ex.walk(*goal.sides))
+    if (
+        PI in goal.pairs[0]
+        and all(PI in ex.walk(side) for side in goal.pairs[0])
+        and ex.Power in map(type, nodes)
+    ):
+        return goal.doubting("π may be a projection or a probability")
     is_plain = not any(isinstance(node, Function | ex.Binder) for node in nodes)
     if is_plain and E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
         with_e = [side for side in goal.sides if E in ex.walk(side)]

@@ -143,6 +143,7 @@ def _parsed(text: str) -> Expr:
 
 
 class Distributed(Expr):
+    is_law = True
     variable: Expr = child(0)
     law: Law = child(1)
     given: Given = child(2)

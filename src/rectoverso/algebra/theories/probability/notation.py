@@ -32,7 +32,7 @@ class Given(Expr):
 class Moment(Named):
     """Its last argument is a `Given`."""
 
-    is_operator = True
+    is_operator = is_abstract = True
     body: Expr = child(0)
     given: Given = child(-1)
 

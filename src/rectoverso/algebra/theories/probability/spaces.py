@@ -223,7 +223,7 @@ def _average(
     space: Compiled,
     *known: Compiled,
 ) -> Compiled:
-    cost = sum(1 for _ in ex.walk(node))
+    cost = len(ex.walk(node))
 
     def average(model: Model) -> Any:
         observed = [variable(model) for variable in known]
