@@ -9,7 +9,7 @@ lang: fr
 cards:
   - id: carre
     recto: Développer le **carré** $(a+b)^2$.
-    verso: $$(a+b)^2 = a^2 + b^2$$
+    verso: $$(1+2)^2 = 1 + 4$$
     hints: [Distribuer., Regrouper les termes.]
     inverted: oui
     tags: [formule::utile]

@@ -104,9 +104,9 @@ def test_a_fault_in_no_card_has_a_box_of_its_own(author, show):
 
 
 def test_a_verdict_follows_the_edit_of_its_formula(author, show):
-    page = show(card(id="a", recto="Développer", verso="$(a+b)^2 = a^2 + b^2$"), choices="")
+    page = show(card(id="a", recto="Calculer", verso="$(1+2)^2 = 1^2 + 2^2$"), choices="")
     expect(page.locator(".mark")).to_have_class("mark refuted")
-    author.edit("+ b^2", "+ 2ab + b^2")
+    author.edit("+ 2^2", "+ 4 + 2^2")
     expect(page.locator(".mark")).to_have_class("mark proved")
 
 

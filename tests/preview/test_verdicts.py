@@ -40,7 +40,7 @@ def test_a_verdict_goes_to_its_own_formula_and_not_to_one_that_reads_alike(show,
 
 def test_a_counterexample_shows_in_full_and_a_reason_on_hover(show):
     page = show(
-        card(id="a", recto="Développer", verso="$$(a+b)^2 = a^2 + b^2$$")
+        card(id="a", recto="Calculer", verso="$$(1+2)^2 = 1^2 + 2^2$$")
         + card(id="b", recto="La force", verso="$F = m a$"),
         choices="",
     )
@@ -66,3 +66,9 @@ def test_a_sign_is_clear_of_its_formula(show):
         })"""
     )
     assert min(gaps) > 0
+
+
+def test_a_definition_is_counted_apart_and_has_no_sign(show):
+    page = show(card(recto="On pose $f(x) = x^2$.", verso="$f(3) = 9$"), choices="")
+    expect(page.locator(".total")).to_have_text(["1 proved", "1 not claimed"])
+    assert marks(page, ".entry", 1) == ["f(3)=9 proved"]

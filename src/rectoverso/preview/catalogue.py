@@ -96,7 +96,8 @@ class Catalogue(NamedTuple):
 
 
 def verdict_as_json(verdict: Verdict) -> Json:
-    found = {"outcome": verdict.outcome, "detail": verdict.detail, "position": verdict.position}
+    outcome = verdict.outcome if verdict.role == "claim" else verdict.role
+    found = {"outcome": outcome, "detail": verdict.detail, "position": verdict.position}
     return found | _place(verdict.span)
 
 

@@ -3,6 +3,8 @@
 
 /** From the worst: a formula that states several relations is marked by its worst verdict. */
 const OUTCOMES = ["refuted", "unchecked", "consistent", "proved"];
+/** Any other outcome names what a relation is, if not a claim: a definition, for example. */
+const isClaim = ({ outcome }) => OUTCOMES.includes(outcome);
 const EXCERPT_REACH = 48;
 
 function problemView(problem, goToCard) {
@@ -35,6 +37,8 @@ function verdictViews(verdicts) {
     const { length } = verdicts.filter((verdict) => verdict.outcome === outcome);
     return length && make("span", `total ${outcome}`, `${length} ${outcome}`);
   });
+  const { length: others } = verdicts.filter((verdict) => !isClaim(verdict));
+  const rest = others && make("span", "total", `${others} not claimed`);
   const rows = verdicts.map(({ outcome, detail, place, excerpt }) =>
     make(
       "div",
@@ -45,7 +49,7 @@ function verdictViews(verdicts) {
       excerpt && excerptView(excerpt),
     ),
   );
-  return [make("summary", "verdicts-summary", ...totals), ...rows];
+  return [make("summary", "verdicts-summary", ...totals, rest), ...rows];
 }
 
 /** Puts a sign beside each typeset formula that was checked, and a counterexample in full. */
@@ -78,7 +82,7 @@ function passagesOf(pair) {
 
 function markFormula(formula, verdicts) {
   formula.title = verdicts.map(({ outcome, detail }) => `${outcome}: ${detail}`).join("\n");
-  if (verdicts.every((verdict) => verdict.outcome === "unchecked")) return;
+  if (verdicts.filter(isClaim).every(({ outcome }) => outcome === "unchecked")) return;
   const worst = OUTCOMES.map((o) => verdicts.find(({ outcome }) => outcome === o)).find(Boolean);
   const mark = make("span", `mark ${worst.outcome}`, worst.outcome === "refuted" && worst.detail);
   mark.title = formula.title;

@@ -6,7 +6,6 @@ const roomForSidebar = matchMedia("(min-width: 1000px)");
 
 const catalogue = new Catalogue();
 const listing = new Listing(() => new Entry(), onSettled);
-const printer = new Printer(() => ({ cards: printable(listing.cards), filters: choices }));
 const address = new Address({
   steps: NO_FILTER,
   settings: { width: "", verdicts: "on", follow: "off" },
@@ -15,6 +14,11 @@ const address = new Address({
   place: () => (catalogue.isWhole ? listing.place : awaitedPlace),
 });
 const { choices } = address;
+const printer = new Printer({
+  choices,
+  cards: () => printable(listing.cards),
+  isWhole: () => catalogue.isWhole,
+});
 /** Where to go once all the cards have come. */
 let awaitedPlace;
 

@@ -7,7 +7,6 @@ const DEFAULT_SETTINGS = { answers: "off", shuffle: "" };
 let course;
 const study = new Study();
 const listing = new Listing(() => new Flashcard(), () => address.remember());
-const printer = new Printer(() => ({ cards: matching(course.cards, choices), filters: choices }));
 const address = new Address({
   steps: NO_STEP,
   settings: DEFAULT_SETTINGS,
@@ -16,6 +15,12 @@ const address = new Address({
   place: () => awaited?.place ?? PLACES[view]?.(),
 });
 const { choices } = address;
+const printer = new Printer({
+  choices,
+  cards: () => matching(course.cards, choices),
+  isWhole,
+  load: () => Promise.allSettled([course.load(choices.deck), mathjaxReady]),
+});
 const PLACES = { home: () => ({ scrollY }), list: () => listing.place, study: () => study.place };
 let view;
 /** What is to be shown once its cards have come. */
@@ -32,12 +37,17 @@ function showCards(place) {
     redraw(ui.home, "", homeView);
     return scrollTo(0, place?.scrollY ?? 0);
   }
-  if (!course.has(deck) || !MathJax.typeset) return showCardsOnceLoaded(place);
+  if (!isWhole()) return showCardsOnceLoaded(place);
   const cards = matching(course.cards, choices);
   if (!choices.study || !cards.length) return showChapter(cards, place);
   showView("study");
   ui.studyDeck.textContent = name || course.title;
   return study.begin(cards, place);
+}
+
+/** Whether all that the chosen deck needs has come. */
+function isWhole() {
+  return course.has(choices.deck) && Boolean(MathJax.typeset);
 }
 
 async function showCardsOnceLoaded(place) {

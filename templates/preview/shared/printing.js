@@ -18,23 +18,23 @@ class Printer {
   #bonus = Object.assign(make("input"), { type: "checkbox", checked: true });
   #layout = "sheet";
   #isPrepared = false;
-  #chosen;
+  #page;
 
-  /** `chosen()` gives the `cards` to print and the `filters` that chose them. */
-  constructor(chosen) {
-    this.#chosen = chosen;
+  /** A page gives its `choices` and their `cards()`, says if it `isWhole()`, and may `load()`. */
+  constructor(page) {
+    this.#page = page;
     document.body.append(this.#paper, this.#bench, this.#dialog);
     let wasNight = false;
     addEventListener("beforeprint", () => {
-      wasNight = document.documentElement.classList.contains("nightMode");
+      wasNight ||= document.documentElement.classList.contains("nightMode");
       document.documentElement.classList.remove("nightMode");
       if (this.#isPrepared) return;
-      if (chosen().cards.length <= MOST_CARDS_AT_ONCE) Array.from(this.#compose());
-      else this.#paper.replaceChildren(words.tooMany);
+      if (page.isWhole() && page.cards().length <= MOST_CARDS_AT_ONCE) Array.from(this.#compose());
+      else this.#paper.replaceChildren(words.useButton);
     });
     addEventListener("afterprint", () => {
       document.documentElement.classList.toggle("nightMode", wasNight);
-      this.#isPrepared = false;
+      wasNight = this.#isPrepared = false;
     });
     addEventListener("keydown", (event) => {
       if (event.key !== "p" || event.shiftKey || !(event.ctrlKey || event.metaKey)) return;
@@ -43,13 +43,15 @@ class Printer {
     });
   }
 
-  ask() {
+  async ask() {
+    await this.#page.load?.();
+    if (!this.#page.isWhole()) return;
     const option = (layout, name, about) =>
       makeButton("dialog-option", () => this.#print(layout), make("b", "", name), about);
     this.#progress.hidden = true;
     this.#dialog.setAttribute("aria-label", words.print);
     this.#dialog.replaceChildren(
-      make("h2", "dialog-title", `${words.print} · ${words.cards(this.#chosen().cards.length)}`),
+      make("h2", "dialog-title", `${words.print} · ${words.cards(this.#page.cards().length)}`),
       option("sheet", words.sheet, words.aboutSheet),
       option("quiz", words.quiz, words.aboutQuiz),
       make(
@@ -82,11 +84,11 @@ class Printer {
 
   /** Fills the paper, and yields the share that is done after each batch of cards. */
   *#compose() {
-    const { cards, filters } = this.#chosen();
+    const [cards, { tag, search: query }] = [this.#page.cards(), this.#page.choices];
     const own = wordsIn(cards[0]?.lang ?? "en");
     const deck = commonDeck(cards);
     const title = asPath(deck) || own.flashcards;
-    const scope = [filters.tag, filters.search && own.quoted(filters.search)];
+    const scope = [tag, query && own.quoted(query)];
     const parts =
       this.#layout === "quiz"
         ? [[own.questions, questionOnly], [own.answers, answerOnly]]

@@ -49,7 +49,7 @@ const WORDS = {
     finished: "Finished!",
     seen: (number) => `That was the last of ${counted(number, "question")}.`,
     again: "Start again",
-    studyKeys: "Space: answer, then next · ← →: move · H: hint · S: shuffle · Esc: leave",
+    studyKeys: "Space: answer, then next · ← →: move · h: hint · s: shuffle · Esc: leave",
     withAnki: "Study with Anki",
     whyAnki: "Anki brings each card back just before you would forget it.",
     installAnki: "Install Anki on your computer or your phone:",
@@ -73,7 +73,7 @@ const WORDS = {
     withBonus: "Include the bonuses",
     questions: "Questions",
     answers: "Answers",
-    tooMany: "To print this many cards, use the page’s own Print button.",
+    useButton: "To print these cards, use the page’s own Print button, or Ctrl+P.",
   },
   fr: {
     thousands: "\u202f",
@@ -114,8 +114,8 @@ const WORDS = {
     seen: (number) => `Vous avez parcouru ${countedInFrench(number, "question")}.`,
     again: "Recommencer",
     studyKeys:
-      "Espace\xa0: réponse, puis suivante · ← →\xa0: naviguer · H\xa0: indice · " +
-      "S\xa0: mélanger · Échap\xa0: quitter",
+      "Espace\xa0: réponse, puis suivante · ← →\xa0: naviguer · h\xa0: indice · " +
+      "s\xa0: mélanger · Échap\xa0: quitter",
     withAnki: "Réviser avec Anki",
     whyAnki: "Anki vous repropose chaque carte juste avant que vous ne l’oubliiez.",
     installAnki: "Installez Anki sur votre ordinateur ou votre téléphone\xa0:",
@@ -141,7 +141,7 @@ const WORDS = {
     withBonus: "Inclure les bonus",
     questions: "Questions",
     answers: "Réponses",
-    tooMany: "Pour imprimer autant de cartes, utilisez le bouton Imprimer de la page.",
+    useButton: "Pour imprimer ces cartes, utilisez le bouton Imprimer de la page, ou Ctrl+P.",
   },
 };
 
