@@ -7,6 +7,7 @@ read here: a relation is accused on what it computes, or on being one edit away 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rectoverso.algebra import extension
 from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Reason
 from rectoverso.algebra.resolve.goal import Goal
@@ -41,7 +42,12 @@ def is_plainly_offered(claim: Claim, stated: Expr, drafted: Goal) -> bool:
         ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
     ):
         return right.free <= left.free.union(*(fact.free for fact in drafted.conditions))
-    if any(left.free & fact.args[0].free for fact in drafted.conditions if fact.is_law):
+    subjects = (
+        f.args[0]
+        for f in drafted.conditions
+        if f.is_law or (f.name == "=" and f.args[0].is_abstract)
+    )
+    if left.free & ex.free(*subjects):
         return True
     kinds = [
         {
@@ -61,7 +67,7 @@ def accusation(
     stated: Expr,
     drafted: Goal,
     evidence: Evidence,
-    nearest_identity: Callable[[], Expr | None],
+    nearest_identity: Callable[..., Expr | None],
     at_a_glance: bool,
 ) -> Accusation | None:
     """The grounds for calling a relation that fails a mistake, if there are any."""
@@ -77,9 +83,12 @@ def accusation(
         return None  # it says that the sides differ in general
     if claim.standing == "link" and claim.chain[:1] == (["0"],):
         return None  # a chain that starts from 0 is an equation, whose sides may be scaled
+    for sort in goal.sorts.values():
+        if rule := extension.accusing.for_class(type(sort)):
+            return rule(claim, stated, evidence, nearest_identity)  # type: ignore[no-any-return]
     on_left, on_right = evidence.dependence()
     is_slight = evidence.holds_in_a_region or not is_equality
-    is_opaque = any(sort.is_opaque for sort in goal.sorts.values())
+    is_opaque = any(goal.sorts[name].is_opaque for name in on_left | on_right)
     if reason := _grounds(claim, stated, drafted, evidence, on_left, on_right, is_opaque):
         has_capital = any(plain(name)[0].isupper() for name in stated.free - goal.declared)
         is_weak = reason == "counterexample" or (reason == "broken-chain" and has_capital)
@@ -110,9 +119,10 @@ def _grounds(
     goal, (left, right) = evidence.goal, drafted.pairs[0]
     indices = {node.name for node in ex.find(ex.Binder, left)}
     brings_names = bool(on_right - on_left - ex.free(*(a for a, _ in goal.pairs)) - indices)
+    is_determined = not any(goal.sorts[name].is_opaque for name in on_left - on_right)
     if claim.standing == "restated" or (brings_names and not goal.compared):
         return None
-    if claim.standing == "asked" and (not is_opaque or claim.pose):
+    if claim.standing == "asked" and (not is_opaque or (claim.pose and is_determined)):
         return "wrong-result"
     is_balanced = on_left == on_right
     if is_opaque:
@@ -145,7 +155,8 @@ def _derives_a_compound(goal: Goal) -> bool:
 
 
 def _is_bare_number(side: Expr) -> bool:
-    return isinstance(side.term if isinstance(side, ex.Neg) else side, ex.Number)
+    size = side.term if isinstance(side, ex.Neg) else side
+    return isinstance(size, ex.Number) or size == ex.INFINITY
 
 
 def _is_linear(stated: Expr) -> bool:

@@ -11,7 +11,7 @@ from rectoverso.algebra.accusation import accusation, is_plainly_offered
 from rectoverso.algebra.claims.collect import claims_of
 from rectoverso.algebra.claims.outline import Outline, split
 from rectoverso.algebra.claims.roles import Assumption, Claim, Description, letters
-from rectoverso.algebra.claims.scope import Scope
+from rectoverso.algebra.claims.scope import Scope, descriptions
 from rectoverso.algebra.decide import Inquiry, decide
 from rectoverso.algebra.findings import (
     BadGiven,
@@ -50,8 +50,12 @@ class Checker:
     def _assume(self, index: int, line: str) -> Iterator[Statement]:
         statement = Statement()
         try:
+            lines = Outline([Passage("recto", (line,), ("", ""))]).lines(0)
+            described = list(descriptions(lines))
+            for description in described:
+                self.given.describe(*description)
             for statement in split(line):
-                if not statement.is_empty:
+                if statement.signs or not (statement.is_empty or described):
                     self.given.assume(statement)
                     yield statement
         except (Declined, RecursionError) as error:

@@ -70,7 +70,11 @@ def _on_failure(
     example = evidence.counterexample()
     if accusation is None:
         left = claim.link.left
-        role: Role = "definition" if is_name(left) or is_call(left) else "equation"
+        role: Role = (
+            "definition"
+            if claim.link.sign.text == "=" and (is_name(left) or is_call(left))
+            else "equation"
+        )
         taken = "a definition" if role == "definition" else "an equation or a property"
         detail = f"it does not hold in general ({example}), so it is taken for {taken}"
         return _Verdict("unchecked", "no-identity", detail, role)
@@ -135,7 +139,7 @@ def _unmet(evidence: Evidence, proof: Proof | None) -> str | None:
     stated = goal.declared | ex.free(*(c for c in goal.conditions if c.name == "≠"))
     if narrowed := [tex(condition) for condition in domain(evidence) if condition.free & stated]:
         return f"it needs {', '.join(narrowed)}, which is more than is given"
-    if evidence.having(Result.UNDEFINED) and ex.variables(*goal.sides) <= stated:
+    if evidence.having(Result.UNDEFINED, Result.POLE) and ex.free(*goal.sides) <= stated:
         return "it holds where both sides are defined, which is less than is given"
     return None
 

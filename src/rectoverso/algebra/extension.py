@@ -24,15 +24,18 @@ Rule = TypeVar("Rule")
 
 
 class Hook(Generic[Rule]):
-    """Rules by key. `@hook(key, …)` adds one, and `hook[key]` lists them in that order."""
+    """Rules by key. `@hook(key, …)` adds one, and `hook[key]` lists them in that order.
+
+    A rule that is added `first` narrows what an earlier one would take.
+    """
 
     def __init__(self) -> None:
         self.rules: dict[Any, list[Rule]] = defaultdict(list)
 
-    def __call__(self, *keys: Any) -> Callable[[Rule], Rule]:
+    def __call__(self, *keys: Any, first: bool = False) -> Callable[[Rule], Rule]:
         def register(rule: Rule) -> Rule:
             for key in keys or (None,):
-                self.rules[key].append(rule)
+                self.rules[key].insert(0 if first else len(self.rules[key]), rule)
             return rule
 
         return register
@@ -72,7 +75,7 @@ operand: Hook[Callable[[Reader], Expr | None]] = Hook()
 superscript: Hook[Callable[[Reader, Expr, list[str]], Expr | None]] = Hook()
 """Without a key: a base and its superscript, where that is no exponent."""
 infix: Hook[Callable[[Reader, Expr, Expr], Expr | None]] = Hook()
-"""By operator, for those that bind as × does."""
+"""By operator, for those that bind as × does, and for ∧."""
 statement: Hook[Callable[[Reader, Link], Expr | None]] = Hook()
 """By sign: what two sides and the sign between them state."""
 
@@ -90,3 +93,6 @@ translation: Hook[Callable[..., Any]] = Hook()
 """By class: from the translator and the node, a sympy object. Without one there is no proof."""
 editing: Hook[Callable[[Any], Iterable[Expr]]] = Hook()
 """By class: what an author who wrote this node may have meant."""
+accusing: Hook[Callable[..., Any]] = Hook()
+"""By class of sort, in place of the usual grounds: from the claim, what it states, the evidence and
+a search among given edits, an `Accusation` or None."""

@@ -32,11 +32,18 @@ _OTHER_SIGNS = {"<": "≤>", "≤": "<≥", ">": "≥<", "≥": ">≤"}
 
 
 def nearest(
-    stated: Expr, evidence: Evidence, draft: Callable[[Expr], Goal], budget: int
+    stated: Expr,
+    evidence: Evidence,
+    draft: Callable[[Expr], Goal],
+    budget: int,
+    chosen: Iterable[Expr] | None = None,
 ) -> Expr | None:
-    """The statement after the edit, if one makes it hold without making it trivial."""
-    edits: Iterable[Expr] = chain(
-        _fitted(stated, draft), _edits(stated), _with_other_letters(stated)
+    """The statement after the edit, if one makes it hold without making it trivial.
+
+    A theory whose products do not commute gives its `chosen` edits, less the trivial ones.
+    """
+    edits: Iterable[Expr] = chosen or chain(
+        _fitted(stated, draft), node_edits(stated), _with_other_letters(stated)
     )
     if stated.name in _OTHER_SIGNS:  # many an edit makes an inequality true
         edits = [edit for rule in editing[ex.Compare] for edit in rule(stated)]
@@ -56,7 +63,7 @@ def nearest(
                 budget -= tester.steps
                 if result not in promising:
                     continue
-            if not _is_trivial(drafted):
+            if chosen or not _is_trivial(drafted):
                 found = gather(goal, at_a_glance=True)
                 found = gather(goal) if found.holds else found
                 budget -= found.steps
@@ -65,12 +72,12 @@ def nearest(
     return None
 
 
-def _edits(root: Expr) -> Iterator[Expr]:
+def node_edits(root: Expr) -> Iterator[Expr]:
     """Each result of changing one node, the rightmost and smallest first."""
     is_setting = isinstance(root, ex.Derivative | ex.Limit)  # its order, or its side
     for position in reversed(range(len(root.args) - is_setting)):
         arg = root.args[position]
-        changes: Iterable[Expr] = _edits(arg)
+        changes: Iterable[Expr] = node_edits(arg)
         if isinstance(root, ex.Ranged) and position and arg.name.isdigit():
             changes = map(ex.integer, (int(arg.name) - 1, int(arg.name) + 1))
         elif isinstance(root, ex.Compare) and isinstance(arg, Number):
@@ -284,6 +291,9 @@ def _monomial(term: Expr) -> tuple[Fraction, Hashable]:
 def _canonical(node: Expr) -> Hashable:
     if isinstance(node, ex.Power) and node.exponent == ONE:
         return _canonical(node.base)
+    if isinstance(node, ex.And | ex.Or):
+        parts = frozenset(map(_canonical, node.args))
+        return next(iter(parts)) if len(parts) == 1 else (type(node).__name__, parts)
     if isinstance(node, Add | Mul | Neg):
         terms = _terms(node)
         (weight, factors), *others = list(terms) or [(Fraction(0), frozenset())]

@@ -18,6 +18,9 @@ _LETTERS = {letter: letter for letter in "abcfghlmnpqrstuvwxyzABDFGHJLMNQRSUWXYZ
 _LETTERS |= {letter: letter for letter in _LETTERS.values()}
 
 _SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?=_|\})|\\equiv")
+_LOGICAL = re.compile(
+    r"\\(?:neg|lnot|l?or|vee)\b.*\\(?:iff|L(?:ongl)?eftrightarrow)|\\(?:iff|L(?:ongl)?eftrightarrow).*\\(?:neg|lnot)"
+)
 _ASIDE = re.compile(
     r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
     | \\(?:left|right|math\w\w|[,;!]) | (?<=V)ar | (?<=C)ov | (?<=P)r
@@ -57,6 +60,7 @@ _OPERATORS = frozenset(
         "∇",
         "∂",
         r"\det",
+        "H",
     }
 )
 _SHORT = 90
@@ -94,7 +98,7 @@ def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
 def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> bool:
     if not _SIGN.search(formula):
         if not _NUMERICAL_ORDER.search(formula):
-            return False
+            return _LOGICAL.search(formula) is not None
         sides = [_letters(_TOKEN.findall(side)) for side in _ORDER.split(_BREAK.split(formula)[0])]
         return any(not left and not right for left, right in pairwise(sides))
     if _CONTINUES.match(formula) or _is_about_a_law(formula, passages[0]):

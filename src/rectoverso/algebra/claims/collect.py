@@ -43,7 +43,9 @@ class _Chains:
             doubts.append("it is one of several cases")
         for position, sign in enumerate(statement.signs):
             link = Link(sides[position], sign, sides[position + 1])
-            if sign.text not in CLAIMS or link.right in BLANKS:
+            is_claimed = sign.text in CLAIMS or (sign.text == "→" and sign.note)
+            is_inclusion = sign.text in "⊂⊃" and not (is_name(link.left) and is_name(link.right))
+            if not (is_claimed or is_inclusion) or link.right in BLANKS:
                 continue
             role, standing = self._role(line, position, earlier)
             is_marked = not statement.unchecked.isdisjoint((position, position + 1))

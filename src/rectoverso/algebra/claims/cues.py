@@ -28,9 +28,6 @@ class Cues:
                     self.kinds.setdefault(words(phrase), set()).add(kind)
         self.longest = max(map(len, self.kinds), default=0)
 
-    def __contains__(self, phrase: object) -> bool:
-        return isinstance(phrase, str) and words(phrase) in self.kinds
-
     def ending(self, text: str) -> set[str]:
         """The kinds of the longest phrase that the text ends with, in the same sentence."""
         text = text[-80:].rstrip(" \n:(*_~")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rectoverso.algebra.claims.cues import ROLES
+from rectoverso.algebra.claims.cues import ROLES, SORTS
 from rectoverso.algebra.findings import Declined, Part, Passage, Place
 from rectoverso.algebra.syntax.statements import Statement, split_statements
 
@@ -27,9 +27,12 @@ class Line(NamedTuple):
         )
 
 
+_CONNECTIVES = {" ".join(phrase) for phrase in (*ROLES.kinds, *SORTS.kinds)} | {"i.i.d."}
+
+
 def split(tex: str) -> list[Statement]:
     try:
-        return split_statements(tex, ROLES)
+        return split_statements(tex, _CONNECTIVES)
     except RecursionError:
         raise Declined("the formula is nested too deeply", "limit") from None
 

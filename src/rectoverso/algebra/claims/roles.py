@@ -100,6 +100,8 @@ def subject(statement: Statement) -> str | None:
     end = name_end(left)
     if sign == "↦":
         return spelled(left[:end]) if ":" in left else None
+    if sign == "∈" and is_call(left) and "argm" in "".join(filter(str.isalpha, spelled(right[:8]))):
+        return spelled(left[:end])
     if sign == "≔":
         return spelled(left[:end] or left)
     if sign != "=" or not end or (end < len(left) and not _is_signature(left, end)):
@@ -107,9 +109,11 @@ def subject(statement: Statement) -> str | None:
     if end == len(left) and left[0] in CONSTANTS and len(left) == 1:
         gives_digits = right[0][:2] in ("3.", "3,", "2.", "2,")
         return None if gives_digits or _OPERATORS & set(right) else left[0]
-    name = left[:end] if end == len(left) else [*left[:end], "("]
+    name = left[:end]
     is_circular = any(
-        right[at : at + len(name)] == name and name_end(right[at : at + 20]) == end
+        right[at : at + end] == name
+        and name_end(right[at : at + 20]) == end
+        and (end == len(left) or right[at + end : at + end + 1] in (["("], ["^"]))
         for at, text in enumerate(right)
         if text == name[0] and right[max(at - 2, 0) : at] != ["_", "{"] and right[at - 1] != "d"
     )
@@ -130,6 +134,8 @@ def is_bound(statement: Statement) -> bool:
     signs = {sign.text for sign in statement.signs}
     if signs & {"∈", "∉", "⊥", r"\succ", r"\succeq"}:
         return True
+    if signs <= {"⊂", "⊃"}:
+        return all(map(is_name, statement.sides))
     if signs == {"∼"} or signs == {"→"}:
         return is_name(statement.sides[0]) and (signs == {"∼"} or len(statement.sides[0]) == 1)
     if not signs <= ORDERS | {"≠"} or not all(statement.sides):

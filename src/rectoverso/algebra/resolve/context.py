@@ -95,7 +95,7 @@ class Context:
             name: tuple(parameter.name for parameter in formulas[0].parameters)
             for name, formulas in self.formulas.items()
         }
-        return Reader(Notation(around, functions, self.variables, self.facts))
+        return Reader(Notation(around, functions, self.variables, self.facts, self.values))
 
     def read(self, statement: Statement, *, first_only: bool = False) -> list[Expr]:
         """What each link of a statement says, as it would be assumed."""
@@ -108,7 +108,12 @@ class Context:
             left = name + (parameters if parameters[:1] == ["("] else ["(", *parameters, ")"])
         if sign.text in "=≔↦":
             links[0] = Link(left, sign._replace(text="="), right)
-            if is_call(left) and left[0] not in "EPVΓ" and not reader.notation.knows(left[0]):
+            if (
+                is_call(left)
+                and left[0] not in "EPVΓ"
+                and not {r"\mid", "|"} & set(left)
+                and not reader.notation.knows(left[0])
+            ):
                 reader.notation.functions[spelled(left[: name_end(left)])] = ()
             elif is_name(left) and (left[0] not in CONSTANTS or len(statement.signs) == 1):
                 reader.notation.variables.add(spelled(left))
@@ -179,6 +184,8 @@ class Context:
         is_pattern = all(isinstance(arg, Symbol | Number) for arg in target.args)
         if not is_pattern or not parameters or len(set(parameters)) < len(parameters):
             return False
+        if parameters[0].isupper() and any(node.is_abstract for node in walk(body)):
+            return False  # η(X) = ℙ(Y = 1 | X) is one random variable
         if isinstance(target, Item) and not set(parameters) <= body.free:
             return False  # μ_n = b/a is one symbol, while u_n = 2^n is a sequence
         # The x of x̄ is part of a name, which substitution cannot enter.

@@ -21,6 +21,10 @@ class Sort(Named):
     is_opaque: ClassVar[bool] = False
     """Whether authors often have a particular one in mind, as with a function or a matrix. A
     relation between such objects may be a law or a property, and its failing proves no slip."""
+    is_finite: ClassVar[bool] = False
+    """Whether it has so few values that a false relation often holds in the first model."""
+    is_inexact: ClassVar[bool] = False
+    """Whether its values meet their conditions only to the precision of floats."""
 
     def __init__(self, *args: Expr, name: str = "") -> None:
         super().__init__(name, *args)

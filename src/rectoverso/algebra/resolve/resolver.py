@@ -152,10 +152,13 @@ def _finished(goal: Goal) -> Goal:
                 sorts[call.key] = AnyFunction(name="positive")
                 goal = goal.without(fact).noting(*[tex(fact)] * (call.key in used))
                 continue
+            case Compare(low, "<" | "≤", Symbol(name)) if low == ZERO and name not in used:
+                sorts.setdefault(Call(name).key, AnyFunction(name="positive"))  # as in ρ ≥ 0
         is_general = any(is_function(name) and name not in goal.sorts for name in fact.free)
         is_equation = isinstance(fact, Compare) and fact.name == "=" and bool(fact.free)
         if is_general or is_equation or _without_value(fact):
-            is_relevant = fact.free & used and not fact.is_remark
+            subjects = set(filter(is_function, fact.args[0].free)) if is_equation else None
+            is_relevant = (subjects or fact.free) & used and not fact.is_remark
             goal = goal.without(fact).doubting(*[f"it may rest on {tex(fact)}"] * bool(is_relevant))
     names = set(goal.names)
     while more := free(*(sorts[name] for name in names if name in sorts)) - names:

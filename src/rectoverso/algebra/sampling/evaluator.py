@@ -325,6 +325,19 @@ def _derivative(
     evaluator: Evaluator, node: ex.Derivative, body: Compiled, point: Compiled, order: Compiled
 ) -> Compiled:
     over, arithmetic = evaluator.bind(node, body), evaluator.arithmetic
+    if isinstance(call := node.body, ex.Call) and call.args == (ex.Symbol(node.name),):
+
+        def exactly(model: Model) -> Any:  # of any order, as Taylor's formula needs
+            function, at, times = (
+                model[call.key],
+                [_scalar(point(model))],
+                evaluator.index(order(model)),
+            )
+            if times < 0 or not getattr(function, "level", None):
+                raise Undefined
+            return function.waves(arithmetic, at, times) if times else function(arithmetic, at)
+
+        return exactly
     return lambda model: numerics.derivative(
         over(model), _scalar(point(model)), evaluator.index(order(model)), arithmetic
     )

@@ -82,7 +82,7 @@ class Evidence(NamedTuple):
 def gather(goal: Goal, *, at_a_glance: bool = False) -> Evidence:
     """At a glance, only floats and the first few models are tried, and nothing is confirmed."""
     tester = Tester(goal)
-    if goal.sign == "≈":
+    if goal.sign == "≈" and not tester.is_fitted:
         return _approximation(tester, quickly=at_a_glance)
     exact = None if goal.conditions else tester.exact_trial()
     trials = [exact] if exact else _trials(tester, at_a_glance)
@@ -101,6 +101,7 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
     goal = tester.goal
     trials: list[Trial] = []
     failure, retries = None, 0
+    is_finite = any(sort.is_finite for sort in goal.sorts.values())
     for region, model in models(goal):
         trial = tester.trial(region, model, quickly=True)
         is_open = trial.result is Result.UNSETTLED and retries < _MAX_RETRIES
@@ -113,7 +114,9 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
                 trial = confirmed
         trials.append(trial)
         failure = failure or (trial if trial.result is Result.FAILS else None)
-        is_enough = (trial.result is Result.HOLDS and not failure) or len(trials) > 2
+        is_enough = (
+            len(trials) > 2 if failure or trial.result is not Result.HOLDS else not is_finite
+        )
         if (
             tester.steps > (_GLANCE if at_a_glance else MAX_STEPS)
             or (failure and goal.doubts)

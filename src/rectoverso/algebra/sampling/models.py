@@ -56,10 +56,21 @@ class StandIn(Value):
         if self.level is None:
             key = self.phase, *(round(float(number.real) * 1e6) for number in arguments)
             return arithmetic.number(str(hash(key) // 7 % 3 + 1))
-        sin = arithmetic.function("sin")
+        return self.level + self.waves(arithmetic, arguments, 0)
+
+    def waves(self, arithmetic: Arithmetic, arguments: list[Number], order: int) -> Number:
+        """What varies, differentiated so many times in the last argument."""
+        sin, turn, last = (
+            arithmetic.function("sin"),
+            arithmetic.constants["π"] * order / 2,
+            len(arguments) - 1,
+        )
         first = sum(number * (2 + k % 3) for k, number in enumerate(arguments)) / 2
         second = sum(number * (7 - k % 4 * 3) for k, number in enumerate(arguments)) / 10
-        return self.level + sin(first + self.phase) + sin(second + 2 * self.phase) / 2
+        fast = sin(first + self.phase + turn) * (2 + last % 3) ** order / 2**order
+        return (
+            fast + sin(second + 2 * self.phase + turn) * (7 - last % 4 * 3) ** order / 10**order / 2
+        )
 
     def __str__(self) -> str:
         return "a table of small integers" if self.level is None else "a smooth function"
@@ -77,6 +88,8 @@ def models(goal: Goal) -> Iterator[tuple[Region, Model]]:
     draw = Draw(goal)
     is_dear = bool(draw.kinds & {ex.Integral, ex.Limit})
     regions = [*Region, *[Region[name] for name in _LATER_ROUND.split()] * (1 if is_dear else 3)]
+    if any(sort.is_inexact for sort in goal.sorts.values()):
+        regions = [Region.MEDIUM, Region.MIXED] * 2  # each is dear, and any may be the one meant
     seen = []
     for region in regions if goal.sorts else regions[:1]:
         if ex.Derivative in draw.kinds and not region.is_generic:
@@ -96,6 +109,8 @@ class Draw:
         self.goal = goal
         self.random = Random(0)
         self.region = Region.SMALL
+        self.count = -1
+        """How many models were begun before this one."""
         self.model: Model = {}
         """The names that have been drawn so far."""
         self.kinds = ex.kinds(*goal.sides)
@@ -140,6 +155,7 @@ class Draw:
     def model_in(self, region: Region) -> Model | None:
         self.region = region
         for _ in range(8):
+            self.count += 1
             self.model, self.evaluator.steps = {}, 0
             if self._is_allowed("") and all(map(self._assign, self.order)):
                 return self.model

@@ -87,13 +87,15 @@ def integral(
 def _piece(f: Function, low: Number, high: Number, arithmetic: Arithmetic) -> tuple[Number, Number]:
     """The integrals of f and of |f|."""
     if not is_infinite(high - low):
-        previous = None
+        previous = math.inf, math.inf
         for order in (4, 7, 14, 28):
             terms = [f(low + (high - low) * x) * ((high - low) * w) for x, w in _gauss(order)]
             value, mass = sum(terms), sum(map(abs, terms))
-            if previous is not None and abs(value - previous) <= mass * accuracy(arithmetic) / 10:
+            # The two sides of a pole cancel in the value, but not in the mass.
+            is_steady = abs(mass - previous[1]) < mass / 20 or not mass
+            if is_steady and abs(value - previous[0]) <= mass * accuracy(arithmetic) / 10:
                 return value, mass
-            previous = value
+            previous = value, mass
     try:
         return _double_exponential(f, low, high, arithmetic)
     except Unsettled:

@@ -66,10 +66,20 @@ def _moved(side: Expr, digits: Number, units: Expr) -> Expr:
     return rewrite(side, lambda node: moved if node is digits else node)
 
 
-def fits(tester: Tester, value: Expr, shown: Shown, slack: Any = 0, *, quickly: bool) -> bool:
+def fits(
+    tester: Tester,
+    value: Expr,
+    shown: Shown,
+    slack: Any = 0,
+    model: Model | None = None,
+    *,
+    quickly: bool,
+) -> bool:
     """Whether the value rounds to the shown number, or is cut off to it."""
     ends = (_moved(shown.side, shown.digits, units) for units in (Neg(_HALF), ONE))
-    rounded, cut, exact = (as_real(tester.value(n, {}, quickly=quickly)) for n in (*ends, value))
+    rounded, cut, exact = (
+        as_real(tester.value(n, model or {}, quickly=quickly)) for n in (*ends, value)
+    )
     outward = 1 if cut > rounded else -1
     hair = abs(cut - rounded) * (1e-9 if quickly else 1e-20)
     above, below = (exact - rounded) * outward, (cut - exact) * outward
@@ -90,15 +100,14 @@ def slack(tester: Tester, side: Expr, model: Model, *, quickly: bool) -> Any:
 def excuses(tester: Tester, failure: Trial, *, quickly: bool) -> bool:
     """Authors write 1/3 = 0.33, 200/3 = 67 and 1234 + 4321 = 5600."""
     goal = tester.goal
-    if goal.sign != "=" or failure.mismatch:
+    if goal.sign not in "=≈" or failure.mismatch:
         return False
-    found = None if failure.model else shown_side(goal)
+    found = None if failure.model and not tester.is_fitted else shown_side(goal)
     with suppress(*CANNOT_EVALUATE):
         gap = float(max(abs(left - right) for left, right in paired(*failure.sides)))
         if found and found[1].digits.decimals:
-            return fits(
-                tester, *found, slack(tester, found[0], {}, quickly=quickly), quickly=quickly
-            )
+            margin = slack(tester, found[0], failure.model, quickly=quickly)
+            return fits(tester, *found, margin, failure.model, quickly=quickly)
         if found and found[1].side is goal.pairs[0][1] and 0 < len(found[1].side.name) < 7:
             digits = found[1].digits
             unit = _unit(digits).value if digits.name.endswith("00") else 1

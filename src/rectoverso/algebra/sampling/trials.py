@@ -76,7 +76,11 @@ class Tester:
     @cached_property
     def is_approximate(self) -> bool:
         """Whether evaluating takes a numerical method, rather than only rounding."""
-        return self.may_diverge or bool(self.kinds & {ex.Derivative, ex.Limit})
+        return self.may_diverge or self.is_fitted or bool(self.kinds & {ex.Derivative, ex.Limit})
+
+    @cached_property
+    def is_fitted(self) -> bool:
+        return any(sort.is_inexact for sort in self.goal.sorts.values())
 
     @property
     def precisions(self) -> tuple[Arithmetic, Arithmetic]:

@@ -67,6 +67,7 @@ class Notation:
         functions: Mapping[str, tuple[str, ...]] = {},
         variables: Iterable[str] = (),
         facts: Iterable[Expr] = (),
+        values: Mapping[Expr, Expr] = {},
     ) -> None:
         self.around = list(around)
         """The sides of the same chain."""
@@ -76,6 +77,8 @@ class Notation:
         """Names that are declared, even if they are spelt e, i or π."""
         self.facts = list(facts)
         """What is assumed, to which a rule may add, as for the x → 0 under a sign."""
+        self.values = values
+        """What the defined names stand for."""
         self.doubts: list[str] = []
         """Why another reading is possible. A doubt allows a proof but no refutation."""
         self.conventions: list[str] = []
@@ -208,6 +211,9 @@ class Reader:
         operands = [node]
         while self.accept(sign):
             operands.append(self.product())
+        for rule in extension.infix[sign] if len(operands) == 2 else ():
+            if special := rule(self, *operands):
+                return special
         name = "min" if sign == "∧" else "max"
         self.notation.conventions.append(f"{sign} as {name}")
         are_plain = all(not part.args and not part.name.isupper() for part in operands)

@@ -12,6 +12,7 @@ from rectoverso.algebra.syntax.expressions import (
     ZERO,
     Binder,
     Call,
+    Compare,
     Div,
     Dots,
     Expr,
@@ -209,6 +210,13 @@ def _belongs(reader: Reader, link: Link) -> Expr:
         return all_of(*(Member(reader.read(name), collection.args[0]) for name in names))
     member = Member(reader.read(left), collection)
     return member if link.sign.text == "∈" else Not(member)
+
+
+@extension.statement("=", "≔")
+def _names_a_set(reader: Reader, link: Link) -> Expr | None:
+    if not is_name(link.left) or link.right[0] != r"\{" or not {":", r"\mid"} & set(link.right):
+        return None
+    return Compare("=", Symbol(spelled(link.left)), read_set(reader, link.right))
 
 
 def read_condition(reader: Reader, texts: list[str]) -> Expr:

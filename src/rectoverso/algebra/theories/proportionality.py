@@ -35,8 +35,8 @@ def _as_ratios(goal: Goal) -> Goal:
     kinks = [f for f in ex.find(ex.Function, ratio) if f.name in ("fabs", "min", "max", *JUMPING)]
     if name in ex.free(*tests, *kinks):
         goal = goal.unprovable("the ratio was the same in every model, but it may jump elsewhere")
-    if goal.sorts.get(name) == INTEGER:
-        goal = goal.with_sorts({name + "′": INTEGER})
+    if name in goal.sorts:
+        goal = goal.with_sorts({name + "′": goal.sorts[name]})
     goal = goal.assuming(*(ex.substitute(condition, twin) for condition in goal.conditions))
     pair = Ratio(name, ratio), Ratio(name + "′", ex.substitute(ratio, twin))
     sentence = f"the ratio of the two sides is {{0}} at {name} but {{1}} at {name}′"

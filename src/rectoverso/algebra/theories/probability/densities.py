@@ -23,7 +23,7 @@ from rectoverso.algebra.syntax.expressions import (
     Neg,
     Symbol,
 )
-from rectoverso.algebra.syntax.lexemes import plain, spelled
+from rectoverso.algebra.syntax.lexemes import plain
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.probability.distributions import Distributed, Law
 from rectoverso.algebra.theories.probability.notation import (
@@ -37,6 +37,7 @@ from rectoverso.algebra.theories.probability.notation import (
     random_names,
 )
 from rectoverso.algebra.theories.proportionality import Varying
+from rectoverso.algebra.theories.samples import mean_of
 
 _INDICES = (Symbol("i"), Symbol("j"), Symbol("k"))
 _WHOLE_SAMPLE = Symbol("sample")
@@ -99,10 +100,8 @@ class _Network:
             )
             if name in ex.free(*goal.sides) and name not in self.samples:
                 goal = goal.assuming(*law.supports(Symbol(name)), Varying(Symbol(name)))
-        for letter in map(str.lower, self.samples):
-            mean = Div(ex.Sum("i", Item(letter + "_", _INDICES[0]), ONE, Symbol("n")), Symbol("n"))
-            means = {spelled([r"\bar", "{", letter, "}"]): mean}
-            goal = goal.map(lambda node, means=means: ex.substitute(node, means))  # type: ignore[misc]
+        means = {bar: mean for name in self.samples for bar, mean in mean_of(name.lower()).items()}
+        goal = goal.map(lambda node: ex.replace(node, means))
         parameters = ex.free(*self.laws.values())
         usable = [c for c in goal.conditions if type(c) is Independent and c.free <= set(self.laws)]
         goal = goal.without(*usable).by_convention(*self.needs)

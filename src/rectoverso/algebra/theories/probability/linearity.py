@@ -30,8 +30,8 @@ def _symbol(to: Any, sort: ValueOf, name: str) -> Term:
 @translation(Average)
 def _average(to: Any, node: Average) -> Term:
     body, event, _, *known = node.args
-    if known:
-        raise Declined("conditioning on a variable is only tested in models")
+    if known or to.goal.sorts[SPACE.name].is_inexact:
+        raise Declined("this is only tested in models")
     means = to.reductions.setdefault(Average, _Means(to, node.name.split()))
     if event == ex.TRUE:
         return means.of(to.translate(body))

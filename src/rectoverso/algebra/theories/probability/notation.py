@@ -67,6 +67,10 @@ class Density(Probability):
         return f"{self.name}({values(ex.conjuncts(self.body))}{given})"
 
 
+class Chance(Moment):
+    """The probability that the variables of its `Given` take the values that they have."""
+
+
 class Independent(Expr):
     """Two variables or events, then a `Given`."""
 
@@ -109,6 +113,8 @@ def read_given(reader: Reader, parts: list[list[str]], *, of_events: bool = Fals
             or (letters[0].islower() and letters[0][0] != WORD)
         )
         is_event = EVENT_SIGNS.intersection(texts) or (is_named and not is_variable)
+        is_data = is_name(texts) and texts[0].islower()  # 𝐲 is one observation here, as y is
+        texts = [plain(texts[0]), *texts[1:]] if is_data else texts
         found.append(read_condition(reader, texts) if is_event else reader.read(texts))
     return Given(*found)
 
@@ -213,7 +219,7 @@ def _speaks_of_densities(reader: Reader, letter: str) -> bool:
                 inside = side[at + 2 : side.index(")", at)]
                 if len(split_conditional(inside)) > 1 or (text == letter == "p" and "," in inside):
                     return True
-    return any(type(fact).__name__ == "Distributed" for fact in reader.notation.facts)
+    return any(fact.is_law for fact in reader.notation.facts)
 
 
 def _density(
@@ -228,8 +234,8 @@ def _density(
         if "=" in texts:
             events.append(read_condition(reader, texts))
         elif names or is_name(texts) or "…" in texts:
-            reader.notation.variables |= {texts[0]} if is_name(texts) else set()
-            value = reader.read(texts)
+            reader.notation.variables |= {plain(texts[0])} if is_name(texts) else set()
+            value = reader.read([plain(texts[0]), *texts[1:]])
             events.append(Compare("=", Symbol(names[at] if names else variable_of(value)), value))
         else:
             raise Declined(f"{name}(…) does not say which variable takes this value", "ambiguous")
@@ -294,8 +300,9 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
             )
         )
     sure |= {name for name in averaged if _looks_random(name)}
+    sure |= {"θ" for m in moments if "θ" in m.body.free and not m.body.free & sure} - _bound(goal)
     likely = {name for name in averaged if plain(name)[0] in "xyz"}
-    return frozenset(sure or likely or averaged)
+    return frozenset(sure or likely or averaged) - {"Ω"}
 
 
 def _bound(goal: Goal) -> set[str]:
@@ -312,6 +319,8 @@ def _looks_random(name: str) -> bool:
 def _other_moments(node: Moment) -> Iterator[Expr]:
     if not isinstance(node, Probability):
         yield ex.Power(node, ex.TWO)
+    if node.given.args:
+        yield node.with_args(*node.args[:-1], Given())
     if isinstance(node, Expectation | Variance):
         yield Variance("Var", *node.args) if type(node) is Expectation else expectation(*node.args)  # type: ignore[arg-type]
     if isinstance(node, Probability) and len(node.given.args) == 1:

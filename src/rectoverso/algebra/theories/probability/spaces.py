@@ -1,8 +1,7 @@
 """Variables without a distribution, on a small finite space with random whole weights."""
 
 from collections.abc import Iterator
-from itertools import combinations, product
-from math import prod
+from itertools import combinations, islice, pairwise, product
 from typing import Any
 
 from rectoverso.algebra.claims.roles import Claim
@@ -10,7 +9,7 @@ from rectoverso.algebra.extension import Stage, evaluation, rereading, rewriting
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal, Sort
 from rectoverso.algebra.resolve.sorts import REAL
-from rectoverso.algebra.sampling.arithmetic import Arithmetic, Undefined, Value, show
+from rectoverso.algebra.sampling.arithmetic import Arithmetic, Undefined, Value, as_real, show
 from rectoverso.algebra.sampling.evaluator import (
     Compiled,
     Evaluator,
@@ -22,8 +21,11 @@ from rectoverso.algebra.sampling.evaluator import (
 from rectoverso.algebra.sampling.models import Draw
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Compare, Constant, Expr, Holds, Named, Symbol
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.theories.probability.fitting import fitted
 from rectoverso.algebra.theories.probability.notation import (
     CONDITIONS,
+    Chance,
     Covariance,
     Density,
     Given,
@@ -44,6 +46,10 @@ class Average(Named):
 
     def _find_free(self) -> frozenset[str]:
         return (ex.free(*self.args[:2]) - set(self.name.split())) | ex.free(*self.args[2:])
+
+
+class Share(Average):
+    """The probability of the outcomes at which the variables have their present values."""
 
 
 class Variable(Named):
@@ -91,96 +97,107 @@ class Space(Value):
 
 
 class FiniteSpace(Sort):
-    """Its `Variable`s in order, then the conditions that each outcome must meet."""
+    """Its `Variable`s in order, then conditions on each outcome and equations between means."""
 
     is_opaque = True
 
     def _find_free(self) -> frozenset[str]:
-        return super()._find_free() - {variable.name for variable in ex.find(Variable, self)}
+        own = {variable.name for variable in ex.find(Variable, self)}
+        return super()._find_free() - own - {SPACE.name}
 
     def candidates(self, draw: Draw) -> Iterator[Any]:
-        variables = [arg for arg in self.args if isinstance(arg, Variable)]
-        conditions = self.args[len(variables) :]
-        size = 3 if len(variables) < 4 else 2
         for _ in range(4):
-            values = {v.name: _values(draw, v, conditions, size) for v in variables}
-            outcomes = [dict(zip(values, row, strict=True)) for row in product(*values.values())]
-            tests = [draw.evaluator.compile(condition) for condition in conditions]
-            weighted = zip(_weights(draw, variables, outcomes), outcomes, strict=True)
-            if kept := [(w, o) for w, o in weighted if all(test(draw.model | o) for test in tests)]:
-                yield Space(values, kept)
+            tables = _Tables(self, draw)
+            numbers = tables.fit() if self.is_inexact else tables.start
+            if numbers is not None and (space := tables.space(numbers)).outcomes:
+                yield space
 
 
-def _values(draw: Draw, variable: Variable, conditions: tuple[Expr, ...], size: int) -> list[Any]:
-    sort, name = variable.args[0], variable.name
-    assert isinstance(sort, Sort)
-    own = [draw.evaluator.compile(c) for c in conditions if c.free <= {name, *draw.model}]
-    values: list[Any] = []
-    for _ in range(size):
-        for value in sort.candidates(draw):
-            if value not in values and all(test(draw.model | {name: value}) for test in own):
-                values.append(value)
-                break
-    return values
+class FittedSpace(FiniteSpace):
+    is_inexact = True
 
 
-def _weights(draw: Draw, variables: list[Variable], outcomes: list[Model]) -> list[float]:
-    """A product of conditional tables whose rows have one sum, so that independence is exact."""
-    rows: dict[tuple[Any, ...], dict[Any, int]] = {}
+class _Tables:
+    """A table of weights for each variable given its parents, so that independence is exact."""
 
-    def weight(variable: Variable, outcome: Model) -> int:
-        key = variable.name, *(outcome[parent.name] for parent in variable.args[1:])
-        if key not in rows:
-            values = list(dict.fromkeys(other[variable.name] for other in outcomes))
-            whole = 13 if draw.region.is_generic else 2 * len(values)
-            cuts = [0, *sorted(draw.random.sample(range(1, whole), len(values) - 1)), whole]
-            rows[key] = {value: cuts[at + 1] - cuts[at] for at, value in enumerate(values)}
-        return rows[key][outcome[variable.name]]
+    def __init__(self, sort: FiniteSpace, draw: Draw) -> None:
+        self.draw, self.is_fitted = draw, sort.is_inexact
+        self.variables = [arg for arg in sort.args if isinstance(arg, Variable)]
+        facts = sort.args[len(self.variables) :]
+        self.gaps = [ex.sub(*fact.args) for fact in facts if SPACE.name in fact.free]
+        self.conditions = [fact for fact in facts if SPACE.name not in fact.free]
+        self.tests = list(map(draw.evaluator.compile, self.conditions))
+        self.values = {variable.name: self._values(variable) for variable in self.variables}
+        self.cells = list(product(*(range(len(own)) for own in self.values.values())))
+        self.start: list[float] = []
+        """The weights of each row, then the values that fitting may move."""
+        self.rows = [self._rows(variable) for variable in self.variables]
+        self.moved: dict[str, int] = {}
+        for variable in self.variables if self.is_fitted else ():
+            if variable.args[0] == REAL and variable.name not in ex.free(*self.conditions):
+                self.moved[variable.name] = len(self.start)
+                self.start += self.values[variable.name]
 
-    return [float(prod(weight(v, outcome) for v in variables)) for outcome in outcomes]
+    def _values(self, variable: Variable) -> list[Any]:
+        sort, name, model = variable.args[0], variable.name, self.draw.model
+        assert isinstance(sort, Sort)
+        own = [
+            t for t, c in zip(self.tests, self.conditions, strict=True) if c.free <= {name, *model}
+        ]
+        values: list[Any] = []
+        for _ in range(3 if len(self.variables) < 4 or sort.is_finite else 2):
+            fresh = (value for value in sort.candidates(self.draw) if value not in values)
+            values += islice((v for v in fresh if all(test(model | {name: v}) for test in own)), 1)
+        return values
+
+    def _rows(self, variable: Variable) -> list[tuple[int, int]]:
+        """For each outcome, where its row starts among the numbers, and its place in that row."""
+        names, size = list(self.values), len(self.values[variable.name])
+        parents = [names.index(parent.name) for parent in variable.args[1:]]
+        keys = [tuple([cell[at] for at in parents]) for cell in self.cells]
+        starts = {}
+        for key in dict.fromkeys(keys):
+            starts[key], whole = len(self.start), 13 if self.draw.region.is_generic else 2 * size
+            cuts = [0, *sorted(self.draw.random.sample(range(1, whole), size - 1)), whole]
+            self.start += [float(high - low) for low, high in pairwise(cuts)]
+        own = names.index(variable.name)
+        return [(starts[key], cell[own]) for key, cell in zip(keys, self.cells, strict=True)]
+
+    def space(self, numbers: list[float]) -> Space:
+        values = self.values | {
+            n: numbers[at : at + len(self.values[n])] for n, at in self.moved.items()
+        }
+        weights = [1.0] * len(self.cells)
+        for own, rows in zip(values.values(), self.rows, strict=True):
+            for position, (start, place) in enumerate(rows):
+                weights[position] *= numbers[start + place]
+                if self.is_fitted:  # squares stay positive, and rows no longer have one sum
+                    row = numbers[start : start + len(own)]
+                    weights[position] *= row[place] / sum([x * x for x in row])
+        outcomes = (dict(zip(values, row, strict=True)) for row in product(*values.values()))
+        weighted = zip(weights, outcomes, strict=True)
+        return Space(
+            values, [(w, o) for w, o in weighted if all(t(self.draw.model | o) for t in self.tests)]
+        )
+
+    def fit(self) -> list[float] | None:
+        def gaps(numbers: list[float]) -> list[float]:
+            self.draw.evaluator.steps, model = (
+                0,
+                self.draw.model | {SPACE.name: self.space(numbers)},
+            )
+            return [as_real(gap(model)) for gap in compiled]
+
+        compiled = list(map(self.draw.evaluator.compile, self.gaps))
+        return fitted(self.start, gaps)
 
 
 @rewriting((Stage.MODELS, Moment))
 def _on_a_finite_space(goal: Goal) -> Goal:
-    moments = ex.find(Moment, *goal.sides, *goal.conditions)
     if not ex.find(Moment, *goal.sides):
         return goal
-    random = random_names(goal)
-    if any(
-        ex.is_function(name) and name[0].isupper() and "_" in name for name in ex.free(*moments)
-    ):
-        raise Declined("families of random variables are not understood")
-    if any(not moment.free & random for moment in moments):
-        goal = goal.doubting("it is not clear which symbols are random")
-    for node in ex.find(ex.Binder, *goal.sides):
-        is_calculus = not isinstance(node, ex.Sum | ex.Product) or ex.INFINITY in node.args
-        if is_calculus and any(
-            node.name in test.free for m in ex.find(Moment, node) for test in ex.find(Compare, m)
-        ):
-            raise Declined("this needs the distribution of its variables", "unstated")
-    if len(random) > MAX_VARIABLES:
-        raise Declined("it has too many random variables", "limit")
-    facts = ex.find(Independent, *goal.conditions)
-    events = {node.args[0].name for node in ex.find(Holds, *moments)}
-    sorts = {name: Event() if name in events else goal.sorts.get(name, REAL) for name in random}
-    pointwise = [
-        c
-        for c in goal.conditions
-        if c.free & random and c not in facts and not ex.contains(c, Moment)
-    ]
-    usable = [
-        c
-        for c in pointwise
-        if isinstance(c, (*CONDITIONS, ex.IsInteger))
-        and c.name != "="
-        and not ex.contains(c, ex.Call)
-    ]
-    space = FiniteSpace(*_network(sorts, facts), *usable)
-    values: dict[str, Sort] = {name: ValueOf(SPACE, name=name) for name in random}
-    for test in ex.find(Compare, *moments):
-        variable, value = test.args
-        if test.name in "=≠" and variable.name in random and type(value) is Symbol:
-            values.setdefault(value.name, ValueOf(SPACE, name=variable.name))
+    moments, random = ex.find(Moment, *goal.sides, *goal.conditions), random_names(goal)
+    goal = _checked(goal, moments, random)
 
     def rule(node: Expr) -> Expr:
         if not isinstance(node, Moment):
@@ -188,13 +205,50 @@ def _on_a_finite_space(goal: Goal) -> Goal:
         body = ex.indicator(node.body) if isinstance(node, Density) else node.body
         event = ex.all_of(*(part for part in node.given.args if isinstance(part, CONDITIONS)))
         known = (part for part in node.given.args if not isinstance(part, CONDITIONS))
-        return Average(" ".join(sorted(random)), body, event, SPACE, *known)
+        kind = Share if isinstance(node, Chance) else Average
+        return kind(" ".join(sorted(random)), body, event, SPACE, *known)
 
+    facts = ex.find(Independent, *goal.conditions)
+    goal = goal.without(*facts).noting(*map(tex, facts))
+    events = {node.args[0].name for node in ex.find(Holds, *moments)}
+    sorts = {name: Event() if name in events else goal.sorts.get(name, REAL) for name in random}
+    are_numbers = not any(sort.is_opaque for sort in sorts.values()) and len(random) < 4
+    plain = [c for c in goal.conditions if c.free & random and not ex.contains(c, ex.Call)]
+    means = [c for c in plain if c.name == "=" and ex.contains(c, Moment) and are_numbers]
+    pointwise = [c for c in plain if _is_pointwise(c)]
+    stated = (*means, *(c for c in pointwise if c.name == "="))
+    goal = goal.without(*stated).noting(*map(tex, stated)).map(lambda node: ex.rewrite(node, rule))
+    kind = FittedSpace if means else FiniteSpace
+    space = kind(*_network(sorts, facts), *pointwise, *(ex.rewrite(c, rule) for c in means))
+    values: dict[str, Sort] = {name: ValueOf(SPACE, name=name) for name in random}
+    for test in ex.find(Compare, *moments):
+        variable, value = test.args
+        if test.name in "=≠" and variable.name in random and type(value) is Symbol:
+            values.setdefault(value.name, ValueOf(SPACE, name=variable.name))
+    return goal.with_sorts(values | {SPACE.name: space})
+
+
+def _is_pointwise(fact: Expr) -> bool:
+    if ex.contains(fact, Moment) or not isinstance(fact, (*CONDITIONS, ex.IsInteger)):
+        return False
+    is_equation = fact.name == "=" and not isinstance(fact.args[0], CONDITIONS)
+    return not is_equation and all(evaluation.for_class(type(node)) for node in ex.walk(fact))
+
+
+def _checked(goal: Goal, moments: list[Moment], random: frozenset[str]) -> Goal:
+    if any(item.name[0].isupper() for item in ex.find(ex.Item, *moments)):
+        raise Declined("this family of random variables is not understood")
+    if len(random) > MAX_VARIABLES:
+        raise Declined("it has too many random variables", "limit")
+    for node in ex.find(ex.Binder, *goal.sides):
+        is_calculus = isinstance(node, ex.Derivative | ex.Limit | ex.Integral | ex.Primitive)
+        if is_calculus and node.name in ex.free(*ex.find(Compare, *ex.find(Moment, node))):
+            raise Declined("this needs the distribution of its variables", "unstated")
+    if any(not moment.free & random for moment in moments):
+        goal = goal.doubting("it is not clear which symbols are random")
     if ex.find(Density, *moments):
         goal = goal.unprovable("it holds on every finite space that was tried")
-    goal = goal.without(*facts).map(lambda node: ex.rewrite(node, rule))
-    goal = goal.noting(*(fact.shown() for fact in facts))
-    return goal.with_sorts(values | {SPACE.name: space})
+    return goal
 
 
 def _network(sorts: dict[str, Sort], facts: list[Independent]) -> Iterator[Variable]:
@@ -235,6 +289,8 @@ def _average(
             if all(evaluator.are_equal(v(inner), seen) for v, seen in pairs) and event(inner):
                 terms.append(body(inner) * weight)
                 weights.append(weight)
+        if isinstance(node, Share):
+            return sum(weights) / sum(weight for weight, _ in space(model).outcomes)
         if not weights:
             raise ZeroDivisionError  # as the definition of a conditional probability does
         return total(terms) / sum(weights)
@@ -259,6 +315,14 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     moments, (left, right) = ex.find(Moment, *goal.sides), goal.pairs[0]
     is_bare = isinstance(left, Moment) and (isinstance(right, Moment) or not right.free)
     is_spelt_out = any(type(m) is Covariance or m.given.args for m in moments) and not is_bare
+    bounds = [
+        t
+        for t in ex.find(Compare, *moments)
+        if t.name in "<≤" and len(t.free & {n.name for n in names}) == 1
+    ]
+    if bounds:
+        apart = (Compare("≠", *test.args) for test in bounds)
+        yield goal.assuming(*apart)._replace(tacit="for a continuous distribution")
     if goal.sign != "=":
         positive = (
             ex.compare(Symbol(name), ">", ex.ZERO) for name in sorted(ex.variables(*goal.sides))

@@ -1,0 +1,103 @@
+"""Congruences and remainders."""
+
+from typing import Any
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.extension import Stage, rewriting, translation
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling.arithmetic import EXACT, as_real
+from rectoverso.algebra.sampling.evaluator import Evaluator, computed
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import PI, ZERO, Compare, Expr, IsInteger, Symbol
+from rectoverso.algebra.syntax.lexemes import WORD
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.syntax.reader import Reader
+from rectoverso.algebra.syntax.statements import Link
+
+_PRIMES = (2, 3, 5, 7, 11, 13)
+
+
+class Residue(Expr):
+    template = r"({0}) \bmod {1}"
+
+
+class Congruence(Expr):
+    """Two sides and the modulus."""
+
+    def shown(self) -> str:
+        return "{} ≡ {} \\pmod{{{}}}".format(*map(tex, self.args))
+
+
+def _is_mod(text: str) -> bool:
+    return text in (r"\pmod", r"\mod", r"\bmod") or text.strip(WORD + " ") in ("mod", "modulo")
+
+
+def _with_modulus(texts: list[str], sign: str) -> tuple[list[str], list[str]] | None:
+    r"""Part b from n in `b \pmod n`, `b (mod n)` or `b [n]`."""
+    for at, text in enumerate(texts):
+        if at and _is_mod(text) and (text != r"\bmod" or sign == "≡" or texts[at - 1] == "("):
+            is_inside = texts[at - 1] == "(" and texts[-1] == ")"
+            return texts[: at - is_inside], texts[at + 1 : len(texts) - is_inside]
+    if texts[-1] == "]" and "[" in texts[1:] and (sign == "≡" or texts[-2] == "π"):
+        at = len(texts) - 1 - texts[::-1].index("[")
+        return texts[:at], texts[at + 1 : -1]
+    return None
+
+
+@extension.statement("≡", "=")
+def _congruence(reader: Reader, link: Link) -> Expr | None:
+    sign = link.sign.text
+    # In a chain, the modulus stands once, at the end.
+    later = reader.notation.around[-1:] if sign == "≡" else []
+    found = next(filter(None, (_with_modulus(s, sign) for s in (link.right, *later) if s)), None)
+    if not found:
+        return None
+    sides = ((_with_modulus(side, sign) or (side,))[0] for side in (link.left, link.right))
+    return Congruence(*map(reader.read, (*sides, found[1])))
+
+
+@extension.infix(r"\bmod")
+def _remainder(_: Reader, dividend: Expr, divisor: Expr) -> Expr:
+    return Residue(dividend, divisor)
+
+
+@rewriting((Stage.NOTATION, Congruence))
+def _as_residues(goal: Goal) -> Goal:
+    claimed = goal.pairs[0][0]
+    if isinstance(claimed, Congruence):
+        *sides, modulus = claimed.args
+        left, right = (Residue(side, modulus) for side in sides)
+        goal = goal._replace(pairs=((left, right),))
+        if PI not in ex.walk(modulus):
+            goal = goal.assuming(
+                *(IsInteger(Symbol(name)) for name in sorted(ex.variables(claimed)))
+            )
+            exponents = ex.variables(*(power.exponent for power in ex.find(ex.Power, claimed)))
+            goal = goal.by_convention(
+                *(ex.compare(Symbol(n), ">", ZERO) for n in sorted(exponents))
+            )
+        if modulus.free:
+            goal = goal.doubting("it may rest on what the modulus is").assuming(
+                ex.compare(modulus, ">", ex.ONE)
+            )
+        if modulus == Symbol("p"):
+            goal = goal.assuming(ex.Or(*(Compare("=", modulus, ex.integer(p)) for p in _PRIMES)))
+            goal = goal.unprovable("it holds for the first primes p")
+
+    def rule(fact: Expr) -> Expr:
+        is_fact = isinstance(fact, Congruence)
+        return IsInteger(ex.Div(ex.sub(*fact.args[:2]), fact.args[2])) if is_fact else fact
+
+    return goal._replace(conditions=tuple(map(rule, goal.conditions)))
+
+
+@computed(Residue)
+def _residue(evaluator: Evaluator, value: Any, modulus: Any) -> Any:
+    arithmetic, value = evaluator.arithmetic, as_real(value)
+    if arithmetic is not EXACT and abs(value) > 10 ** (arithmetic.digits - 5):
+        raise OverflowError
+    turns = evaluator.snapped(value / as_real(modulus))
+    return 0 * value if turns % 1 == 0 else value % modulus
+
+
+translation(Residue)(lambda to, node: to.sympy.Mod(*to.arguments(node)))

@@ -1,0 +1,189 @@
+"""Sets and propositions. A set is the proposition that some element belongs to it."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.claims.outline import Line
+from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.claims.scope import Scope
+from rectoverso.algebra.extension import Stage, editing, rewriting, translation
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Goal, Sort
+from rectoverso.algebra.sampling.models import Draw
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import FALSE, TRUE, And, Compare, Expr, Holds, Not, Or
+from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
+from rectoverso.algebra.syntax.reader import Reader
+from rectoverso.algebra.syntax.sets import Member, read_set
+from rectoverso.algebra.syntax.statements import Link, Sign, is_name, split_list
+from rectoverso.algebra.theories.probability.notation import Given, Probability
+
+MAX_NAMES = 5
+_DIFFERENCES = ("Δ", r"\triangle", r"\oplus", r"\bigtriangleup")
+_OF_SETS = frozenset({*"∪∩∖", r"\complement"})
+_OF_PROPOSITIONS = frozenset("¬∧∨⇒⇔")
+_COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
+_SIZES = (r"\#", *(WORD + word for word in ("Card", "card")))
+_ELEMENT = ex.Symbol("x")
+
+
+class Truth(Sort):
+    """Named by its column in the truth table, whose rows the models go through."""
+
+    is_opaque = is_finite = True
+
+    def candidates(self, draw: Draw) -> Iterator[Any]:
+        yield bool(draw.count >> int(self.name) & 1)
+
+
+class Equivalence(Compare):
+    """Two sets or propositions are the same."""
+
+
+def _implies(premise: Expr, conclusion: Expr) -> Expr:
+    return Or(Not(premise), conclusion)
+
+
+def proposition(reader: Reader, texts: list[str]) -> Expr:
+    if not texts:
+        raise Declined("a set or a proposition is missing")
+    for signs in ("⇔", "⇒", "∪∨∩∧∖", _DIFFERENCES):
+        present = [sign for sign in signs if len(split_list(texts, sign)) > 1]
+        if len(present) > 1:
+            raise Declined(f"{' and '.join(present)} together need parentheses", "ambiguous")
+        for sign in present:
+            first, *others = (proposition(reader, part) for part in split_list(texts, sign))
+            if sign in "∪∨∩∧":
+                return (Or if sign in "∪∨" else And)(first, *others)
+            if len(others) > 1:
+                raise Declined(f"a repeated {sign} needs parentheses", "ambiguous")
+            if sign in "⇒∖":
+                return _implies(first, *others) if sign == "⇒" else And(first, Not(*others))
+            same = Or(And(first, *others), And(Not(first), Not(*others)))
+            return same if sign == "⇔" else Not(same)
+    if texts[0] in ("¬", r"\complement"):
+        start = group_end(texts, 2) if texts[1:2] == ["_"] else 1
+        return Not(proposition(reader, texts[start:]))
+    if texts[-4:] in _COMPLEMENTS:
+        return Not(proposition(reader, texts[:-4]))
+    if texts[0] == r"\bar" and group_end(texts, 1) == len(texts):
+        return Not(proposition(reader, texts[2:-1]))
+    if (texts[0], texts[-1]) in (("(", ")"), ("[", "]")) and not {",", ";"} & set(texts):
+        return proposition(reader, texts[1:-1])
+    if texts in (["∅"], ["Ω"]):
+        return FALSE if texts == ["∅"] else TRUE
+    if is_name(texts) and is_letter(texts[0]):
+        return Holds(ex.Symbol(spelled(texts)))
+    return Member(_ELEMENT, read_set(reader, texts))
+
+
+def _is_about_sets(link: Link) -> bool:
+    """Whether a sign of set theory stands outside any ℙ(…), |…| or subscript."""
+    texts = {*link.left, *link.right}
+    if not texts.isdisjoint({*"ℙP𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES}) and "¬" not in texts:
+        return False
+    is_complement = link.left[-4:] in _COMPLEMENTS and link.left.count("c") > 1
+    is_logical = "¬" in texts or (link.sign.text == "≡" and not texts.isdisjoint("∧∨⇒"))
+    return is_complement or is_logical or not texts.isdisjoint(_OF_SETS)
+
+
+@extension.statement("=", "≡", "⊂", "⊃")
+def _relation(reader: Reader, link: Link) -> Expr | None:
+    sign = link.sign.text
+    if (sign in "=≡" and not _is_about_sets(link)) or "ℙ" in link.left + link.right:
+        return None
+    if sign == "=" and is_name(link.left) and link.left[0] not in link.right:
+        return None
+    try:
+        left, right = proposition(reader, link.left), proposition(reader, link.right)
+    except Declined as error:
+        if sign == "=" and error.reason == "notation":
+            return None
+        raise
+    if sign in "⊂⊃":
+        return _implies(left, right) if sign == "⊂" else _implies(right, left)
+    return Equivalence("=", left, right)
+
+
+@extension.operand("|", r"\lvert", *_SIZES)
+def _size(reader: Reader) -> Expr | None:
+    """Sizes add up as probabilities do, which is all that is tested of them."""
+    if not reader.notation.shows("∪∩∖") or reader.notation.shows("ℙP×"):
+        return None
+    opener = reader.take()
+    if opener in _SIZES:
+        inside = reader.enclosed() if reader.next == "(" else [reader.take()]
+    else:
+        closer = "|" if opener == "|" else r"\rvert"
+        start, reader.at = (
+            reader.at,
+            reader.texts.index(closer, reader.at) + 1
+            if closer in reader.texts[reader.at :]
+            else reader.at,
+        )
+        inside = reader.texts[start : reader.at - 1]
+    event = proposition(reader, inside)
+    return None if ex.contains(event, Member) else Probability("Card", event, Given())
+
+
+@extension.posing()
+def _equivalences(scope: Scope, claims: list[Claim]) -> list[Claim]:
+    """¬(P ∧ Q) ⇔ ¬P ∨ ¬Q, which the arrows have cut into bare statements."""
+    for index, passage in enumerate(scope.outline.passages):
+        is_logical = any(
+            r"\lnot" in tex or r"\neg" in tex or r"\lor" in tex or r"\vee" in tex
+            for tex in passage.formulas
+        )
+        if is_logical and passage.part != "recto":
+            for _, lines in groupby(scope.outline.lines(index), lambda line: line.formula):
+                claims = claims + list(_equivalence(list(lines)))
+    return claims
+
+
+def _equivalence(lines: list[Line]) -> Iterator[Claim]:
+    texts = [
+        text
+        for line in lines
+        for text in (line.statement.lead.strip(), *line.statement.texts)
+        if text
+    ]
+    allowed = {*_OF_PROPOSITIONS, *"()[]{}", r"\bar"}
+    if len(sides := split_list(texts, "⇔")) == 2 and all(
+        t in allowed or is_letter(t) for t in texts
+    ):
+        line = next(line for line in lines if "⇔" in line.statement.lead)
+        link = Link(sides[0], Sign("=", line.statement.offset), sides[1])
+        is_marked = any(other.statement.unchecked for other in lines)
+        yield Claim(
+            line.place(),
+            line,
+            link,
+            chain=(*sides,),
+            is_marked=is_marked,
+            pose=partial(_pose, link),
+        )
+
+
+def _pose(link: Link, reader: Reader) -> Expr:
+    return Equivalence("=", proposition(reader, link.left), proposition(reader, link.right))
+
+
+@rewriting((Stage.SORTS, Holds))
+def _with_truth_values(goal: Goal) -> Goal:
+    if not isinstance(goal.pairs[0][0], And | Or | Not | Holds):
+        return goal
+    names = sorted({node.args[0].name for node in ex.find(Holds, *goal.sides, *goal.conditions)})
+    if len(names) > MAX_NAMES:
+        raise Declined("it has too many sets or propositions", "limit")
+    return goal.with_sorts({name: Truth(name=str(column)) for column, name in enumerate(names)})
+
+
+translation(Truth)(lambda to, _, name: to.sympy.Symbol(name, real=True))
+
+
+@editing(Holds, Not)
+def _negated(node: Expr) -> Iterator[Expr]:
+    yield node.args[0] if isinstance(node, Not) else Not(node)

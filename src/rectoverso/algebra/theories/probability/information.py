@@ -1,0 +1,137 @@
+"""Entropy, mutual information and divergence; and other names for what a mean can say."""
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import Call, Div, Expr, Function, Mul, Neg, Symbol
+from rectoverso.algebra.syntax.functions import OPEN_BASE, logarithm
+from rectoverso.algebra.syntax.lexemes import is_letter, plain, spelled
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.syntax.reader import NAME, Reader
+from rectoverso.algebra.syntax.statements import is_name, split_conditional, split_list
+from rectoverso.algebra.theories.probability.distributions import Law, read_law
+from rectoverso.algebra.theories.probability.finite import Over
+from rectoverso.algebra.theories.probability.notation import (
+    Chance,
+    Covariance,
+    Given,
+    Moment,
+    Probability,
+    Variance,
+    expectation,
+)
+
+
+class Entropy(Moment):
+    """Of one variable or several. It holds the base of its logarithm as its first argument."""
+
+    def shown(self) -> str:
+        return f"H({', '.join(map(tex, self.args[1:-1]))}{self.given})"
+
+
+def _variables(reader: Reader, texts: list[str]) -> list[Expr] | None:
+    names = split_list(texts, ",", ";")
+    are_random = all(is_name(name) and name[0].isupper() for name in names)
+    return [reader.read(name) for name in names] if are_random else None
+
+
+@extension.operand("H", "I", r"\mathbb{H}")
+def _entropy(reader: Reader) -> Expr | None:
+    letter = reader.take()
+    if reader.next not in ("(", "[") or reader.notation.knows(letter):
+        return None
+    inside = reader.enclosed()
+    subject, *known = (_variables(reader, part) for part in split_conditional(inside))
+    if inside == ["p"] and letter != "I":
+        return _surprise("p", "p")
+    if inside == ["p", ",", "q"] and letter != "I":
+        return _surprise("p", "q")
+    if subject is None or None in known or not {"X", "Y", "Z"} & set(inside):
+        return None
+    given = known[0] or [] if known else []
+    if letter != "I":
+        return Entropy("H", OPEN_BASE, *subject, Given(*given))
+    if len(subject) != 2:
+        return None
+    first, second = subject
+    return ex.sub(
+        *(Entropy("H", OPEN_BASE, first, Given(*more)) for more in (given, [second, *given]))
+    )
+
+
+def _surprise(p: str, q: str) -> Expr:
+    x = Symbol("x")
+    return Neg(Over("x", Mul(Call(p, x), logarithm(Call(q, x), OPEN_BASE))))
+
+
+@rewriting((Stage.OBJECTS, Entropy))
+def _as_means(goal: Goal) -> Goal:
+    def rule(node: Expr) -> Expr:
+        if not isinstance(node, Entropy):
+            return node
+        base, *variables, given = node.args
+        joint, known = (Chance("p", ex.ONE, Given(*more, *given.args)) for more in (variables, []))
+        return expectation(logarithm(Div(known, joint), base))
+
+    return goal.map(lambda side: ex.rewrite(side, rule))
+
+
+@extension.operand(NAME)
+def _by_name(reader: Reader) -> Expr | None:
+    word = plain(spelled([reader.take()])).strip()
+    if word not in ("D", "K", "KL", "F", "σ", "Corr", "corr", "Cor", "cor"):
+        return None
+    word += reader.take() if (word, reader.next) == ("K", "L") else ""
+    below = spelled(reader.enclosed()) if reader.accept("_") else ""
+    if reader.next not in ("(", "[") or reader.notation.knows(word):
+        return None
+    inside = reader.enclosed()
+    if "KL" in (word, below) or (word == "D" and "‖" in inside):
+        return _divergence(reader, inside)
+    if word == "F":
+        is_law = len(below) == 1 and below.isupper() and not reader.notation.knows(f"F_{below}")
+        below_it = ex.compare(Symbol(below), "≤", reader.read(inside)) if is_law else None
+        return below_it and Probability("ℙ", below_it, Given())
+    if below or not {"X", "Y", "Z"} & set(inside) or word in ("D", "K"):
+        return None
+    variables = reader.read_list(inside)
+    deviations = [Function("sqrt", Variance("Var", x, Given())) for x in variables]
+    if word == "σ":
+        return deviations[0] if len(variables) == 1 else None
+    return (
+        Div(Covariance("Cov", *variables, Given()), Mul(*deviations))
+        if len(variables) == 2
+        else None
+    )
+
+
+def _divergence(reader: Reader, inside: list[str]) -> Expr:
+    parts = [part for part in split_list(inside, "‖", "|", r"\mid", r"\parallel", ",") if part]
+    if len(parts) == 2 and all(len(part) == 1 and is_letter(part[0]) for part in parts):
+        p, q = (part[0].lower() for part in parts)
+        if {p, q} <= {"p", "q"}:
+            return ex.sub(_surprise(p, q), _surprise(p, p))
+    laws = [read_law(reader, part) for part in parts]
+    if len(laws) != 2 or not all(isinstance(law, Law) for law in laws):
+        raise Declined("a divergence is understood between p and q, or between named laws")
+    (first, second), x = (law for law in laws if law), Symbol("x°")
+    reader.notation.facts += first.requirements() + second.requirements()
+    ratio = ex.sub(_log(first.density(x)), _log(second.density(x)))
+    kind = ex.Sum if first.is_discrete else ex.Integral
+    return Div(
+        kind(x.name, Mul(first.density(x), ratio), *first.support()), Function("log", OPEN_BASE)
+    )
+
+
+def _log(density: Expr) -> Expr:
+    """Factor by factor, so that the tails do not underflow."""
+    match density:
+        case Mul(factors):
+            return ex.Add(*map(_log, factors))
+        case Div(above, below):
+            return ex.sub(_log(above), _log(below))
+        case ex.Power(ex.Constant("e"), exponent):
+            return exponent
+    return Function("log", density)

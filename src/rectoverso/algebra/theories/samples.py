@@ -1,0 +1,96 @@
+"""Sums over data x₁ … xₙ: their mean, weights that add up, and samples of random variables."""
+
+import unicodedata
+
+from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import ONE, Compare, Div, Expr, Item, Mul, Sum, Symbol
+from rectoverso.algebra.syntax.printing import tex
+
+_SIZE = Symbol("n")
+_TRIED_SIZE = 3
+
+
+def mean_of(letter: str, high: Expr = _SIZE) -> dict[Expr, Expr]:
+    """What x̄ and x̄ₙ stand for."""
+    name = unicodedata.normalize("NFC", letter + "\u0304")
+    mean = Div(Sum("i", Item(letter + "_", Symbol("i")), ONE, high), high)
+    return {Symbol(name): mean, Item(name + "_", high): mean}
+
+
+@rewriting((Stage.NOTATION, Sum))
+def _with_means(goal: Goal) -> Goal:
+    """A bar over the letter of a family that is summed from 1 is its mean."""
+    means: dict[Expr, Expr] = {}
+    for total in ex.find(Sum, *goal.sides):
+        if total.low == ONE and isinstance(total.high, Symbol):
+            for item in ex.find(Item, total.body):
+                if item.args == (Symbol(total.name),):
+                    means |= mean_of(ex.family(item.name), total.high)
+    used = (
+        sorted(
+            {
+                tex(node)
+                for node in ex.walk(*goal.sides)
+                if isinstance(node, ex.Named) and node in means
+            }
+        )
+        if means
+        else []
+    )
+    if not used:
+        return goal
+    return goal.map(lambda node: ex.replace(node, means)).noting(
+        *(f"{x} as the mean" for x in used)
+    )
+
+
+@rewriting((Stage.NOTATION, Sum))
+def _with_normalised_weights(goal: Goal) -> Goal:
+    """Σ wᵢ = 1 is made true by dividing any weights by their sum."""
+    for fact in goal.conditions:
+        match fact:
+            case Compare(Sum(index, [Item(name, [Symbol(same)]), *_]) as total, "=", value) if (
+                index == same and not value.free and value != ex.ZERO
+            ):
+                scale = Div(value, total)
+
+                def rule(node: Expr, name: str = name, scale: Expr = scale) -> Expr:
+                    return (
+                        Mul(node, scale) if isinstance(node, Item) and node.name == name else node
+                    )
+
+                goal = goal.without(fact).map_sides(lambda side: ex.rewrite(side, rule))
+                goal = goal.noting(tex(fact))
+    return goal
+
+
+@rewriting((Stage.NOTATION, Item))
+def _with_a_small_sample(goal: Goal) -> Goal:
+    """Under a mean, X₁ … Xₙ are tried as three variables."""
+    means = [node for node in ex.walk(*goal.sides) if node.is_abstract]
+    sums = [node for node in ex.find(Sum, *goal.sides) if node.high == _SIZE and node.low == ONE]
+    families = {i.name for i in ex.find(Item, *means) if i.name[0] in "XYZ"} & {
+        i.name for i in ex.find(Item, *sums)
+    }
+    if not families:
+        return goal
+
+    def unrolled(node: Expr) -> Expr:
+        if isinstance(node, Sum | ex.Product) and node.low == ONE and node.high.name.isdigit():
+            parts = (
+                ex.substitute(node.body, {node.name: ex.integer(k)})
+                for k in range(1, int(node.high.name) + 1)
+            )
+            return (ex.add if isinstance(node, Sum) else ex.mul)(*map(unrolled, parts))
+        return node.map(unrolled)
+
+    goal = goal.map(
+        lambda node: unrolled(ex.substitute(node, {_SIZE.name: ex.integer(_TRIED_SIZE)}))
+    )
+    if any(
+        index.free for item in ex.find(Item, *goal.sides, *goal.conditions) for index in item.args
+    ):
+        goal = goal.doubting("it may rest on what the variables of the sample have in common")
+    return goal.unprovable(f"it holds for a sample of {_TRIED_SIZE}")
