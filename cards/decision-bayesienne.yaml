@@ -97,6 +97,10 @@ cards:
     bonus: |
       Ici, $R(g)$ désigne $\E[\rho(Y, g(X))]$. Minimiser sur toutes les fonctions
       revient donc à minimiser point par point.
+    verify: oui
+    given: |
+      R(g) = \E[\rho(Y, g(X))]
+      g_{\Bayes}(x) \in \argmin_{a \in \Y} \E[\rho(Y, a) \mid X = x]
     tags: [théorème]
     source: Math'φsics, Décision bayésienne
 
@@ -236,6 +240,9 @@ cards:
       - hint: Refaire le premier calcul en sens inverse.
         step: |
           $$= R(g_{\Bayes})$$
+    verify: oui
+    given: |
+      g_{\Bayes}(x) \in \argmin_{a \in \Y} r(x, a)
     tags: [démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne
 
@@ -363,8 +370,10 @@ cards:
           $$
     verify: oui
     given: |
-      p_0(X) \ge 0
-      p_1(X) \ge 0
+      p_k(x) = \Prob(Y = k \mid X = x)
+      g(x) = \ind_{C_{\Bayes}}(x)
+      \rho(y, a) = \ind_{y \ne a}
+      R(g) = \E[\rho(Y, g(X))]
     tags: [classification, démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne
 
@@ -432,6 +441,9 @@ cards:
     verify: oui
     given: |
       \sigma \in \{-1, 1\}
+      \rho_+ = \Prob(Y > Y' \mid X, X')
+      \rho_- = \Prob(Y < Y' \mid X, X')
+      R(\pi_*) = \Prob((Y - Y') \, \pi_* < 0)
     tags: [ordonnancement, démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne
 
@@ -483,7 +495,8 @@ cards:
     verify: oui
     given: |
       Y, Y' \in \{0, 1\}
-      \rho_+ = \eta(X) \, (1 - \eta(X'))
-      \rho_- = \eta(X') \, (1 - \eta(X))
+      (X, Y) \perp (X', Y')
+      \eta(X) = \Prob(Y = 1 \mid X)
+      \eta(X') = \Prob(Y' = 1 \mid X')
     tags: [ordonnancement, démonstration, reconstitué]
     source: Math'φsics, Décision bayésienne

@@ -54,6 +54,7 @@ cards:
       $$p(\theta \mid \mathbf{y}) = \frac{p(\mathbf{y} \mid \theta) \, p(\theta)}{p(\mathbf{y})}$$
     hints:
       - Factoriser la densité jointe de deux façons.
+    verify: oui
     tags: [théorème]
 
   - id: bayes-proportionnel
@@ -66,6 +67,7 @@ cards:
       15 succès en 50 essais :
 
       ![La densité a posteriori se place entre la densité a priori et la vraisemblance](figures/mise-a-jour.svg)
+    verify: oui
     tags: [formule]
 
   - id: loi-a-priori
@@ -371,8 +373,9 @@ cards:
     given: |
       \tau_0 > 0
       \sigma > 0
-      n \in \N
-      \tau_n^2 = \frac{\tau_0^2 \sigma^2}{\sigma^2 + n \tau_0^2}
+      \mu \sim \mathcal{N}(\mu_0, \tau_0^2)
+      Y_i \mid \mu \sim \mathcal{N}(\mu, \sigma^2)
+      \tau_n^2 = \Var(\mu \mid \mathbf{y})
     tags: [normal-normal, formule]
 
   - id: normal-moyenne
@@ -391,15 +394,14 @@ cards:
     bonus: |
       Quand $n$ grandit, le poids de $\bar{y}$ tend vers $1$ : les données
       finissent par l'emporter.
-    verify: oui
     given: |
       \tau_0 > 0
       \sigma > 0
-      n \in \N
       \mu \sim \mathcal{N}(\mu_0, \tau_0^2)
       Y_i \mid \mu \sim \mathcal{N}(\mu, \sigma^2)
       \tau_n^2 = \frac{\tau_0^2 \sigma^2}{\sigma^2 + n \tau_0^2}
-      \mu_n = \frac{\sigma^2 \mu_0 + n \tau_0^2 \bar{y}}{\sigma^2 + n \tau_0^2}
+    claim: |
+      \mu \mid \mathbf{y} \sim \mathcal{N}(\answer, \tau_n^2)
     tags: [normal-normal, formule]
 
   - id: preuve-normal-normal
@@ -440,11 +442,8 @@ cards:
     given: |
       \tau_0 > 0
       \sigma > 0
-      n \in \N
       \mu \sim \mathcal{N}(\mu_0, \tau_0^2)
       Y_i \mid \mu \sim \mathcal{N}(\mu, \sigma^2)
-      a = \frac{1}{\tau_0^2} + \frac{n}{\sigma^2}
-      b = \frac{\mu_0}{\tau_0^2} + \frac{n \bar{y}}{\sigma^2}
       \tau_n^2 = \frac{1}{a}
       \mu_n = \frac{b}{a}
     tags: [normal-normal, démonstration]
@@ -629,6 +628,9 @@ cards:
           $$\propto p(\mathbf{y}_2 \mid \theta) \, p(\theta \mid \mathbf{y}_1)$$
           C'est la mise à jour par $\mathbf{y}_2$ de la loi obtenue après
           $\mathbf{y}_1$.
+    verify: oui
+    given: |
+      y_1 \perp y_2 \mid \theta
     tags: [démonstration]
 
   - id: ordre-des-lots
@@ -726,6 +728,8 @@ cards:
           Le minimum est atteint en la **moyenne a posteriori** $m$, et il vaut
           $\Var(\theta \mid \mathbf{y})$.
     verify: oui
+    given: |
+      m = \E[\theta \mid \mathbf{y}]
     tags: [démonstration]
 
   - id: preuve-mediane-absolue
@@ -752,6 +756,9 @@ cards:
         step: |
           Elle croît de $-1$ à $1$. La fonction $r$ est donc minimale là où $F$
           vaut $1/2$, c'est-à-dire en toute **médiane a posteriori**.
+    verify: oui
+    given: |
+      F(a) = \Prob(\theta \le a \mid \mathbf{y})
     tags: [démonstration]
 
   - id: mode-beta
@@ -825,7 +832,6 @@ cards:
       \alpha > 0
       \beta > 0
       n > 0
-      w = \frac{\alpha + \beta}{\alpha + \beta + n}
     tags: [bêta-binomial, démonstration]
 
   - id: exemple-retrecissement
@@ -967,6 +973,9 @@ cards:
       $$\frac{\Prob(M_1 \mid \mathbf{y})}{\Prob(M_2 \mid \mathbf{y})} = \text{BF}_{12} \times \frac{\Prob(M_1)}{\Prob(M_2)}$$
     hints:
       - Écrire le théorème de Bayes pour chaque modèle, puis faire le quotient.
+    verify: oui
+    given: |
+      \text{BF}_{12} = \frac{p(\mathbf{y} \mid M_1)}{p(\mathbf{y} \mid M_2)}
     tags: [formule]
 
   - id: echelle-jeffreys

@@ -126,7 +126,13 @@ def _grounds(
         return "wrong-result"
     is_balanced = on_left == on_right
     if is_opaque:
-        return "wrong-result" if is_balanced and _derives_a_compound(goal) else None
+        if is_balanced and _derives_a_compound(goal):
+            return "wrong-result"
+        # A property of some variables relates two means, or needs a function, as Jensen's does.
+        count = sum(node.is_abstract for node in ex.walk(left, right))
+        is_rule = count > 2 if drafted.sign == "=" else count > 1 and left.free == right.free
+        is_plain = not any(map(ex.is_function, goal.sorts)) and claim.standing != "link"
+        return "counterexample" if is_balanced and is_rule and is_plain else None
     is_worked_out = any(node.is_operator for node in ex.walk(left, right))
     is_defined = isinstance(stated.args[0], ex.Call) and stated.args[0] != left
     if goal.compared or ((is_worked_out or is_defined) and (is_balanced or (on_right and on_left))):

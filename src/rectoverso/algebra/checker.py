@@ -107,10 +107,8 @@ class Checker:
             for s in statements
             if s.signs and s.sides[0] and s.signs[0].text in "=≔↦∼"
         }
-        return (
-            claim.standing == "first"
-            and "'" in claim.link.left[:2]
-            or not heads.isdisjoint(claim.link.left)
+        return (claim.standing == "first" and "'" in claim.link.left[:2]) or not heads.isdisjoint(
+            claim.link.left
         )
 
     def _finding(self, claim: Claim, *, is_suspect: bool, proves: bool) -> Finding:

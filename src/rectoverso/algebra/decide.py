@@ -101,7 +101,7 @@ def _on_success(evidence: Evidence, inquiry: Inquiry) -> _Verdict:
         return _Verdict("unchecked", "no-value", _why_no_value(evidence))
     if goal.tacit:
         return _Verdict("consistent", "needs-condition", f"it holds {goal.tacit}")
-    notes = "".join(f", with {note}" for note in dict.fromkeys(goal.conventions))
+    notes = ", with " + ", ".join(dict.fromkeys(goal.conventions)) if goal.conventions else ""
     if evidence.rounding:
         is_proved = evidence.is_exact and not goal.caveats
         detail = evidence.rounding + notes

@@ -31,10 +31,12 @@ class Hook(Generic[Rule]):
 
     def __init__(self) -> None:
         self.rules: dict[Any, list[Rule]] = defaultdict(list)
+        self.in_order: list[tuple[Any, Rule]] = []
 
     def __call__(self, *keys: Any, first: bool = False) -> Callable[[Rule], Rule]:
         def register(rule: Rule) -> Rule:
             for key in keys or (None,):
+                self.in_order.append((key, rule))
                 self.rules[key].insert(0 if first else len(self.rules[key]), rule)
             return rule
 

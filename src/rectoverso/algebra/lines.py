@@ -1,15 +1,12 @@
 """The language that `given`, `claim`, `vary` and plots share: a LaTeX statement a line."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
 from rectoverso.algebra.claims.outline import split
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.resolver import draft, resolve
-from rectoverso.algebra.sampling.arithmetic import Unsettled
-from rectoverso.algebra.sampling.trials import Tester
 from rectoverso.algebra.syntax.expressions import ZERO, Compare, Expr
 from rectoverso.algebra.syntax.reader import Notation
 
@@ -38,16 +35,3 @@ def context_of(lines: Iterable[str]) -> Context:
 def goal_for(node: Expr, context: Context) -> Goal:
     """A goal whose first side is the expression, ready to evaluate or to translate."""
     return resolve(draft(Compare("=", node, ZERO), Notation(), context))
-
-
-def numeric(node: Expr, context: Context) -> Callable[[Mapping[str, Any]], Any]:
-    """The expression as a function of its names, which raises one of `CANNOT_EVALUATE`."""
-    tester = Tester(goal_for(node, context))
-
-    def value(values: Mapping[str, Any]) -> Any:
-        try:
-            return tester.sides(dict(values))[0]
-        except (OverflowError, Unsettled):
-            return tester.sides(dict(values), tester.precisions[0])[0]
-
-    return value

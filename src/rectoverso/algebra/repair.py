@@ -157,7 +157,7 @@ def _other_connective(node: Expr) -> Iterator[Expr]:
 
 
 def _with_other_letters(root: Expr) -> Iterator[Expr]:
-    """One letter for another, or two letters of a side swapped."""
+    """One letter for another, one more in a term, or two letters of a side swapped."""
     written = ex.find(ex.Symbol, root)
     counts = Counter(node.name for node in written)
     for node in written:
@@ -166,6 +166,17 @@ def _with_other_letters(root: Expr) -> Iterator[Expr]:
                 n for n in counts if n != node.name and n.isupper() == node.name.isupper()
             ):
                 yield _exchanged(root, {id(node): ex.Symbol(other)})
+    for part in ex.walk(root) if len(written) > _MIN_LETTERS else ():
+        for term in (
+            part.args[isinstance(part, ex.Power) :] if isinstance(part, Add | ex.Power) else ()
+        ):
+            term = term.term if isinstance(term, Neg) else term
+            for other in (
+                sorted(name for name in counts if name.islower() and name in root.free)
+                if term.free
+                else ()
+            ):
+                yield _exchanged(root, {id(term): Mul(ex.Symbol(other), *ex.factors(term))})
     for part in ex.walk(root) if len(written) > 3 else ():
         inside = ex.find(ex.Symbol, part)
         if len(names := sorted({node.name for node in inside})) == 2 and part is not root:

@@ -93,7 +93,7 @@ class Scope:
         if is_near or is_bound(other.statement):
             return True
         # A value from elsewhere on the card may belong to an example or to another case.
-        is_working = other.part != "hint" and other < line and not _is_posed(other)
+        is_working = other.part != "hint" and other < line
         is_formula = bool(letters(other.statement.sides[-1])) or len(other.statement.signs) > 1
         return is_only and (is_call(other.statement.sides[0]) or (is_working and is_formula))
 

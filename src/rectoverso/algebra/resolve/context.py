@@ -82,6 +82,8 @@ class Context:
         """The names that are known not to be functions or constants."""
         self.declared: set[str] = set()
         """The names whose domain is stated."""
+        self.cases: set[str] = set()
+        """The names on which the card lists cases."""
         self.doubts: dict[str, str] = {}
         """The names that something was said of which cannot be used, each with what it was."""
 
@@ -161,7 +163,7 @@ class Context:
             opposite = orders.get((high, low))
             if opposite and "<" in (fact.name, opposite.name):
                 self.facts = [other for other in self.facts if other != fact]
-                self.doubts |= dict.fromkeys(fact.free, "it may rest on which case is meant")
+                self.cases |= fact.free
 
     def _equate(self, target: Expr, value: Expr) -> None:
         if contains(value, PlusMinus, Primitive):

@@ -1,6 +1,7 @@
 """From what a card states to a goal that models can test."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from unicodedata import normalize
 
 from rectoverso.algebra import extension
@@ -14,6 +15,7 @@ from rectoverso.algebra.syntax.expressions import (
     ZERO,
     Binder,
     Call,
+    Cases,
     Compare,
     Expr,
     IsInteger,
@@ -48,6 +50,10 @@ def draft(stated: Expr, notation: Notation, context: Context) -> Goal:
     doubted += [name for full in sorted(names) for name in (full, family(full))]
     values = sorted(f"{tex(name)} = {tex(context.values[name])}" for name in used)
     doubts = (context.doubts[name] for name in doubted if name in context.doubts)
+    if context.cases & stated.free and not any(
+        type(n) is Cases or n.is_abstract for n in walk(stated)
+    ):
+        goal = goal.doubting("it may rest on which case is meant")
     return goal.noting(*notation.conventions, *values).doubting(*notation.doubts, *doubts)
 
 
@@ -79,12 +85,19 @@ def resolve(goal: Goal) -> Goal:
     for stage in Stage:
         if stage is Stage.SORTS:
             goal = _with_plain_items(goal) if Item in present else goal
-        for key, rules in extension.rewriting.rules.items():
-            if key is stage or (isinstance(key, tuple) and key[0] is stage and key[1] in present):
-                for rule in rules:
-                    if (rewritten := rule(goal)) is not goal:
-                        goal, present = rewritten, _kinds(rewritten)
+        for kind, rule in _rules_of(stage):
+            if kind in present and (rewritten := rule(goal)) is not goal:
+                goal, present = rewritten, _kinds(rewritten)
     return _finished(goal)
+
+
+@cache
+def _rules_of(stage: Stage) -> list[tuple[type, Callable[[Goal], Goal]]]:
+    keyed = (
+        (key if isinstance(key, tuple) else (key, Expr), rule)
+        for key, rule in extension.rewriting.in_order
+    )
+    return [(kind, rule) for (own, kind), rule in keyed if own is stage]
 
 
 def _kinds(goal: Goal) -> set[type]:

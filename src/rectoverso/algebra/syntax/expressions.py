@@ -257,8 +257,8 @@ def add(*terms: Expr) -> Expr:
     return Add(*terms) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
-def mul(*factors: Expr) -> Expr:
-    return Mul(*factors) if len(factors) > 1 else factors[0] if factors else ONE
+def mul(*parts: Expr) -> Expr:
+    return Mul(*parts) if len(parts) > 1 else parts[0] if parts else ONE
 
 
 def sub(left: Expr, right: Expr) -> Expr:
@@ -288,6 +288,10 @@ def conjuncts(condition: Expr) -> list[Expr]:
 
 def terms(node: Expr) -> tuple[Expr, ...]:
     return node.args if isinstance(node, Add) else (node,)
+
+
+def factors(node: Expr) -> list[Expr]:
+    return [part for arg in node.args for part in factors(arg)] if isinstance(node, Mul) else [node]
 
 
 def indicator(condition: Expr) -> Expr:

@@ -31,7 +31,6 @@ _BARE_OPERATOR = re.compile(
 _DEFINING = re.compile(r"d[eé]f|Delta|triangle")
 _NEGATIONS = {"=": "≠", "∈": "∉"} | dict.fromkeys("<>≤≥", "≟")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
-_DOUBLE_BRACKETS = {r"\mathopen": ("[\\![", "["), r"\mathclose": ("]\\!]", "]")}
 
 
 class Lexemes(NamedTuple):
@@ -89,7 +88,8 @@ def group_end(texts: list[str], start: int, opener: str = "{", closer: str = "}"
 
 class _Lexer:
     def __init__(self, tex: str) -> None:
-        self.tex = tex
+        # Same lengths, so that offsets stay true.
+        self.tex = tex = tex.replace("...", "…  ").replace("[\\![", "⟦   ").replace("]\\!]", "⟧   ")
         self.tokens = split(tex)
         self.end = len(self.tokens)
         if self.end > MAX_TOKENS:
@@ -233,13 +233,10 @@ class _Lexer:
         self.emit(text, start)
 
     def double_bracket(self, text: str, start: int) -> None:
-        drawing, bracket = _DOUBLE_BRACKETS[text]
-        if self.tex.startswith("{" + drawing + "}", self.starts[self.at]):
-            self.raw_argument()
-            if bracket == "[":
-                self.emit(r"\integers", start)
-            self.list_depth += 1 if bracket == "[" else -1
-            self.emit(bracket, start)
+        if text == "⟦":
+            self.emit(r"\integers", start)
+        self.list_depth += 1 if text == "⟦" else -1
+        self.emit("[" if text == "⟦" else "]", start)
 
     def left(self, _: str, start: int) -> None:
         delimiter = SYNONYMS.get(self.peek(), self.peek())
@@ -341,6 +338,7 @@ class _Lexer:
     def upright(self, _: str, start: int) -> None:
         after_command = self.at
         content = self.raw_argument().strip()
+        content = re.sub(r"^arg\W+", "arg", content)
         if content.isalpha() and not (len(content) == 2 and content[0] == "d"):
             self.word(content, start)
         else:
@@ -387,7 +385,7 @@ _SPECIAL = {
         (ARGUMENT_COUNTS, _Lexer.command),
         (DIGITS, _Lexer.number),
         (("(", ")", "[", "]", r"\{", r"\}"), _Lexer.bracket),
-        (_DOUBLE_BRACKETS, _Lexer.double_bracket),
+        ("⟦⟧", _Lexer.double_bracket),
         (("{",), _Lexer.group),
         (("=",), _Lexer.equals),
         ((r"\not",), _Lexer.negation),

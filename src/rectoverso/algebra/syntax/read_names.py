@@ -14,6 +14,7 @@ from rectoverso.algebra.syntax.expressions import (
     Number,
     Symbol,
     add,
+    family,
     integer,
 )
 from rectoverso.algebra.syntax.functions import beta
@@ -35,10 +36,14 @@ def _name(reader: Reader) -> Expr:
         letter = letter[1:].strip()
         if not letter[:1].isalpha():
             raise Declined(f"“{letter}” is not understood here")
-        if not reader.notation.knows(letter) and letter.lower() not in ANY_CONSTANT:
+        is_known = any(
+            family(name) == letter
+            for name in (*reader.notation.variables, *reader.notation.functions)
+        )
+        if not is_known and letter.lower() not in ANY_CONSTANT:
             reader.doubt(f"nothing says what “{letter}” is")
         return _decorated(reader, letter, is_word=True)
-    if letter == "d" and reader.next in _AFTER_A_DIFFERENTIAL:
+    if letter == "d" and reader.next in _AFTER_A_DIFFERENTIAL and not reader.notation.knows("d"):
         if reader.texts[reader.at - 2] not in ("a", "b", "c"):
             raise Declined("differentials are only understood in integrals and derivatives")
     elif letter in "Δδ" and (is_letter(reader.next) or reader.next == "("):

@@ -5,7 +5,13 @@ Importing one registers its rules in `extension`. Within a stage, rules run in t
 
 from importlib import import_module
 
-_CORE = ("syntax.read_names", "syntax.read_functions", "syntax.read_calculus", "sampling.evaluator")
+_CORE = (
+    "syntax.read_names",
+    "syntax.read_functions",
+    "syntax.read_calculus",
+    "resolve.resolver",
+    "sampling.evaluator",
+)
 _THEORIES = (
     "ellipsis",
     "calculus",

@@ -91,7 +91,9 @@ class _Network:
         if isinstance(claimed := goal.pairs[0][0], Distributed):
             goal = self._posterior(claimed)
         lowered = goal.map(lambda node: ex.rewrite(node, self._lowered))
-        goal = lowered._replace(doubts=self.goal.doubts, tacit=self.goal.tacit)
+        goal = lowered._replace(
+            doubts=self.goal.doubts, tacit=self.goal.tacit, caveats=goal.caveats + self.goal.caveats
+        )
         for name, law in self.laws.items():
             goal = (
                 goal.assuming(*law.requirements())
@@ -198,6 +200,8 @@ class _Network:
             raise Declined(
                 "conditioning on a variable without a distribution is not understood here"
             )
+        if _WHOLE_SAMPLE in fixed.values():
+            self.goal = self.goal.unprovable("it holds for every sample that was tried")
         factors = [ex.indicator(ex.all_of(*events))] if events else []
         above, below = (
             self._weight(ex.mul(*body, *factors), fixed, fixed) for body in ([node.body], [])
@@ -256,7 +260,7 @@ class _Network:
     def _mean(self, name: str, body: Expr, law: Law) -> Expr:
         variable, (low, high) = Symbol(name), law.support()
         rest, lows, highs = list[Expr](), list[Expr](), list[Expr]()
-        for factor in _factors(body):
+        for factor in ex.factors(body):
             is_event = isinstance(factor, Cases) and factor == ex.indicator(factor.args[1])
             for part in ex.conjuncts(factor.args[1]) if is_event else ():
                 is_upper = part.args[:1] == (variable,)
@@ -308,12 +312,6 @@ class _Network:
             bound = bound if low == Neg(INFINITY) else Function("max", bound, low)
             bound = bound if high == INFINITY else Function("min", bound, high)
         return bound
-
-
-def _factors(node: Expr) -> list[Expr]:
-    return (
-        [part for arg in node.args for part in _factors(arg)] if isinstance(node, Mul) else [node]
-    )
 
 
 def _tightest(choice: str, bounds: list[Expr]) -> Expr:

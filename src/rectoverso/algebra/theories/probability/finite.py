@@ -169,7 +169,7 @@ def _law_of_a_set(reader: Reader) -> Expr | None:
     return expectation(ex.indicator(inside), Given())
 
 
-@extension.statement("∈", "=")
+@extension.statement("∈", "=", first=True)
 def _extremum(reader: Reader, link: Link) -> Expr | None:
     """g(x) ∈ argmin_{a ∈ 𝒴} r(x, a) defines g, where 𝒴 is not written out."""
     end = link.right.index("_") if "_" in link.right[:9] else 0

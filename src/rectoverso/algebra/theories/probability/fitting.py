@@ -1,5 +1,6 @@
 """Move the numbers of a model until its equations hold, as ℙ(A) = 0.3 and Var(X) = 4 must."""
 
+import math
 from collections.abc import Callable
 from operator import mul
 
@@ -38,4 +39,4 @@ def _least_solution(rows: list[Vector], targets: Vector) -> Vector:
 
 
 def _dot(first: Vector, second: Vector) -> float:
-    return sum(map(mul, first, second))
+    return math.fsum(map(mul, first, second))

@@ -151,6 +151,11 @@ def _probability(reader: Reader) -> Expr | None:
         for part in ex.conjuncts(event)
     ):
         given = given.with_args(*(g if isinstance(g, CONDITIONS) else Holds(g) for g in given.args))
+    if ex.contains(event, Holds):  # beside p(y | M), the y of ℙ(M | y) is a value too
+        values = (g for g in given.args if type(g) is Symbol and g.name.islower())
+        given = given.with_args(
+            *(ex.replace(given, {v: Compare("=", Symbol(variable_of(v)), v) for v in values}).args)
+        )
     return Probability("ℙ", event, given)
 
 
@@ -231,7 +236,10 @@ def _density(
         raise Declined(f"{name} has the wrong number of arguments")
     events: list[Expr] = []
     for at, texts in enumerate(parts):
-        if "=" in texts:
+        is_event = (
+            is_name(texts) and texts[0].isupper() and plain(texts[0]) not in _VARIABLE_LETTERS
+        )
+        if "=" in texts or (is_event and not names and at >= len(subjects)):
             events.append(read_condition(reader, texts))
         elif names or is_name(texts) or "…" in texts:
             reader.notation.variables |= {plain(texts[0])} if is_name(texts) else set()
@@ -269,6 +277,27 @@ def _with_described_variables(goal: Goal) -> Goal:
     return goal
 
 
+@rewriting((Stage.NOTATION, Density))
+def _with_independent_values(goal: Goal) -> Goal:
+    """y₁ ⊥ y₂ | θ speaks of the variables that p(y₁, y₂ | θ) is the density of."""
+    events = ex.find(Compare, *ex.find(Density, *goal.sides))
+    variables = {event.right: event.left for event in events}
+    facts = ex.find(Independent, *goal.conditions)
+
+    def rule(node: Expr) -> Expr:
+        is_name = isinstance(node, Symbol | ex.Item)
+        return variables.get(type(node)(plain(node.name), *node.args), node) if is_name else node  # type: ignore[arg-type]
+
+    renamed = [
+        fact.map(lambda part: part.map(rule) if isinstance(part, Given) else rule(part))
+        for fact in facts
+    ]
+    # Words such as “independent given θ” only say the first half.
+    conditional = {frozenset(fact.args[:2]) for fact in renamed if fact.args[2].args}
+    kept = (f for f in renamed if f.args[2].args or frozenset(f.args[:2]) not in conditional)
+    return goal.without(*facts).assuming(*kept)
+
+
 @rewriting((Stage.NOTATION, Moment))
 def _as_expectations(goal: Goal) -> Goal:
     def rule(node: Expr) -> Expr:
@@ -293,7 +322,7 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
     for given in (moment.given for moment in moments):
         sure |= ex.variables(*(part for part in given.args if not isinstance(part, CONDITIONS)))
     for density in ex.find(Density, *moments):
-        sure |= ex.free(
+        sure |= ex.variables(
             *(
                 e.args[0] if e.args else e
                 for e in (*ex.conjuncts(density.body), *density.given.args)

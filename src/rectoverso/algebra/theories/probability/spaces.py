@@ -1,5 +1,6 @@
 """Variables without a distribution, on a small finite space with random whole weights."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, islice, pairwise, product
 from typing import Any
@@ -32,6 +33,7 @@ from rectoverso.algebra.theories.probability.notation import (
     Independent,
     Moment,
     Outer,
+    Probability,
     random_names,
 )
 
@@ -244,7 +246,7 @@ def _checked(goal: Goal, moments: list[Moment], random: frozenset[str]) -> Goal:
         is_calculus = isinstance(node, ex.Derivative | ex.Limit | ex.Integral | ex.Primitive)
         if is_calculus and node.name in ex.free(*ex.find(Compare, *ex.find(Moment, node))):
             raise Declined("this needs the distribution of its variables", "unstated")
-    if any(not moment.free & random for moment in moments):
+    if any(not moment.free & random for moment in moments if type(moment) is not Chance):
         goal = goal.doubting("it is not clear which symbols are random")
     if ex.find(Density, *moments):
         goal = goal.unprovable("it holds on every finite space that was tried")
@@ -305,9 +307,18 @@ def _outer(evaluator: Evaluator, left: Any, right: Any) -> Any:
     return left * (right.transposed() if isinstance(right, Value) else right)  # type: ignore[attr-defined]
 
 
+def _is_coarser(left: Expr, right: Expr) -> bool:
+    """Whether both products are of the same events, as those of a model and its factors are."""
+    events = [
+        Counter(e for p in ex.factors(side) for e in ex.conjuncts(p.args[0]))
+        for side in (left, right)
+    ]
+    return events[0] == events[1]
+
+
 @rereading()
 def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
-    if not ex.find(Moment, *goal.sides) or ex.find(Independent, *goal.conditions):
+    if not ex.find(Moment, *goal.sides):
         return
     names = [Symbol(name) for name in sorted(random_names(goal))]
     listed, pairs = " and ".join(name.name for name in names), list(combinations(names, 2))
@@ -328,7 +339,10 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
             ex.compare(Symbol(name), ">", ex.ZERO) for name in sorted(ex.variables(*goal.sides))
         )
         yield goal.assuming(*positive)._replace(tacit="for positive values")
-    if pairs and not is_spelt_out:
+    is_factorisation = all(
+        isinstance(f, Probability) for side in (left, right) for f in ex.factors(side)
+    )
+    if pairs and (not is_spelt_out or (is_factorisation and _is_coarser(left, right))):
         independent = goal.assuming(*(Independent(a, b, Given()) for a, b in pairs))
         yield independent._replace(tacit=f"if {listed} are independent")
     meets = any(m.given.args or isinstance(m.body, ex.And) for m in moments) and right != ex.ZERO
