@@ -2,6 +2,9 @@ import datetime
 
 import openpyxl
 import pytest
+from support import visible
+
+import rectoverso
 
 QA = {"recto": "q", "verso": "a"}
 
@@ -222,3 +225,16 @@ def test_ankis_own_text_export(author, learner, importing):
         {"cloze": r"{{c1::x}} costs 5\$", "bonus": "more", "tags": ["t"]},
     ]
     assert (found.decks[0].name, found.problems) == ("A::B", [])
+
+
+@pytest.mark.parametrize("other", ["x", "R&amp;D", "a&nbsp;b"])
+@pytest.mark.parametrize("typed", ["Le groupe <a>", "a<b>c", "<s> et <P>", "<u> = F"])
+def test_a_letter_between_angles_is_no_tag(importing, typed, other):
+    importing(f"recto,verso\n{typed},<b>gras</b> {other}\n", "t.csv")
+    recto, verso = (note := rectoverso.check().notes[0].content).recto, note.verso
+    assert visible(recto) == typed
+    assert visible(verso).startswith("gras")
+
+
+def test_short_french_cards_are_french(importing):
+    assert importing("recto;verso\nDérivée de $x^2$;$2x$\n", "t.csv").decks[0].lang == "fr"

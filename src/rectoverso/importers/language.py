@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 _COMMON_WORDS = {
     "en": "the is of and what are that with for if then which to we",
-    "fr": "le les est des une et du pour dans sont soit qui quelle sur avec alors au donner",
+    "fr": "de la un le les est des une et du pour dans sont soit qui quelle sur avec alors "
+    "au donner",
     "de": "der die das ist und ein eine nicht mit für wenn von sei",
-    "es": "el los las es y una por con para qué cuál sea",
-    "it": "il è di che gli della per sono sia allora",
-    "pt": "é os uma não com são seja então dos ao",
+    "es": "de la un el los las es y una por con para qué cuál sea",
+    "it": "la un il è di che gli della per sono sia allora",
+    "pt": "de é os uma não com são seja então dos ao",
 }
-_LANGUAGE_OF = {word: lang for lang, words in _COMMON_WORDS.items() for word in words.split()}
 _SAMPLE_CHARACTERS = 50_000
 
 _NAMES = (
@@ -61,8 +61,8 @@ class Phrasing(NamedTuple):
 
 def guess(text: str) -> str:
     words = re.findall(r"(?<![\\\w$])[^\W\d_]+(?=\s)", text[:_SAMPLE_CHARACTERS].lower())
-    votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
-    return max(_COMMON_WORDS, key=votes.__getitem__)
+    counts = Counter(words)
+    return max(_COMMON_WORDS, key=lambda lang: sum(counts[w] for w in _COMMON_WORDS[lang].split()))
 
 
 def code(written: str) -> str:

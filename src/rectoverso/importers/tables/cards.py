@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FROM_ANKI = re.compile(r"</(?:div|span|p|li)>|&nbsp;|\[sound:|\[/(?:\$\$?|latex)\]")
 _ENTITY = re.compile("&(?:lt|gt|amp);")
+_ONE_LETTER = re.compile(r"(?<!\\)<([abipsu])>", re.IGNORECASE)
 _ABOUT_THE_NOTE = ("deck", "tags", "id", "guid", "notetype")
 _UNUSED = "\0"
 
@@ -129,9 +130,12 @@ class _Reader:
     def _markdown(self, cell: str, line: int) -> str:
         self._line = line
         if self.is_html or ("html" not in self.options and _ENTITY.search(cell)):
-            return self._converter.to_markdown(cell)
+            return self._converter.to_markdown(
+                cell if "html" in self.options else _with_lone_tags_as_text(cell)
+            )
         masked = prose.Masked(cell)
-        return masked.restore(masked.with_hard_breaks(tidy(masked, masked.text, self._medium)))
+        text = tidy(masked, _with_lone_tags_as_text(masked.text), self._medium)
+        return masked.restore(masked.with_hard_breaks(text))
 
     @cached_property
     def _converter(self) -> "Fields":
@@ -141,3 +145,10 @@ class _Reader:
 
     def _medium(self, name: str) -> str | None:
         return self.document.medium(name, self._line, anywhere=True)
+
+
+def _with_lone_tags_as_text(cell: str) -> str:
+    """Where nothing closes it, `<a>` is the group that a generates, and `a<b>c` compares."""
+    lower = cell.lower()
+    closed = {letter for letter in "abipsu" if f"</{letter}>" in lower}
+    return _ONE_LETTER.sub(lambda m: m[0] if m[1].lower() in closed else f"&lt;{m[1]}>", cell)
