@@ -297,3 +297,28 @@ def test_a_formula_that_a_card_refers_to_comes_with_it(course):
             "Le problème (1) est bien posé, avec ($u(0) = 0$).",
         )
     ]
+
+
+def test_statements_that_are_numbered_paragraphs(course):
+    found = course(
+        r"""
+        \chapter{Suites}
+        \bloc{Théorème (Bolzano)}
+        Soit $u$ une suite réelle.
+
+        On suppose $u$ bornée.
+
+        Elle a une valeur d'adhérence.
+
+        Passons aux séries.
+        \bloc{Théorème (Abel)}
+        La suite $a$ tend vers $0$ en décroissant.
+
+        Alors la série alternée converge.
+        """,
+        r"\newcommand{\bloc}[1]{\stepcounter{bloc}\paragraph{\arabic{bloc}~#1}}",
+    )
+    assert [(recto, verso.split("\n\n")[-1]) for recto, verso in pairs(found)] == [
+        ("Théorème : **Bolzano**", "Elle a une valeur d'adhérence."),
+        ("Théorème : **Abel**", "Alors la série alternée converge."),
+    ]

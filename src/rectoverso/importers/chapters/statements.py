@@ -21,6 +21,7 @@ _NO_PROOF = re.compile(
     r"(?i)\b(?:admise?|omitted|exerci[sc]e|reader|lecteur|trivial\w*|obvious\w*|évident\w*|clear"
     r"|clair|immédiat\w*|immediate\w*|facile|easy|see|voir|cf|todo|later|skip\w*)\b"
 )
+_THEN = re.compile(r"(?i)(?:on a )?\b(?:alors|then)\b")
 _SEQUELS = (*ANSWERS, "hint")
 _FARTHEST_PROOF = 4
 _SHORTEST_PROOF = 15
@@ -204,7 +205,11 @@ def _goes_on(own_kind: str, body: Sequence[Block], block: Block) -> bool:
         return True
     if own_kind in ANSWERS:
         return not _END_OF_PROOF.search(body[-1].text[-40:])
-    return block.kind != "paragraph" or block.text[0].islower()
+    if block.kind != "paragraph" or block.text[0].islower() or _THEN.match(block.text):
+        return True
+    # A statement that has only set its scene has its claim to come.
+    said = [s for b in body if b.kind == "paragraph" for s in sentences.SENTENCE_END.split(b.text)]
+    return bool(said) and all(sentences.HYPOTHESIS.match(s) and not _THEN.search(s) for s in said)
 
 
 def _steps(blocks: Sequence[Block], writer: Writer) -> Iterator[Step]:

@@ -50,7 +50,7 @@ DROPPED = _commands(
         " cline rowcolor cellcolor scalebox rotatebox href hyperlink hypertarget part author date"
         " needspace Needspace enlargethispage foreignlanguage selectlanguage glsadd caption noalign"
         " tikzset psset lstset hypersetup graphicspath lstinputlisting linespread ding theoremstyle"
-        " thanks subtitle framesubtitle setlist",
+        " thanks subtitle framesubtitle setlist arabic roman Roman alph Alph fnsymbol value",
         "soom": "cite citep parencite footcite autocite cmidrule",
         "somm": "setlength addtolength setcounter addtocounter rule resizebox fcolorbox fontsize"
         " multicolumn multirow addtocontents captionof markboth nomenclature epigraph",
