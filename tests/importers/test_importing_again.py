@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -108,7 +109,7 @@ def as_the_first_release_left_it(author, edits):
     """Its record has fewer keys, and its readers wrote other text."""
     records = json.loads(author.read("cards/imported.json"))
     for record in records:
-        del record["scope"], record["edition"]
+        del record["scope"], record["edition"], record["reread"]
         record.update(edits, digest="0" * 16)
     author.write(json.dumps(records), "cards/imported.json")
 
@@ -131,11 +132,39 @@ def test_an_old_draft_does_not_stand_for_a_card_of_its_author(author, importing)
         assert (len(found.cards), found.problems) == (2, [])
 
 
+def saved_later(author):
+    later = (author.folder / "cards/imported.json").stat().st_mtime + 1
+    os.utime(author.folder / "notes.md", (later, later))
+
+
+@pytest.mark.parametrize(("old", "is_cloned"), [("misread", False), ("**everywhere**", True)])
+def test_an_upgrade_alone_draws_no_warning(author, importing, old, is_cloned):
+    first = importing(SOURCE).ids[0]
+    author.edit("everywhere", old, DECK)
+    as_the_first_release_left_it(author, {})
+    if is_cloned:
+        saved_later(author)
+    run = author.run("import", "notes.md")
+    assert (run.err, run.out.count(f"would read differently: {first}\n")) == ("", 1)
+    assert ((found := importing()).problems, found.report.reread) == ([], [])
+    assert importing(SOURCE.replace("cosine", "sine")).problems == [("source-changed", 1)]
+
+
+def test_an_edit_across_an_upgrade_is_reported_until_it_is_settled(author, importing):
+    importing(SOURCE)
+    as_the_first_release_left_it(author, {})
+    author.edit("The cosine", "-The cosine", "notes.md")
+    saved_later(author)
+    for _ in range(2):
+        assert importing().problems == [("source-changed", 1)]
+
+
 def test_a_card_that_now_reads_better_can_be_taken(author, importing):
     importing(SOURCE)
     author.edit("everywhere", "misread", DECK)
     as_the_first_release_left_it(author, {})
-    assert importing().problems == [("source-changed", 1)]
+    for _ in range(2):
+        assert importing().problems == []
     head, _, second = author.read(DECK).split("  - id: ")
     author.write(f"{head}  - id: {second}", DECK)
     assert importing().cards[1]["verso"] == "The cosine, everywhere."

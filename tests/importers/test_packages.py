@@ -361,3 +361,20 @@ def test_a_project_notices_that_its_package_differs(author):
     author.edit("recto: q", "recto: reworded")
     imported = import_sources(report.packages)
     assert (imported.new_cards, imported.changed) == ({}, 1)
+
+
+def test_the_html_of_a_field_that_a_template_puts_in_latex():
+    html = '[latex]Two:<ul><li>$a$</li><li><h3>b</h3></li></ul><img src="x y.png" />[/latex]'
+    markdown = Fields(lambda name: "media/x.png").to_markdown(html)
+    assert markdown.split() == ["Two:", "$a$", "b<br>", "![](media/x.png)"]
+
+
+def test_packages_that_share_notes(author, importing):
+    author.build("- {id: a, recto: a, verso: b}\n- {id: d, recto: q, steps: [step: s], drill: yes}")
+    shutil.copytree("build", "old")
+    assert len(importing(source=["old", "build"]).cards) == 2
+    author.edit("recto: q", "recto: r")
+    author.build()
+    shutil.rmtree("cards")
+    found = importing(source=["old", "build"])
+    assert [card["recto"] for card in found.cards] == ["a", "q", "r"]

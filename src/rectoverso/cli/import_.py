@@ -9,7 +9,7 @@ from rectoverso.cli.printing import count, progress, say, show_diagnostics
 from rectoverso.importers import Imported, import_sources, record
 from rectoverso.workspace.files import display_name
 
-_MOST_FILES_NAMED = 20
+_MOST_NAMED = 20
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -18,18 +18,22 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.sources, arguments.output, arguments.kind, progress=advance
         )
     show_diagnostics(imported.diagnostics)
-    for path, cards in imported.new_cards.items():
-        say(f"{display_name(path)}: {count(cards, 'new card')}")
+    for path, number in imported.new_cards.items():
+        say(f"{display_name(path)}: {count(number, 'new card')}")
     _list("No card in {}", imported.without_cards)
     _list("Passed over {} of another kind", imported.unread)
+    if ids := imported.reread:
+        named = ", ".join(ids[:_MOST_NAMED]) + ("…" if ids[_MOST_NAMED:] else "")
+        cards = count(len(ids), "card")
+        say(f"Kept {cards} that this version of Rectoverso would read differently: {named}")
     say(_summary(imported))
     return 0 if imported.ok else 1
 
 
 def _list(title: str, paths: Sequence[Path]) -> None:
     """The first names, and of the rest how many there are of each kind."""
-    names = [display_name(path) for path in paths[:_MOST_FILES_NAMED]]
-    rest = Counter(path.suffix.lower() or "without an ending" for path in paths[_MOST_FILES_NAMED:])
+    names = [display_name(path) for path in paths[:_MOST_NAMED]]
+    rest = Counter(path.suffix.lower() or "without an ending" for path in paths[_MOST_NAMED:])
     names += (f"{number:,} more {suffix}" for suffix, number in rest.most_common())
     if paths:
         say(f"{title.format(count(len(paths), 'file'))}: {', '.join(names)}")

@@ -34,6 +34,8 @@ class Imported(NamedTuple):
     """Files in the folders given that hold none."""
     unread: Sequence[Path] = ()
     """Files in those folders of a kind that is not read."""
+    reread: Sequence[str] = ()
+    """The ids of kept cards that an earlier Rectoverso imported, and this one reads otherwise."""
 
     @property
     def ok(self) -> bool:
@@ -66,4 +68,5 @@ def import_sources(
         merge.outcomes["deleted"],
         without_cards,
         [path for path in unread if not path.is_relative_to(destination.output)],
+        merge.reread,
     )

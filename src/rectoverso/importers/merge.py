@@ -1,7 +1,9 @@
 """Bringing what was found into the project: new cards are added, and nothing else is touched."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from rectoverso.core import ids
 from rectoverso.core.diagnostic import warning
@@ -23,6 +25,7 @@ class Merge:
         self.harvest = harvest
         self.destination = destination
         self.added: list[Card] = []
+        self.reread: list[str] = []
         self.outcomes: Counter[str] = Counter()
         self._path = destination.root / record.NAME
         data = destination.read(self._path, _RECORD_BYTES)
@@ -45,8 +48,8 @@ class Merge:
         self._guids = {destination.guid(resident.card) for resident in destination.residents}
 
     def run(self) -> None:
-        finds = self.harvest.finds
-        found = list(map(_described, finds))
+        described = list(_once_each(self.harvest.finds))
+        finds, found = [find for find, _ in described], [own for _, own in described]
         pairs = record.match(found, self._records, finds)
         neighbours = {resident.deck.name: resident for resident in self.destination.residents}
         new: dict[tuple[Deck, str], list[Card]] = {}
@@ -112,19 +115,33 @@ class Merge:
             self._old_notes[earlier.key] = home
             # Other text may be the readers' doing, and is no reason to bring a card back.
             is_same = is_same or not home or DRAFT_TAG in find.card.tags
-        if home and not is_same and not self._agrees(find, found, home):
-            if earlier.edition != record.EDITION:
-                # From now on, deleting the card asks for the new version.
-                self._records[known] = found._replace(id=earlier.id, digest=earlier.digest)
-            self._report_change(find, home, was_imported=bool(earlier.file))
-            return None
-        if home or is_same:
-            self.outcomes["kept" if home else "deleted"] += 1
-            self._records[known] = found._replace(id=earlier.id)
-            return None
-        # Deleting a card is how its author asks for the source's new version.
-        self._records[known] = found._replace(id=earlier.id)
-        return find.card._replace(id=Text(earlier.id))
+        self._records[known] = found = found._replace(id=earlier.id)
+        if not home and (earlier.reread or not is_same):
+            # Deleting a card is how its author asks for the new version.
+            return find.card._replace(id=Text(earlier.id))
+        if is_same:
+            self._records[known] = found._replace(reread=earlier.reread)
+        elif home and not self._agrees(find, found, home):
+            if earlier.edition == record.EDITION or self._was_edited(find, home):
+                is_old = earlier.edition != record.EDITION
+                self._records[known] = found._replace(digest=earlier.digest) if is_old else earlier
+                self._report_change(find, home, was_imported=bool(earlier.file))
+                return None
+            self._records[known] = found._replace(reread="yes")
+            self.reread.append(home.card.id.value if home.card.id else earlier.id)
+        self.outcomes["kept" if home else "deleted"] += 1
+        return None
+
+    def _was_edited(self, find: Find, home: Resident) -> bool:
+        """Whether the source, and not only the readers, changed since an earlier edition read it.
+
+        A record holds nothing of the source itself. Its time alone would not do, since a clone or
+        a copy gives every file a new one.
+        """
+        with suppress(OSError):
+            if Path(find.span.file).stat().st_mtime_ns <= self._path.stat().st_mtime_ns:
+                return False
+        return not record.adds_nothing(find.card, home.card)
 
     def _agrees(self, find: Find, found: Record, home: Resident) -> bool:
         return (
@@ -156,7 +173,8 @@ class Merge:
         if card.guid and card.guid.value in self._guids:
             message = "another card has this note's GUID, so this one will be a new note in Anki"
             self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
-            card = card._replace(guid=None)
+            steps = tuple(step._replace(guid=None) for step in card.steps)
+            card = card._replace(guid=None, steps=steps)
         self._guids.add(card.guid.value if card.guid else "")
         return card._replace(id=Text(id))
 
@@ -174,6 +192,16 @@ class Merge:
         place = (home.card.id or home.card.question).span()
         message = f"this {state}; the card in {files.display_name(home.path)} was left as it is"
         self.harvest.diagnostics.append(warning(_CHANGED, message, find.span, hint, place))
+
+
+def _once_each(finds: Sequence[Find]) -> Iterator[tuple[Find, Record]]:
+    """Two exports of one collection share notes, and each is still one note."""
+    seen = set[tuple[str, str]]()
+    for find in finds:
+        found = _described(find)
+        if not (find.card.guid or find.sibling) or (found.key, found.digest) not in seen:
+            seen.add((found.key, found.digest))
+            yield find, found
 
 
 def _described(find: Find) -> Record:

@@ -28,6 +28,8 @@ _NEAREST = 25
 _LEAST_LIKENESS = 0.6
 _LEAST_OVERLAP = 0.7
 
+_MARKUP = re.compile(r"</?(?:br|[biu])>|\*\*|[\s\\$]")
+
 _Phrase = tuple[str, str]
 
 
@@ -44,7 +46,9 @@ class Record(NamedTuple):
     scope: str = ""
     """`file` if the key holds in its file alone, as the ids of a table's rows do."""
     edition: str = "1"
-    """That of the readers that made the card."""
+    """That of the readers that gave the digest."""
+    reread: str = ""
+    """`yes` if the card still has the text that earlier readers made of the same source."""
 
 
 def describe(card: Card, key: str, file: str, deck: str, scope: str = "") -> Record:
@@ -55,6 +59,16 @@ def describe(card: Card, key: str, file: str, deck: str, scope: str = "") -> Rec
     # With its folder, to tell two courses' notes.md apart; without the rest, which may move.
     place = "/".join(Path(file).absolute().parts[-2:]) if file else ""
     return Record(id, key, place, deck, digest[:16], question, answer, scope, EDITION)
+
+
+def adds_nothing(new: Card, old: Card) -> bool:
+    """Whether each of its texts is one of the old card's, but for markup."""
+
+    def wordings(card: Card) -> set[str]:
+        return {_MARKUP.sub("", text) for text in texts_of(card)}
+
+    is_alike = (new.inverted, set(new.tags)) == (old.inverted, set(old.tags))
+    return is_alike and wordings(new) <= wordings(old)
 
 
 def read_records(path: Path, data: bytes) -> list[Record]:

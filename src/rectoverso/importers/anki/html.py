@@ -20,8 +20,13 @@ _SPECIAL = re.compile(
     rf"|\[sound:(?P<sound>[^\[\]]++)\]|{_LATEX}",
     re.DOTALL | re.IGNORECASE,
 )
-_BREAK = re.compile(r"(?:<(?:br|/?div|/?p)\b[^<>]*+>)++", re.IGNORECASE)
-_TAG = re.compile(r"</?(?:span|font|b|i|u|em|strong|sub|sup|a)(?:\s+\w+=[^<>]*+)?>", re.IGNORECASE)
+_BREAK = re.compile(r"(?:<(?:br|/?div|/?p|/?li|/?tr|hr)\b[^<>]*+>)++", re.IGNORECASE)
+_TAG = re.compile(
+    r"</?(?:span|font|[abiu]|em|strong|su[bp]|[uo]l|t[dh]|table|tbody|thead|h[1-6]|center|mark|o:p"
+    r"|blockquote|small|big)(?:\s+[\w-]+=[^<>]*+)?>",
+    re.IGNORECASE,
+)
+_MEDIUM = re.compile(r"<img\s[^<>]*+>|\[sound:[^\[\]]++\]", re.IGNORECASE)
 _ONLY_IN_MATHS = re.compile(r"(?<!\\)[\^_]|\\(?!text|emph|underline|LaTeX)[a-zA-Z]{2}")
 _OF_A_DOCUMENT = re.compile(
     r"(?<!\\)[%$]|\\[(\[]|\\(?:item|(?:sub)*section|includegraphics|begin\{(?!\w?matrix|cases|array|aligned))"
@@ -82,7 +87,9 @@ class Fields:
         if found["sound"]:
             return self._picture(unescape(found["sound"]), "")
         if (found["tag"] or "").lower() == "latex":
-            return self._latex(_tex(found["latex"]))
+            # A template may put a whole field there, with its pictures.
+            media = (_SPECIAL.sub(self._set_aside, m) for m in _MEDIUM.findall(found["latex"]))
+            return "<br>".join((self._latex(_tex(_MEDIUM.sub("", found["latex"]))), *media))
         is_display = found["display"] or found["tag"] == "$$" or "block" in (found["block"] or "")
         return self._formula(_formula_of(found), bool(is_display))
 
