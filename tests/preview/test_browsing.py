@@ -107,6 +107,9 @@ def test_a_formula_is_found_as_typed_and_as_shown_whatever_its_blanks(either):
         "√np": ["Trois"],
         "σ-fini 17/60": ["Quatre"],
         "X + Y": [],
+        r"\mathbb{R}": ["Quatre"],
+        r"\E": ["Un", "Trois"],
+        "ℝ": ["Quatre"],
     }.items():
         page.get_by_role("searchbox").fill(query)
         questions = page.locator(".pair > :first-child .rv-question")

@@ -5,6 +5,7 @@ const FORMULA = /\\[(\[](.*?)\\[)\]]/gs;
 const COMMAND = /\\(?:(?:begin|end|(?:text)?color)\s*\{[^}]*\}|[a-zA-Z]+|.)/gs;
 const FRACTION = /\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}/g;
 const WORD = /^[\p{L}\d][\p{L}\d'’.,:;?!/-]+$/u;
+const STYLED_LETTER = /[\u2102-\u2134\u{1d400}-\u{1d6a3}]/gu;
 const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"' };
 const LOOKALIKES = {
   "’": "'", "′": "'", "−": "-", "∣": "|", "∥": "‖", "∗": "*", "⋅": "·",
@@ -18,6 +19,11 @@ function search(cards, query) {
     if (WORD.test(term)) {
       const word = folded(term);
       return found.filter((card) => textsOf(card).typed.includes(word) || isShown(card, word));
+    }
+    // Folded, ℝ would be the r of any word.
+    const letter = asShown(term).normalize("NFKD").match(/^\\?([a-z])$/i)?.[1];
+    if (letter && letter !== term) {
+      return found.filter((card) => textsOf(card).signs.includes(letter));
     }
     const typed = folded(term);
     const holding = (shown) =>
@@ -64,10 +70,13 @@ function textsOf(card) {
         code ? String.fromCodePoint(code) : (ENTITIES[name] ?? all),
       );
     const typed = folded([text, ...card.tags, card.id, card.file].join(" "));
+    const formulas = [];
+    const shown = text.replace(FORMULA, (_, tex) => formulas[formulas.push(asShown(tex)) - 1]);
     card.texts = {
       typed,
       dense: `${typed}${folded(card.source ?? "")}`.replace(/[\s$]/g, ""),
-      shown: folded(text.replace(FORMULA, (_, tex) => asShown(tex))),
+      shown: folded(shown),
+      signs: [...formulas, ...(text.match(STYLED_LETTER) ?? [])].join("").normalize("NFKD"),
     };
   }
   return card.texts;
