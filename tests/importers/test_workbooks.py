@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from rectoverso.importers.tables.numbers import formatted
@@ -39,6 +40,20 @@ def test_cells_come_as_they_show(importing, path):
 def test_half_a_workbook(importing, path):
     data = path.read_bytes()
     assert importing(data[: len(data) // 2], path.name).problems == [("bad-table", 0)]
+
+
+def test_cells_far_from_the_table(author, importing):
+    sheet = (workbook := openpyxl.Workbook()).active
+    for row in [("recto", "verso"), *((f"q{n}", "a") for n in range(200))]:
+        sheet.append(row)
+    sheet["XFD1000000"] = "stray"
+    workbook.save(author.folder / "t.xlsx")
+    found = importing(source="t.xlsx", checks=False)
+    assert (len(found.cards), found.problems) == (200, [("left-out", 1_000_000)])
+    for column in range(1, 16_385):
+        sheet.cell(700, column, 1)
+    workbook.save(author.folder / "t.xlsx")
+    assert importing(source="t.xlsx", checks=False).problems == [("limit", 0)]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,9 @@ from rectoverso.workspace import files
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
+_NEAR_COLUMNS = 30
+_MOST_CELLS = 2_000_000
+
 
 class Sheet(Document):
     """Its spans count rows, which may hold several lines."""
@@ -35,7 +38,12 @@ class Sheet(Document):
     def _read(self) -> str:
         lines = []
         used = {cell.column for cell in self._cells}
-        columns = range(min(used), max(used) + 1)
+        # Empty columns count in `#tags column:3`, but a stray cell far away must not widen rows.
+        columns = sorted(used.union(range(min(used), min(max(used), min(used) + _NEAR_COLUMNS))))
+        if len(columns) * len({cell.row for cell in self._cells}) > _MOST_CELLS:
+            message = f"the table of this sheet has over {_MOST_CELLS:,} cells"
+            hint = "put its cards in a sheet of their own"
+            raise InputError("limit", message, Span(self._place), hint)
         for number, cells in groupby(self._cells, lambda cell: cell.row):
             texts = {cell.column: clean(cell.text).replace("\t", " ") for cell in cells}
             row = io.StringIO()
