@@ -19,11 +19,11 @@
     return;
   }
   slots.forEach(function (slot) {
-    var variant = slot.content.children[shown % count];
-    var places = document.querySelectorAll('.rv-varied[data-slot="' + slot.dataset.slot + '"]');
-    places.forEach(function (place) {
+    var variants = slot.content.children;
+    var selector = '.rv-varied[data-slot="' + slot.dataset.slot + '"]';
+    slot.closest(".rv").querySelectorAll(selector).forEach(function (place) {
       place.textContent = "";
-      place.appendChild(document.importNode(variant, true));
+      place.appendChild(document.importNode(variants[shown % variants.length], true));
     });
   });
 })();

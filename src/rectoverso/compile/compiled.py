@@ -6,6 +6,7 @@ from rectoverso.algebra.findings import Outcome, Reason, Role
 from rectoverso.core.diagnostic import Diagnostic, Span
 from rectoverso.core.model import Content, Slot
 from rectoverso.deckfile.edits import Edit
+from rectoverso.workspace.attachments import Medium
 
 Depth = Literal["outline", "check", "prove"]
 """How far a file is taken: to its ids alone, through every check, or to a verdict on each claim."""
@@ -70,7 +71,7 @@ class CompiledFile(NamedTuple):
     decks: list[CompiledDeck]
     diagnostics: list[Diagnostic]
     repairs: tuple[Edit, ...]
-    media: dict[str, str]
-    """The path of each media file, by its name in the package."""
+    media: dict[str, Medium]
+    """Each by its name in the package."""
     attachments: dict[str, str]
     """The fingerprint of every other file that the result depends on; empty for a missing one."""

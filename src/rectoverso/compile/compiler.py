@@ -16,7 +16,7 @@ from rectoverso.compile.lint import lint_card
 from rectoverso.compile.notes import RenderedCard, drill_contents, main_content, render_card
 from rectoverso.compile.verification import Verifier
 from rectoverso.core import ids, limits
-from rectoverso.core.diagnostic import Diagnostic, error, has_errors
+from rectoverso.core.diagnostic import Diagnostic, error, has_errors, warning
 from rectoverso.core.memo import Memo
 from rectoverso.core.model import BLANK_FIELD, Card, Content, Deck, Step, Text
 from rectoverso.deckfile.reader import read_decks
@@ -60,6 +60,7 @@ class DeckCompiler:
         diagnostics: list[Diagnostic],
     ) -> None:
         self.deck = deck
+        self.memo = memo
         self.is_outline = depth == "outline"
         self.diagnostics = diagnostics
         macros, problems = read_preamble(deck.macros, attachments.preamble, settings.preamble)
@@ -71,15 +72,31 @@ class DeckCompiler:
 
     def run(self) -> CompiledDeck:
         deck = self.deck
-        description = self.renderer.render(deck.description).html if deck.description else ""
-        if not self.is_outline:
-            self.diagnostics += self.renderer.diagnostics
+        description = self._description(deck.description) if deck.description else ""
         return CompiledDeck(deck.name, deck.lang, description, self.cards(deck.cards))
 
     def cards(self, cards: Sequence[Card]) -> list[CompiledCard]:
         # One stage at a time over many cards is faster than every stage on each card in turn.
-        rendered = [None if self.is_outline else render_card(c, self.renderer) for c in cards]
+        rendered = [None if self.is_outline else self._render(c) for c in cards]
         return list(map(self._card, cards, rendered))
+
+    def _description(self, text: Text) -> str:
+        rendered = self._render(Card(recto=text))
+        if not self.is_outline:
+            self.diagnostics += rendered.diagnostics
+            if rendered.media:
+                message = "Anki imports the media of notes alone, so this picture will not show"
+                hint = "move it to a card"
+                self.diagnostics.append(warning("unpackaged-media", message, text.span(), hint))
+        return rendered.question.html
+
+    def _render(self, card: Card) -> RenderedCard:
+        rendered = render_card(card, self.renderer)
+        if card.vary or self.renderer.formulas.lacks_calculator:
+            from rectoverso.compile.varying import render_variants
+
+            return render_variants(card, rendered, self.renderer, self.deck.lang, self.memo)
+        return rendered
 
     def _card(self, card: Card, rendered: RenderedCard | None) -> CompiledCard:
         drilled = card.steps if card.drill else ()
@@ -120,11 +137,18 @@ class DeckCompiler:
             contents += drill_contents(main, rendered.steps)
         verdicts: list[Verdict] = []
         if not has_errors(problems):
-            verdicts, refutations = self.verifier.verify(card, rendered)
+            verdicts, refutations = self._verify(card, rendered)
             problems += refutations
         problems += lint_card(card)
         self.diagnostics += (problem for problem in problems if not problem.is_among(card.allow))
         return contents, verdicts
+
+    def _verify(self, card: Card, rendered: RenderedCard) -> tuple[list[Verdict], list[Diagnostic]]:
+        if not (card.vary and rendered.calculator):
+            return self.verifier.verify(card, rendered)
+        from rectoverso.compile.varying import verify_variants
+
+        return verify_variants(card, rendered, rendered.calculator, self.verifier)
 
 
 def _draft(owner: Card | Step, question: Text, content: Content) -> Draft:

@@ -1,7 +1,7 @@
 """A card's texts laid out as the fields of its notes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic
 from rectoverso.core.model import Card, Content, Deck
@@ -9,6 +9,9 @@ from rectoverso.core.phrases import Words, words
 from rectoverso.markup import inert
 from rectoverso.markup.formulas import Placed
 from rectoverso.markup.text import Rendered, Renderer
+
+if TYPE_CHECKING:
+    from rectoverso.markup.calculator import Calculator
 
 
 class RenderedStep(NamedTuple):
@@ -25,13 +28,32 @@ class RenderedCard(NamedTuple):
     source: Rendered | None
     given: list[Placed]
     claim: list[Placed]
+    vary: list[Placed]
     media: tuple[str, ...]
     diagnostics: list[Diagnostic]
+    calculator: "Calculator | None"
+
+    def variant(self, number: int, definitions: list[Placed]) -> "RenderedCard":
+        """What one variant says, for the checker, with its values among the givens."""
+
+        def of(text: Rendered | None) -> Rendered | None:
+            return text and text.variant(number)
+
+        return self._replace(
+            question=self.question.variant(number),
+            hints=[hint.variant(number) for hint in self.hints],
+            steps=[RenderedStep(of(hint), of(step)) for hint, step in self.steps],
+            verso=of(self.verso),
+            bonus=of(self.bonus),
+            given=[*definitions, *self.given],
+        )
 
 
-def render_card(card: Card, renderer: Renderer) -> RenderedCard:
+def render_card(
+    card: Card, renderer: Renderer, calculator: "Calculator | None" = None
+) -> RenderedCard:
     """In reading order, because a definition holds for the rest of its card."""
-    renderer.start_card()
+    renderer.start_card(calculator)
     render = renderer.render
     return RenderedCard(
         render(card.question, is_cloze=card.question is card.cloze),
@@ -42,8 +64,10 @@ def render_card(card: Card, renderer: Renderer) -> RenderedCard:
         card.source and render(card.source),
         [statement for text in card.given for statement in renderer.statements(text)],
         [statement for text in card.claim for statement in renderer.statements(text)],
+        [statement for text in card.vary for statement in renderer.statements(text)],
         tuple(renderer.media),
         renderer.diagnostics,
+        calculator,
     )
 
 

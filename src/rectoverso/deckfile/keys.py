@@ -55,10 +55,10 @@ ACTIVE_IN_A_NAME = re.compile(r"<(?=[a-zA-Z/!?])|\\(?=[(\[])|\[(?=sound:|anki:|\
 
 WARNINGS = (
     *("possible-comment", "doubled-apostrophe", "swallowed-key", "reserved-tag", "unknown-code"),
-    *("duplicate-question", "duplicate-answer", "answer-in-question"),
-    *("stray-cloze", "stray-command", "remote-media", "foreign-notation"),
+    *("duplicate-question", "duplicate-answer", "answer-in-question", "unused-vary"),
+    *("stray-cloze", "stray-command", "remote-media", "unpackaged-media", "foreign-notation"),
     *("percent-comment", "unknown-label", "text-command", "line-break", "refuted", "bad-given"),
-    *("id-changed", "namespace-changed", "type-changed", "clozes-renumbered"),
+    *("id-changed", "namespace-changed", "type-changed", "clozes-renumbered", "clock-ahead"),
 )
 """The codes that `allow` may name."""
 

@@ -228,6 +228,8 @@ def _has_keys(mapping: Collection) -> bool:
 
 
 def _fault(card: Card) -> str | None:
+    if card.variants and not card.vary:
+        return "`variants` needs `vary`"
     if card.cloze:
         names = ("recto", "verso", "steps", "inverted", "drill")
         extra = next((name for name in names if getattr(card, name)), None)

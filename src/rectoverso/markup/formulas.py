@@ -1,24 +1,29 @@
 """One formula, from its author's TeX to checked HTML."""
 
 from itertools import chain, groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import Span, TextDiagnostic
 from rectoverso.core.model import Text
 from rectoverso.markup import clozes, inert
-from rectoverso.markup.prose import escape
 from rectoverso.markup.scanner import Maths
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, Macro, Macros
 from rectoverso.tex.macros import Runaway, expand, runs_away
 from rectoverso.tex.quick import surely_fine
-from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, spaced, split, texts_of
+from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, spaced, split, texts_of
+
+if TYPE_CHECKING:
+    from rectoverso.markup.calculator import Calculator
 
 # Commands for the checker alone, and what stands in their place when the formula is drawn.
 _IN_FORMULAS: Macros = {r"\unchecked": Macro((0,), ((),))}
 _IN_STATEMENTS: Macros = _IN_FORMULAS | {r"\answer": Macro(("x",))}
+_CALCULATED = frozenset((r"\plug", r"\compute"))
+# In a statement, a name stands for its value anyway.
+_UNPLUGGED: Macros = {r"\plug": Macro(("{", 0, "}"), ((),))}
 
 
 class Formula(NamedTuple):
@@ -29,6 +34,8 @@ class Formula(NamedTuple):
     tokens: list[Token] | None = None
     """The tokens of `tex`, when it is not the author's own."""
     problems: tuple[TextDiagnostic, ...] = ()
+    variants: tuple["Formula", ...] = ()
+    r"""For a formula with `\plug` or `\compute`, one for each variant of its card."""
 
     def origin(self, offset: int) -> int:
         """The offset in the author's formula of an offset in `tex`."""
@@ -56,19 +63,34 @@ class Formulas:
         self._labels: drawing.Labels = {}
         self._known: dict[str, Formula] = {}
         self._runaways: set[str] = set()
+        self._calculator: Calculator | None = None
+        self.lacks_calculator = False
 
-    def start_card(self) -> None:
+    def start_card(self, calculator: "Calculator | None" = None) -> None:
         self._macros = self._deck_macros
         self._labels = {}
+        self._calculator = calculator
+        self.lacks_calculator = False
+
+    def calculator(self) -> "Calculator | None":
+        """Few cards need one, so a card is first rendered without, and again if it has asked."""
+        self.lacks_calculator = self._calculator is None
+        return self._calculator
 
     def knows(self, command: str) -> bool:
-        return command in self._macros or command in KNOWN or command in _IN_FORMULAS
+        return any(command in known for known in (self._macros, KNOWN, _IN_FORMULAS, _CALCULATED))
 
     def statement(self, maths: Maths) -> Formula:
-        r"""A line of `given` or `claim`, which may hold `\answer`."""
-        if self._macros is self._deck_macros and not DEFINERS.isdisjoint(split(maths.tex)):
-            self._macros = dict(self._macros)
-        return self._rewrite(maths, _IN_STATEMENTS)
+        r"""A line of `given`, `claim`, `vary` or a plot, which may hold `\answer`."""
+        self._own_macros(split(maths.tex))
+        try:
+            tokens = expand(self._expand(maths), _UNPLUGGED)
+            if call := next((token for token in tokens if token[0] in _CALCULATED), None):
+                message = r"\compute belongs in the card's text; here, the expression is enough"
+                raise TexError("cannot-compute", message, call)
+            return self._checked(tokens, maths, _IN_STATEMENTS)
+        except TexError as failure:
+            return _failed(failure, maths)
 
     def compile(self, maths: Maths) -> Formula:
         tex = maths.tex
@@ -77,30 +99,60 @@ class Formulas:
             return known
         texts = split(tex)
         if not maths.marks and self._macros.keys().isdisjoint(texts) and surely_fine(texts):
-            formula = Formula(inert.in_maths(escape(tex)), tex)
+            formula = Formula(inert.in_maths(inert.escape(tex)), tex)
         else:
-            if self._macros is self._deck_macros and not DEFINERS.isdisjoint(texts):
-                self._macros = dict(self._macros)
-            formula = self._rewrite(maths, _IN_FORMULAS)
+            self._own_macros(texts)
+            try:
+                tokens = self._expand(maths)
+                if not _CALCULATED.isdisjoint(texts_of(tokens)):
+                    return self._calculated(tokens, maths)
+                formula = self._checked(tokens, maths, _IN_FORMULAS)
+            except TexError as failure:
+                return _failed(failure, maths)
             is_alone = is_alone and self._macros is self._deck_macros
             is_alone = is_alone and drawing.CROSS_REFERENCES.isdisjoint(texts)
         if is_alone:
             self._known[tex] = formula
         return formula
 
-    def _rewrite(self, maths: Maths, own: Macros) -> Formula:
-        try:
-            tokens = self._expand(maths)
-            drawn = expanded = _tidied(tokens, maths)
-            if not maths.marks and surely_fine(texts := texts_of(expanded)):
-                return Formula(inert.in_maths(escape(tex := "".join(texts))), tex, expanded)
-            if any(text in own for text, _ in tokens):
-                drawn = _tidied(expand(tokens, own), maths)
-            mended = drawing.mend(drawn, self._labels)
-        except TexError as failure:
-            return Formula("", "", problems=(_in_source(failure.problem, maths),))
+    def _own_macros(self, texts: list[str]) -> None:
+        """A definition holds for the rest of its card, and no further."""
+        if self._macros is self._deck_macros and not DEFINERS.isdisjoint(texts):
+            self._macros = dict(self._macros)
+
+    def _calculated(self, tokens: list[Token], maths: Maths) -> Formula:
+        if not (calculator := self.calculator()):
+            return Formula("", "")
+        variants: list[Formula] = []
+        alike: dict[str, Formula] = {}
+        for number, plugged in enumerate(calculator.plug(tokens)):
+            if (formula := alike.get(tex := join(plugged))) is None:
+                _check_length(len(tex))
+                alike[tex] = formula = self._checked(plugged, maths, _IN_FORMULAS)
+            if errors := [problem for problem in formula.problems if problem.severity == "error"]:
+                # What fails from the first variant on is seldom the fault of its values.
+                message = errors[0].message + (calculator.values_of(number) if number else "")
+                return Formula("", "", problems=(errors[0]._replace(message=message),))
+            variants.append(formula)
+        if (undefined := calculator.undefined_variant(tuple(v.tex for v in variants))) is not None:
+            call = next(token for token in tokens if token[0] in _CALCULATED)
+            message = f"this formula is undefined{calculator.values_of(undefined)}"
+            hint = r"rule such values out under `vary`; if it is on purpose, use \unchecked{…}"
+            raise TexError("bad-vary", message, call, hint)
+        warnings = tuple(dict.fromkeys(p for formula in variants for p in formula.problems))
+        return variants[0]._replace(problems=warnings, variants=tuple(variants))
+
+    def _checked(self, tokens: list[Token], maths: Maths, own: Macros) -> Formula:
+        drawn = expanded = _tidied(tokens, maths)
+        if not maths.marks and surely_fine(texts := texts_of(expanded)):
+            return Formula(inert.in_maths(inert.escape(tex := "".join(texts))), tex, expanded)
+        if any(text in own for text, _ in tokens):
+            drawn = _tidied(expand(tokens, own), maths)
+        mended = drawing.mend(drawn, self._labels)
         faults = (
-            judgement.fault(side, mended.excused, chain(self._macros, own), self._judge)
+            judgement.fault(
+                side, mended.excused, chain(self._macros, own, _CALCULATED), self._judge
+            )
             for side in clozes.sides(mended.tokens, maths)
         )
         fault = next(filter(None, faults), None)
@@ -134,6 +186,10 @@ class Formulas:
         return tokens
 
 
+def _failed(failure: TexError, maths: Maths) -> Formula:
+    return Formula("", "", problems=(_in_source(failure.problem, maths),))
+
+
 def _tidied(tokens: list[Token], maths: Maths) -> list[Token]:
     return spaced(clozes.regroup(tokens, maths) if maths.marks else tokens)
 
@@ -150,7 +206,7 @@ def _to_html(tokens: list[Token], has_clozes: bool) -> str:
     pieces = []
     for is_mark, run in groupby(texts_of(tokens), key=lambda text: text[0] == OPAQUE):
         text = "".join(run)
-        html = text.replace(OPAQUE, "") if is_mark else inert.in_maths(escape(text))
+        html = text.replace(OPAQUE, "") if is_mark else inert.in_maths(inert.escape(text))
         pieces.append(inert.in_cloze_note(html) if has_clozes and not is_mark else html)
     return "".join(pieces)
 

@@ -9,6 +9,12 @@ _MATHS_DELIMITER = re.compile(r"\\(?=[(\[])")
 _BRACE_OF_CLOSE = re.compile(r"\}(?=\}|$)")
 
 
+def escape(text: str) -> str:
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    )
+
+
 def in_maths(html: str) -> str:
     return _BRACKET_OF_COMMAND.sub("&#91;", html) if "[" in html else html
 
@@ -18,6 +24,10 @@ def in_prose(html: str) -> str:
         # MathJax sees through entities, but not across an element.
         html = _MATHS_DELIMITER.sub(r"\\<span></span>", html)
     return in_maths(html)
+
+
+def as_text(text: str) -> str:
+    return in_cloze_note(in_prose(escape(text)))
 
 
 def in_cloze_note(html: str) -> str:

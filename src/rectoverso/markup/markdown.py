@@ -10,8 +10,8 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from rectoverso.markup.placeholders import PLACEHOLDER
-from rectoverso.markup.prose import Embed, escape
+from rectoverso.markup.inert import escape
+from rectoverso.markup.placeholders import PLACEHOLDER, Embed
 
 _PAIRED_TAG = re.compile(r"<(/?)(b|i|u|sub|sup|mark|kbd)>", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -124,7 +124,7 @@ class _Parser(MarkdownIt):
 
 
 def _highlight(code: str, language: str, attributes: str) -> str:
-    if not language:
+    if language in ("", "plot"):
         return ""
     from pygments import highlight
     from pygments.formatters import HtmlFormatter

@@ -4,6 +4,10 @@ They are made of Unicode noncharacters, which neither a deck file nor an HTML en
 """
 
 import re
+from collections.abc import Callable
+
+Embed = Callable[[str, str], str]
+"""Gives the HTML for `![alt](target)`, from the target and the alt text."""
 
 PLACEHOLDER = re.compile("(?:\ufdd0|\\{\ufdd0\ufdd0)(\\d+)(?:\ufdd1\ufdd1\\}|\ufdd1)")
 

@@ -5,10 +5,9 @@ word or a flat list. A property test keeps these short cuts equal to what the pa
 """
 
 import re
-from collections.abc import Callable
 
-Embed = Callable[[str, str], str]
-"""Gives the HTML for `![alt](target)`, from the target and the alt text."""
+from rectoverso.markup.inert import escape
+from rectoverso.markup.placeholders import Embed
 
 # Anything that can start a block, make a heading or a table, or indent; and blanks at line ends.
 _BLOCK_SIGN = re.compile(
@@ -21,12 +20,6 @@ _EMPHASISED_WORDS = re.compile(
 _TAGS = {"*": "<em>%s</em>", "**": "<strong>%s</strong>"}
 _SIGNED_ANSWER = re.compile(r"[-+*>#]{1,3}|(?:[-+]|>=?) ?[\d∞].*|\d+[.)]")
 _TARGET_WITH_BLANKS = re.compile(r"(!\[[^\[\]]*+\]\()([^()<>\"\n ]++ [^()<>\"\n]*\.\w{3,4})\)")
-
-
-def escape(text: str) -> str:
-    return (
-        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
-    )
 
 
 def to_html(text: str, embed: Embed) -> str:

@@ -1,11 +1,12 @@
 """A card's texts as HTML fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
+from rectoverso.core import variants
 from rectoverso.core.clozes import OPENING, Mark
 from rectoverso.core.diagnostic import Diagnostic, InputError, TextDiagnostic
 from rectoverso.core.model import Text
@@ -14,6 +15,9 @@ from rectoverso.markup.foreign import foreign_notation
 from rectoverso.markup.formulas import Formula, Formulas, Placed
 from rectoverso.markup.scanner import Maths, scan
 from rectoverso.workspace.attachments import SOUNDS, Attachments
+
+if TYPE_CHECKING:
+    from rectoverso.markup.calculator import Calculator
 
 _CLOZE_LIKE = re.compile(r"\{\{ ?[cC] ?\d[\d, ]*+:|\{c\d[\d,]*+::")
 _COMMAND = re.compile(r"(?<![:\\])\\[a-zA-Z]+")
@@ -33,6 +37,12 @@ class Rendered(NamedTuple):
         marks = (m for p in self.pieces for m in (p.marks if isinstance(p, Maths) else (p,)))
         return tuple(sorted({number for mark in marks for number in mark.numbers}))
 
+    def variant(self, number: int) -> "Rendered":
+        """For the checker: only the formulas change."""
+        return self._replace(
+            formulas=[f.variants[number] if f.variants else f for f in self.formulas]
+        )
+
 
 class Renderer:
     """Renders the texts of one deck, card after card."""
@@ -46,9 +56,13 @@ class Renderer:
         self._pieces: list[Maths | Mark] = []
         self._stand_ins: dict[int, str] = {}
         self._next_stand_in = 0
+        self.slots = 0
+        """How many places of the card differ between its variants."""
+        self._templates = ""
 
-    def start_card(self) -> None:
-        self.formulas.start_card()
+    def start_card(self, calculator: "Calculator | None" = None) -> None:
+        self.formulas.start_card(calculator)
+        self.slots = 0
         self.diagnostics = []
         self.media = []
 
@@ -58,25 +72,26 @@ class Renderer:
         if problems:
             # Past an unclosed formula the dollars pair up wrongly, so only the first fault is sure.
             self.diagnostics.append(text.diagnose(problems[0]))
-            return Rendered(text, prose.escape(value), [], [])
+            return Rendered(text, inert.escape(value), [], [])
         self._text, self._pieces = text, pieces
         self._stand_ins = stand_ins = {}
         self._next_stand_in = len(pieces)
+        self._templates = ""
         formulas: list[Formula] = []
         markdown: list[str] = []
         done = 0
         for index, piece in enumerate(pieces):
             if isinstance(piece, Maths):
                 formulas.append(formula := self.formulas.compile(piece))
-                for problem in formula.problems:
-                    self.diagnostics.append(text.diagnose(problem, piece.tex_start))
-                stand_ins[index] = _delimited(formula, piece, is_cloze)
+                stand_ins[index] = self._shown(formula, piece, is_cloze)
                 markdown += value[done : piece.start], placeholders.for_formula(index)
             else:
                 stand_ins[index] = piece.syntax
                 markdown += value[done : piece.start], placeholders.for_mark(index)
             done = piece.end
         html = prose.to_html(masked := "".join(markdown) + value[done:], self._embed)
+        if '"language-plot"' in html:
+            html = self._with_plots(html, is_cloze)
         if "<table>" in html:
             self._check_cells(masked)
         if "\\" in html and "<code" not in html:
@@ -84,21 +99,65 @@ class Renderer:
         if "[[" in html or "<pre>" in html:
             for problem in foreign_notation(value, html):
                 self._fail(problem)
-        rendered = Rendered(text, self._filled(inert.in_prose(html), is_cloze), pieces, formulas)
+        html = self._filled(inert.in_prose(html), is_cloze) + self._templates
+        rendered = Rendered(text, inert.in_hints(html) if is_cloze else html, pieces, formulas)
         if is_cloze or "{{" in value:
             self._check_clozes(rendered, is_cloze)
         return rendered
 
     def statements(self, text: Text) -> Iterator[Placed]:
-        """The formulas of a text that has one on each line, with or without dollars."""
+        """The formulas of a text that has one on each line."""
         for line in re.finditer(r"\S.*", text.value):
-            tex, start = line[0].rstrip(), line.start()
-            if delimited := _DELIMITED.fullmatch(tex):
-                tex, start = delimited[2], start + delimited.start(2)
-            if not tex.startswith("%"):
-                formula = self.formulas.statement(Maths(*line.span(), tex, start, display=False))
-                self.diagnostics += (text.diagnose(problem, start) for problem in formula.problems)
-                yield Placed(formula, text, start)
+            if not line[0].startswith("%"):
+                yield self.statement(text, *line.span())
+
+    def statement(self, text: Text, start: int, end: int) -> Placed:
+        """With or without dollars."""
+        tex = text.value[start:end].rstrip()
+        if delimited := _DELIMITED.fullmatch(tex):
+            tex, start = delimited[2], start + delimited.start(2)
+        formula = self.formulas.statement(Maths(start, end, tex, start, display=False))
+        self.diagnostics += (text.diagnose(problem, start) for problem in formula.problems)
+        return Placed(formula, text, start)
+
+    def words(self, start: int, end: int, is_cloze: bool) -> str:
+        """A part of the text being rendered, with formulas but no Markdown."""
+        value, html = self._text.value, ""
+        pieces, problems = scan(value[start:end])
+        self.diagnostics += (self._text.diagnose(problem, start) for problem in problems[:1])
+        done = start
+        for maths in (piece for piece in pieces if isinstance(piece, Maths)):
+            placed = maths._replace(tex_start=start + maths.tex_start)
+            html += inert.as_text(value[done : start + maths.start])
+            html += self._shown(self.formulas.compile(placed), placed, is_cloze)
+            done = start + maths.end
+        return html + inert.as_text(value[done:end])
+
+    def varied(self, alternatives: Sequence[str]) -> str:
+        """What stands in the text for some HTML that may differ between the card's variants."""
+        if len(set(alternatives)) == 1:
+            return alternatives[0]
+        self.slots += 1
+        self._templates += variants.template(self.slots, alternatives)
+        return variants.place(self.slots, alternatives)
+
+    def _shown(self, formula: Formula, maths: Maths, is_cloze: bool) -> str:
+        for problem in formula.problems:
+            self.diagnostics.append(self._text.diagnose(problem, maths.tex_start))
+        if not formula.variants:
+            return _delimited(formula, maths, is_cloze)
+        return self.varied([_delimited(variant, maths, is_cloze) for variant in formula.variants])
+
+    def _with_plots(self, html: str, is_cloze: bool) -> str:
+        from rectoverso.markup.plot_blocks import BLOCK, PlotBlocks
+
+        blocks = PlotBlocks(self, self._text, self._attachments, is_cloze)
+        return BLOCK.sub(lambda block: self._stand_in(blocks.render(block[1])), html)
+
+    def _stand_in(self, html: str) -> str:
+        index, self._next_stand_in = self._next_stand_in, self._next_stand_in + 1
+        self._stand_ins[index] = html
+        return placeholders.for_formula(index)
 
     def _filled(self, html: str, is_cloze: bool) -> str:
         if not self._stand_ins:
@@ -111,7 +170,7 @@ class Renderer:
             if index < len(self._pieces):
                 start, end = self._pieces[index][:2]
                 self._lost(start, end - start)
-        return inert.in_hints("".join(parts)) if is_cloze else "".join(parts)
+        return "".join(parts)
 
     def _embed(self, target: str, alt: str) -> str:
         alt = placeholders.PLACEHOLDER.sub(self._as_typed, alt)
@@ -123,7 +182,7 @@ class Renderer:
             self._fail(
                 TextDiagnostic("remote-media", message, offset, len(written), hint, "warning")
             )
-            name = prose.escape(target)
+            name = inert.escape(target)
         else:
             try:
                 self.media.append(name := self._attachments.medium(written))
@@ -131,13 +190,9 @@ class Renderer:
                 _, code, message, _, hint, _ = failure.diagnostic
                 self._fail(TextDiagnostic(code, message, offset, len(written), hint))
                 return ""
-        alt = inert.in_cloze_note(inert.in_maths(prose.escape(alt)))
+        alt = inert.in_cloze_note(inert.in_maths(inert.escape(alt)))
         is_sound = name.endswith(SOUNDS) and not _REMOTE.match(target)
-        index, self._next_stand_in = self._next_stand_in, self._next_stand_in + 1
-        self._stand_ins[index] = (
-            f"[sound:{name}]" if is_sound else f'<img src="{name}" alt="{alt}">'
-        )
-        return placeholders.for_formula(index)
+        return self._stand_in(f"[sound:{name}]" if is_sound else f'<img src="{name}" alt="{alt}">')
 
     def _as_typed(self, placeholder: re.Match[str]) -> str:
         index = int(placeholder[1])

@@ -33,8 +33,8 @@ class Attachments:
         self._folder = folder
         self.used: dict[str, str] = {}
         """The fingerprint of each file asked for, by its path; empty for a missing one."""
-        self.media: dict[str, str] = {}
-        """The path of each media file, by its name in the package."""
+        self.media: dict[str, Medium] = {}
+        """Each by its name in the package."""
 
     def medium(self, written: str) -> str:
         """The name in the package: flat, ASCII and made from the content, so that it updates."""

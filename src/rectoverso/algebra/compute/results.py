@@ -1,0 +1,143 @@
+r"""The result of a `\compute`. Arithmetic needs no sympy, and neither do most rounded results."""
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from rectoverso.algebra.claims.outline import split
+from rectoverso.algebra.compute import numerals
+from rectoverso.algebra.compute.setting import (
+    Antiderivative,
+    Style,
+    Unworkable,
+    Variant,
+    blaming,
+    context_for,
+    goal_of,
+    typed_names,
+    undefined,
+)
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.lines import read_line
+from rectoverso.algebra.resolve.context import Context
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling.arithmetic import (
+    CANNOT_EVALUATE,
+    EXACT,
+    NO_VALUE,
+    Mismatch,
+    Unsettled,
+)
+from rectoverso.algebra.sampling.trials import Tester
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import Expr
+from rectoverso.core import limits, workers
+
+_WORKING = "rectoverso.algebra.compute.working"
+_LONGEST_NUMBER = 10**1000
+_FLOAT_ERROR = Fraction(1, 10**8)
+"""Well above what a numerical method in floats may be off by, relatively."""
+
+
+def compute(
+    tex: str, digits: int | None, given: tuple[str, ...], variant: Variant, mark: str
+) -> str:
+    """Raises Unworkable."""
+    with blaming(variant=variant):
+        context = context_for(given, variant)
+        match read_line(tex, context.copy()):
+            case [node] if not isinstance(node, ex.Compare):
+                return result(node, context, Style(digits, mark, typed_names((tex, *given))))
+        raise Unworkable(r"\compute takes one expression", "leave any `=` outside it")
+
+
+def is_undefined(tex: str) -> bool:
+    """Whether a formula divides by 0, or holds a number such as √-1, whatever its letters are."""
+    with suppress(Declined, Unworkable, RecursionError):
+        for statement in split(tex):
+            reader = Context().reader(statement.sides)
+            for node in ex.walk(*map(reader.read, filter(None, statement.sides))):
+                part = ex.Div(ex.ONE, node.denominator) if isinstance(node, ex.Div) else node
+                is_partial = isinstance(part, ex.Div | ex.Function | ex.Power)
+                if is_partial and not part.free and _has_no_value(part):
+                    return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _has_no_value(node: Expr) -> bool:
+    if any(part.is_operator for part in ex.walk(node)):
+        return False
+    try:
+        Tester(goal_of(node, Context())).sides({})
+    except CANNOT_EVALUATE as failure:
+        return isinstance(failure, NO_VALUE)
+    return False
+
+
+def result(node: Expr, context: Context, style: Style) -> str:
+    def finding(part: Expr) -> Expr:
+        return Antiderivative(part.name, *part.args) if isinstance(part, ex.Primitive) else part
+
+    node = context.expand(node)
+    goal = goal_of(ex.rewrite(node, finding), context)
+    if goal.tacit:
+        raise Unworkable(f"this can only be worked out {goal.tacit}", "say so under `given:`")
+    # Whoever writes 0.3 expects 0.09 for its square.
+    typed = ex.find(ex.Number, goal.sides[0])
+    style = style._replace(as_decimal=any(number.decimals for number in typed))
+    if not goal.names and (number := _number(goal, style)):
+        return number
+    try:
+        return workers.run(
+            _symbolic, goal, style, seconds=limits.COMPUTE_SECONDS, imports=[_WORKING]
+        )
+    except (TimeoutError, workers.WorkerLost):
+        message = f"sympy did not work this out within {limits.COMPUTE_SECONDS} s"
+        raise Unworkable(message, r"for its digits, write \compute[3]{…}", code="limit") from None
+
+
+def _symbolic(goal: Goal, style: Style) -> str:
+    from rectoverso.algebra.compute.working import work_out
+
+    return work_out(goal, style)
+
+
+def _number(goal: Goal, style: Style) -> str | None:
+    tester = Tester(goal)
+    with suppress(*CANNOT_EVALUATE):
+        if not all(tester.value(condition, {}, quickly=True) for condition in goal.conditions):
+            raise undefined()
+    if not tester.is_approximate and ex.Constant not in tester.kinds:
+        with suppress(*CANNOT_EVALUATE):
+            if type(value := tester.sides({}, EXACT)[0]) in (int, Fraction):
+                return _written(Fraction(value), style)
+    if style.digits is None or ex.Limit in tester.kinds:
+        return None
+    try:
+        with suppress(OverflowError, Unsettled):
+            if tester.is_approximate and type(value := tester.sides({})[0]) is float:
+                error = _FLOAT_ERROR * Fraction(max(abs(value), 1.0))
+                low, high = (_written(Fraction(value) + off, style) for off in (-error, error))
+                if low == high:
+                    return low
+        value = tester.sides({}, tester.precisions[0])[0]
+    except NO_VALUE:
+        raise undefined() from None
+    except (OverflowError, Unsettled, Mismatch):
+        return None
+    if not hasattr(value, "_mpf_") or not abs(value) < 10 ** (25 - style.digits):
+        return None
+    # Cut to 25 digits, so that a half that rounding errors have hidden is a half again.
+    return _written(Fraction(value.context.nstr(value, 25)), style)
+
+
+def _written(value: Fraction, style: Style) -> str:
+    if (
+        max(abs(value.numerator), value.denominator if style.digits is None else 0)
+        > _LONGEST_NUMBER
+    ):
+        raise Unworkable("this has more than 1,000 digits", code="limit")
+    if style.digits is None:
+        return numerals.exact(value, style.mark, as_decimal=style.as_decimal)
+    return numerals.rounded(value, style.digits, style.mark)

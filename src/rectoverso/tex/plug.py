@@ -1,0 +1,153 @@
+r"""Putting values into a formula.
+
+A `\plug` or a `\compute` is itself a value in the formula around it, so `\plug{a}^2` is as safe
+as `\plug{a^2}`.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from itertools import takewhile
+from typing import NamedTuple
+
+from rectoverso.tex import tidy
+from rectoverso.tex.factors import Factor, Kind, Script, name_of, nested, spelling
+from rectoverso.tex.tidy import Piece, placed
+from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, texts_of
+
+Compute = Callable[[Token, list[Token], list[Token]], str]
+r"""Gives the TeX of a `\compute`, from the command, its option and its argument."""
+
+_BEFORE_A_TERM = ("separator", "layout", "sign", "times")
+_MATRIX = re.compile("matrix|cases|array")
+
+
+def plug(factors: list[Factor], values: Mapping[str, str], compute: Compute) -> list[Token]:
+    """`values` holds the TeX of each value, by the `spelling` of its name."""
+    return _Plugger({}, values, compute).formula(factors)
+
+
+class _Plugger(NamedTuple):
+    names: Mapping[str, str]
+    r"""The values in force: none outside a `\plug`."""
+    values: Mapping[str, str]
+    compute: Compute
+
+    def formula(self, factors: list[Factor], in_matrix: bool = False) -> list[Token]:
+        tokens: list[Token] = []
+        run: list[Piece] = []
+        may_continue = False
+        for index, factor in enumerate(factors):
+            piece = self.piece(factor, factors[index - 1].kind if index else "separator")
+            if piece.kind in ("separator", "layout"):
+                tokens += tidy.sum_of(run, may_continue) + tidy.as_typed([piece])
+                run, may_continue = [], piece.kind == "layout" and not in_matrix
+            else:
+                run.append(piece)
+        return tokens + tidy.sum_of(run, may_continue)
+
+    def piece(self, factor: Factor, previous: Kind) -> Piece:
+        kind, _, scripts, lead = factor
+        if kind == "name" and self.names and (found := self.named(factor)):
+            tokens, scripts = found
+        elif kind in ("plug", "compute"):
+            tokens = self.call(factor)
+        else:
+            return self.around(factor, previous)
+        value = tidy.describe(join(tokens))
+        has_letter = value.has_letter or any(
+            self.has_letter(f) for _, argument in scripts for f in argument or ()
+        )
+        return Piece("symbol", tokens, self.scripts(scripts, True), lead, has_letter, value)
+
+    def named(self, factor: Factor) -> tuple[list[Token], tuple[Script, ...]] | None:
+        """The value of a name, and the scripts that are no part of the name."""
+        if (tex := self.names.get(spelling(name_of(factor)))) is None:
+            return None
+        return placed(tex, _first(factor)), tuple(
+            s for s in factor.scripts if s.sign[0] not in "_'"
+        )
+
+    def call(self, factor: Factor) -> list[Token]:
+        command, argument = _first(factor), factor.parts[-1]
+        assert isinstance(argument, list)
+        names = self.values if factor.kind == "plug" else {}
+        tokens = self._replace(names=names).formula(argument)
+        if mark := next((token for token in tokens if token[0][0] == OPAQUE), None):
+            message, hint = f"a cloze cannot stand inside {command[0]}", "put it around it"
+            raise TexError("bad-cloze", message, ("{", mark[1]), hint)
+        if factor.kind == "plug":
+            return tokens
+        option = [part for part in factor.parts[1:] if not isinstance(part, list)]
+        return placed(self.compute(command, option, tokens), command)
+
+    def around(self, factor: Factor, previous: Kind) -> Piece:
+        """A factor that is no value, though it may hold some."""
+        kind, parts, scripts, lead = factor
+        frame = "".join(part[0] for part in parts if not isinstance(part, list))
+        tokens: list[Token] = []
+        for part in parts:
+            is_matrix = bool(_MATRIX.search(frame))
+            tokens += self.formula(part, is_matrix) if isinstance(part, list) else [part]
+        value = None
+        if kind == "braces" and self.holds_value(factor._replace(scripts=())):
+            inside = tokens[texts_of(tokens).index("{") + 1 : -1]
+            value = tidy.describe(join(_without_hint(inside)))._replace(is_sealed=True)
+        elif (
+            frame == "||" and join(tokens[1:]).lstrip().startswith("-") and self.holds_value(factor)
+        ):
+            # After a bare bar, TeX spaces a minus as a subtraction.
+            tokens[1:-1] = *placed("{", tokens[0]), *tokens[1:-1], *placed("}", tokens[0])
+        elif frame == "()" and self.holds_value(factor._replace(scripts=())):
+            inside = [token for token in tokens[1:-1] if not is_blank(token[0])]
+            was_sum = any(inner.kind == "sign" for inner in nested(factor)[0])
+            is_lone = len(inside) == 1 and inside[0][0].isalpha()
+            is_digit = len(inside) == 1 and inside[0][0].isdigit() and previous in _BEFORE_A_TERM
+            is_lone = is_lone or (is_digit and bool(scripts))
+            is_argument = previous in ("name", "symbol", "function", "other")
+            tokens = (
+                inside if was_sum and is_lone and not is_argument else tidy.bracketed(tokens[1:-1])
+            )
+        is_power = kind in ("name", "number", "function") or frame.endswith((")", r"\mathrm{e}"))
+        after = self.scripts(scripts, is_power)
+        return Piece(kind, tokens, after, lead, self.has_letter(factor), value)
+
+    def scripts(self, scripts: tuple[Script, ...], is_power: bool) -> list[Token]:
+        tokens: list[Token] = []
+        for sign, argument in scripts:
+            if argument is None:
+                tokens.append(sign)
+                continue
+            inside = self.formula(argument)
+            is_exponent = is_power and len(scripts) == 1 and sign[0] == "^"
+            if not (
+                is_exponent and join(inside).strip() == "1" and any(map(self.holds_value, argument))
+            ):
+                is_short = len(inside) == 1 and inside[0][0].isalnum()
+                tokens += (
+                    [sign, *inside] if is_short else [sign, ("{", sign[1]), *inside, ("}", sign[1])]
+                )
+        return tokens
+
+    def holds_value(self, factor: Factor) -> bool:
+        if factor.kind in ("plug", "compute") or (factor.kind == "name" and self.named(factor)):
+            return True
+        return any(self.holds_value(inner) for formula in nested(factor) for inner in formula)
+
+    def has_letter(self, factor: Factor) -> bool:
+        """Whether anything but numbers remains once the values are in."""
+        if factor.kind == "name":
+            return not self.named(factor)
+        if factor.kind == "compute":
+            return False
+        within = self._replace(names=self.values) if factor.kind == "plug" else self
+        is_letter = factor.kind == "symbol" and not nested(factor._replace(scripts=()))
+        return is_letter or any(within.has_letter(f) for formula in nested(factor) for f in formula)
+
+
+def _without_hint(tokens: list[Token]) -> list[Token]:
+    answer = takewhile(lambda token: token[0] != f"{OPAQUE}::", tokens)
+    return [token for token in answer if token[0][0] != OPAQUE]
+
+
+def _first(factor: Factor) -> Token:
+    return next(part for part in factor.parts if not isinstance(part, list))
