@@ -197,7 +197,7 @@ def _build(
         new_ids=_counts(assembly.new_ids),
         new_config=next(iter(config), None),
         lock_files=[] if locked else outdated,
-        is_lock_behind=locked and bool(outdated),
+        is_lock_behind=locked and bool(outdated) and _adds_lines(lock[history.lock_path]),
         is_history_missing=is_history_missing,
         baseline=baseline if baseline.records else None,
         changes=changes,
@@ -251,6 +251,12 @@ def _record(report: Report, compilation: Compilation, history: History) -> Repor
         diagnostics=[*report.diagnostics, *risks, *history.warnings],
         lock_files=_outdated(lock),
     )
+
+
+def _adds_lines(lock: files.Rewrite) -> bool:
+    """A merge may leave the lock out of order, which loses nothing."""
+    before, after = lock
+    return not set((before or b"").splitlines()).issuperset(after.splitlines())
 
 
 def _find(paths: Paths) -> Project:

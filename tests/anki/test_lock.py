@@ -214,7 +214,8 @@ def test_two_authors_merge_neighbouring_lines_and_the_same_one(author, at, has_a
     commit()
     assert (git("merge", "--no-edit", "theirs") == 0) == has_attributes
     at(30)
-    assert not author.build(locked=True).changes.edited
+    merged = author.build(locked=True)
+    assert not (merged.changes.edited or merged.is_lock_behind)
     assert rectoverso.fix().ok
     assert stamps() == {"a": 20, "b": 10, "bb": 20, "c": 10, "d": 0}
     assert records()["d"].is_removed
