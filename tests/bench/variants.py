@@ -6,7 +6,6 @@ python tests/bench/variants.py [--seed N]
 import argparse
 import os
 import random
-import resource
 import tempfile
 import textwrap
 from pathlib import Path
@@ -61,11 +60,6 @@ def deck(kinds, rng):
     return text
 
 
-def processor_time():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--seed", type=int, default=1)
@@ -77,12 +71,9 @@ def main():
             os.environ.pop("CI", None)
             Path("cards").mkdir()
             Path("cards/deck.yaml").write_text(deck(kinds, rng), encoding="utf-8")
-            before = processor_time()
             seconds, _ = measure(BUILD, cold, runs=3)
-            spent = (processor_time() - before) / 3
             reworded, _ = measure(BUILD, edit, runs=3)
-            print(f"{name}: cold {seconds:.2f} s ({spent:.2f} s of processor),", end=" ")
-            print(f"after rewording {reworded:.2f} s")
+            print(f"{name}: cold {seconds:.2f} s, after rewording {reworded:.2f} s")
             os.chdir("/")
 
 

@@ -1,6 +1,7 @@
 """A card's texts laid out as the fields of its notes."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic
@@ -33,8 +34,8 @@ class RenderedCard(NamedTuple):
     diagnostics: list[Diagnostic]
     calculator: "Calculator | None"
 
-    def variant(self, number: int, definitions: list[Placed]) -> "RenderedCard":
-        """What one variant says, for the checker, with its values among the givens."""
+    def variant(self, number: int) -> "RenderedCard":
+        """What one variant says, for the checker."""
 
         def of(text: Rendered | None) -> Rendered | None:
             return text and text.variant(number)
@@ -45,8 +46,13 @@ class RenderedCard(NamedTuple):
             steps=[RenderedStep(of(hint), of(step)) for hint, step in self.steps],
             verso=of(self.verso),
             bonus=of(self.bonus),
-            given=[*definitions, *self.given],
         )
+
+    def texs(self) -> list[str]:
+        """All its formulas and statements."""
+        texts = [self.question, *self.hints, *chain(*self.steps), self.verso, self.bonus]
+        formulas = [formula for text in texts if text for formula in text.formulas]
+        return [f.tex for f in formulas] + [s.formula.tex for s in (*self.given, *self.claim)]
 
 
 def render_card(

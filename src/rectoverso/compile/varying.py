@@ -63,11 +63,14 @@ def verify_variants(
     """The findings of the first variant that is refuted, or else of the very first."""
     first = None
     for number in range(len(calculator.variants)):
+        variant = rendered.variant(number)
         definitions = [
             Placed(Formula("", tex, [(tex, 0)]), card.vary[0], 0)
-            for tex in calculator.definitions(number)
+            for tex in calculator.definitions(number, variant.texs())
         ]
-        verdicts, problems = verifier.verify(card, rendered.variant(number, definitions))
+        verdicts, problems = verifier.verify(
+            card, variant._replace(given=definitions + variant.given)
+        )
         if any(problem.code == "refuted" for problem in problems):
             values = calculator.values_of(number)
             return verdicts, [

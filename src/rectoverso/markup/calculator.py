@@ -11,7 +11,7 @@ from rectoverso.core import limits
 from rectoverso.core.memo import Memo
 from rectoverso.tex import factors
 from rectoverso.tex.plug import plug
-from rectoverso.tex.tokens import TexError, Token, join, tokenize
+from rectoverso.tex.tokens import TexError, Token, join, split, tokenize
 
 _WITH_A_DECIMAL_COMMA = """
     af be bg bs ca cs da de el es et eu fi fr gl hr hu id is it lt lv mk nb nl nn no pl pt ro ru sk
@@ -37,8 +37,12 @@ class Calculator:
         self.given += tuple(vary[line] for line in drawn.as_given)
         return drawn.as_given
 
-    def definitions(self, number: int) -> list[str]:
-        return [f"{name} = {value}" for name, value in self.variants[number]]
+    def definitions(self, number: int, texs: list[str]) -> list[str]:
+        """The values, as statements, of the names that some formulas may still hold."""
+        tokens = set(split(" ".join(texs)))
+        return [
+            f"{name} = {value}" for name, value in self.variants[number] if split(name)[0] in tokens
+        ]
 
     def values_of(self, number: int) -> str:
         """To end a message with."""

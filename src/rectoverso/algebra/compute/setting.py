@@ -6,9 +6,10 @@ from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
+from rectoverso.algebra.claims.outline import split
 from rectoverso.algebra.extension import evaluation
 from rectoverso.algebra.findings import Declined
-from rectoverso.algebra.lines import context_of, goal_for, read_line
+from rectoverso.algebra.lines import goal_for, read_line
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import INTEGER, REAL
@@ -85,9 +86,25 @@ def naming(variant: Variant) -> str:
 def context_for(given: tuple[str, ...], variant: Variant) -> Context:
     """It is shared: copy it to add to it."""
     try:
-        return context_of([*(f"{name} = {value}" for name, value in variant), *given])
+        context = Context()
+        for name, value in variant:
+            facts, names = _definition(name, value, frozenset(context.variables))
+            context.variables |= names
+            for fact in facts:
+                context.add(fact)
+        for statement in (part for line in given for part in split(line) if not part.is_empty):
+            context.assume(statement)
+        return context
     except Declined as refusal:
         raise Unworkable(f"a `given` that it rests on is not understood: {refusal}") from None
+
+
+@lru_cache(maxsize=4096)
+def _definition(name: str, value: str, known: frozenset[str]) -> tuple[list[Expr], set[str]]:
+    """Most values come back in several variants, and in other cards."""
+    context = Context()
+    context.variables |= known
+    return read_line(f"{name} = {value}", context), context.variables
 
 
 def goal_of(node: Expr, context: Context) -> Goal:

@@ -63,11 +63,14 @@ def _forms(term: Term, source: Expr) -> list[Term]:
         return [sympy.expand_complex(term)]
     if term.free_symbols and term.is_polynomial():
         # To work out (x + 1)^7 is to expand it; its derivative is better left as a power.
-        expanded, factored = sympy.expand(term), sympy.factor(term)
-        is_power = any(p.base.is_Add for p in factored.atoms(sympy.Pow) & term.atoms(sympy.Pow))
         if any(total.high.free for total in find(Sum, source)):
-            return [factored]
-        return [expanded, factored] if was_operated_on and is_power else [expanded]
+            return [sympy.factor(term)]
+        has_power = was_operated_on and any(power.base.is_Add for power in term.atoms(sympy.Pow))
+        is_expanded = not any(part.has(sympy.Add) for part in sympy.Add.make_args(term))
+        return [
+            term if is_expanded else sympy.expand(term),
+            *([sympy.factor(term)] if has_power else []),
+        ]
     if term.free_symbols and term.is_rational_function():
         above, below = sympy.fraction(sympy.cancel(term))
         single = sympy.factor(term) if below.is_Add else above / below
@@ -77,13 +80,19 @@ def _forms(term: Term, source: Expr) -> list[Term]:
         return [term]
     if term.is_number:
         term = sympy.radsimp(term)
-    attempts = (
-        sympy.expand if term.is_number else sympy.expand_mul,
-        sympy.factor_terms,
-        sympy.simplify,
-    )
+    attempts = [sympy.expand if term.is_number else sympy.expand_mul, sympy.factor_terms]
+    # It is slow, and of use only where identities or a common denominator may shorten something.
+    if not term.replace(sympy.exp, lambda _: sympy.S.One).is_polynomial() or term.is_number:
+        attempts.append(sympy.simplify)
     forms = (unless_sympy_fails(partial(attempt, term)) for attempt in attempts)
-    return [term, *(form for form in forms if form is not None and _is_as_plain(form, term))]
+    return [
+        term,
+        *(
+            form
+            for form in dict.fromkeys(forms)
+            if form != term and form is not None and _is_as_plain(form, term)
+        ),
+    ]
 
 
 def _is_as_plain(form: Term, term: Term) -> bool:
