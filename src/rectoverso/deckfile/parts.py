@@ -10,8 +10,6 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-_CARDS_A_PART = 64
-"""On average. A cut depends on the card that follows it alone, so that edits move no other cut."""
 _TELLING_CHARACTERS = 200
 _DOCUMENT = re.compile(r"\n(?=---\s)")
 _NOTHING = r"(?:[ \t]*+(?:#.*+)?\r?\n)*+"
@@ -35,21 +33,24 @@ class Part(NamedTuple):
         return self.cards[:_TELLING_CHARACTERS]
 
 
-def split(text: str) -> list[Part]:
+def split(text: str, size: int) -> list[Part]:
+    """`size` cards a part, on average. A cut depends only on the card that follows it."""
     if _OTHER_LINE_BREAK.search(text):
         return []
     starts = [0, *(found.end() for found in _DOCUMENT.finditer(text)), len(text)]
-    return [part for start, end in pairwise(starts) for part in _parts(start, text[start:end])]
+    return [
+        part for start, end in pairwise(starts) for part in _parts(start, text[start:end], size)
+    ]
 
 
-def _parts(offset: int, document: str) -> Iterator[Part]:
+def _parts(offset: int, document: str, size: int) -> Iterator[Part]:
     first = _FIRST_CARD.search(document)
     if not first or not _stands_alone(document, first.start(1), first[1]):
         yield Part(offset, "", offset, document)
         return
     header = document[: first.start(1)]
     cards = (found.start() + 1 for found in re.finditer(rf"\n{first[1]}-\s", document))
-    cuts = (at for at in cards if at > len(header) and _is_cut(document, at))
+    cuts = (at for at in cards if at > len(header) and _is_cut(document, at, size))
     for start, end in pairwise([len(header), *cuts, len(document)]):
         yield Part(offset, header, offset + start, document[start:end])
 
@@ -60,5 +61,5 @@ def _stands_alone(document: str, start: int, indent: str) -> bool:
     return not (outside.search(document, start) or _ANCHOR.search(document, 0, start))
 
 
-def _is_cut(document: str, start: int) -> bool:
-    return crc32(document[start : start + _TELLING_CHARACTERS].encode()) % _CARDS_A_PART == 0
+def _is_cut(document: str, start: int, size: int) -> bool:
+    return crc32(document[start : start + _TELLING_CHARACTERS].encode()) % size == 0
