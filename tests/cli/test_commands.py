@@ -39,7 +39,17 @@ def test_verdicts_are_listed_only_on_request(author):
     assert json.loads(author.run("check", "--format", "json").out)["verdicts"] == []
     (verdict,) = json.loads(author.run("check", "--format", "json", "--verdicts").out)["verdicts"]
     assert verdict.pop("detail")
-    assert verdict == {"file": "cards/deck.yaml", "line": 1, "card": "carre", "verdict": "proved"}
+    assert verdict == {
+        "file": "cards/deck.yaml",
+        "line": 1,
+        "column": 51,
+        "card": "carre",
+        "formula": "(a+b)^2 = a^2+2ab+b^2",
+        "role": "claim",
+        "verdict": "proved",
+        "reason": "proof",
+        "hint": "",
+    }
     assert "1 proved" in author.run("build").out
 
 
