@@ -23,6 +23,11 @@ _LARGE_FILE_BYTES = 64_000
 _EFFORT_A_PROCESS = {"fork": 100_000, "spawn": 400_000}
 """In bytes to compile. Below this, starting a process costs more than it saves."""
 _EFFORT_OF_PROVING = 20
+_EFFORT_OF_VARYING = 20_000
+"""A card with `vary` takes as long as so many bytes of others."""
+_MANY_VARIED_CARDS = 32
+_CARDS_A_PART = 64
+_VARIED_CARDS_A_PART = 8
 
 
 class _Job(NamedTuple):
@@ -46,7 +51,12 @@ class _Job(NamedTuple):
     @property
     def effort(self) -> int:
         is_verified = self.depth == "check" and (self.settings.verify or b"verify" in self.data)
-        return len(self.data) * (_EFFORT_OF_PROVING if is_verified or self.depth == "prove" else 1)
+        factor = _EFFORT_OF_PROVING if is_verified or self.depth == "prove" else 1
+        return len(self.data) * factor + self.varied_cards * _EFFORT_OF_VARYING
+
+    @property
+    def varied_cards(self) -> int:
+        return 0 if self.depth == "outline" else self.data.count(b"vary:")
 
 
 def compile_files(
@@ -71,9 +81,12 @@ class _Plan:
     def __init__(self, whole: _Job) -> None:
         self.whole = whole
         self._parts: list[Part] = []
-        if len(whole.data) > _LARGE_FILE_BYTES:
+        is_slow = whole.varied_cards >= _MANY_VARIED_CARDS
+        if is_slow or len(whole.data) > _LARGE_FILE_BYTES:
             self._source = files.decode(files.display_name(whole.path), whole.data)
-            self._parts = split(self._source.text)
+            self._parts = split(
+                self._source.text, _VARIED_CARDS_A_PART if is_slow else _CARDS_A_PART
+            )
         self.jobs = [
             whole._replace(part=part.name, data=(part.header + part.cards).encode())
             for part in self._parts
