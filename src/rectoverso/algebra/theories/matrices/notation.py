@@ -1,166 +1,208 @@
-"""Matrices that are written out, and the letters that may stand for one."""
+"""The expressions of linear algebra, and what the look of a name says of it."""
 
 import unicodedata
-from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
-from rectoverso.algebra import extension
-from rectoverso.algebra.extension import Stage, evaluation, rewriting, translation
-from rectoverso.algebra.findings import Declined
-from rectoverso.algebra.resolve.goal import Described, Goal
-from rectoverso.algebra.sampling.arithmetic import Undefined, Value
-from rectoverso.algebra.sampling.evaluator import Compiled, Evaluator, Model, computed
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.syntax.expressions import ONE, ZERO, Expr, Item, Named, Symbol
-from rectoverso.algebra.syntax.lexemes import WORD
-from rectoverso.algebra.syntax.read_functions import environment
-from rectoverso.algebra.syntax.reader import Reader
-from rectoverso.algebra.syntax.sets import Member
-from rectoverso.algebra.theories.matrices.values import Matrix
+from rectoverso.algebra.syntax.expressions import Expr, Named, child
+from rectoverso.algebra.syntax.printing import tex
 
 MAX_ROWS = 6
-_ENVIRONMENTS = ("matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array")
-_TRANSPOSES = (["T"], [r"\top"], [r"\intercal"], [WORD + "t"])
+UNWRITTEN = "unwritten"
+"""Names the trace that makes a number of a row times a column."""
 
 
-class Grid(Named):
-    """A matrix by its entries, named by its width."""
+class Linear(Named):
+    """Notation that makes sense only for vectors or matrices. Most of it needs no name."""
+
+    operand: Expr = child(0)
+
+    def __init__(self, *args: Expr, name: str = "") -> None:
+        super().__init__(name, *args)
 
 
-class Transpose(Expr):
-    template = r"({0})^\top"
+class Grid(Linear):
+    """A matrix by its entries or its blocks, named by its width."""
+
+    def __init__(self, width: str, *entries: Expr) -> None:
+        super().__init__(*entries, name=width)
+
+    def shown(self) -> str:
+        rows = r" \\ ".join(" & ".join(map(tex, row)) for row in self.rows)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+
+    @property
+    def rows(self) -> list[tuple[Expr, ...]]:
+        width = int(self.name)
+        return [self.args[at : at + width] for at in range(0, len(self.args), width)]
 
 
-class Determinant(Expr):
+class Coordinates(Grid):
+    """(1, 2, 3), which is read as a column but may be meant as a row."""
+
+    def shown(self) -> str:
+        return f"({', '.join(map(tex, self.args))})"
+
+
+class Filled(Linear):
+    """Named I, 0 or 1. Its arguments are its rows and columns, as far as they are known."""
+
+    def shown(self) -> str:
+        return self.name.replace("1", "𝟙")
+
+
+class Marked(Linear):
+    """A superscript that is no exponent."""
+
+    mark = ""
+
+    def shown(self) -> str:
+        return f"{grouped(self.operand)}^{self.name or self.mark}"
+
+
+class Transpose(Marked):
+    mark = "T"
+
+
+class Adjoint(Marked):
+    """Named H, * or †."""
+
+
+class Pseudoinverse(Marked):
+    mark = "+"
+
+
+class Determinant(Linear):
     template = r"\det({0})"
     is_operator = True
 
 
-class Trace(Expr):
+class Trace(Linear):
     template = r"\operatorname{{tr}}({0})"
     is_operator = True
 
 
-@extension.operand(r"\begin")
-def _grid(reader: Reader) -> Expr | None:
-    name, rows = environment(reader)
-    if name not in _ENVIRONMENTS:
-        return None
-    if len({len(row) for row in rows}) != 1 or max(len(rows), len(rows[0])) > MAX_ROWS:
-        raise Declined("the matrix is ragged or too large")
-    is_alone = not all(r"\begin" in side for side in reader.notation.around)
-    if (len(rows), len(rows[0])) == (2, 1) and is_alone:
-        reader.doubt("a column of two may be a binomial coefficient")
-    grid = Grid(str(len(rows[0])), *(reader.read(cell) for row in rows for cell in row))
-    return Determinant(grid) if name == "vmatrix" else grid
+class Rank(Linear):
+    template = r"\operatorname{{rank}}({0})"
+    is_operator = True
 
 
-@extension.operand(r"\det", r"\tr")
-def _of_matrix(reader: Reader) -> Expr:
-    return (Determinant if reader.take() == r"\det" else Trace)(reader.operand())
+class Stacked(Linear):
+    template = r"\operatorname{{vec}}({0})"
 
 
-@extension.superscript()
-def _transpose(_: Reader, base: Expr, exponent: list[str]) -> Expr | None:
-    return Transpose(base) if exponent in _TRANSPOSES and type(base) is not ex.Constant else None
+class Diagonal(Linear):
+    """The diagonal matrix of a vector, or the diagonal of a matrix."""
+
+    template = r"\operatorname{{diag}}({0})"
 
 
-@rewriting((Stage.NOTATION, Grid))
-def _with_identities(goal: Goal) -> Goal:
-    widths = {int(grid.name) for grid in ex.find(Grid, *goal.sides)} - {1}
-    if len(widths) != 1:
-        return goal
-    size = range(min(widths))
-    identity = Grid(str(len(size)), *(ONE if i == j else ZERO for i in size for j in size))
-
-    def rule(node: Expr) -> Expr:
-        return identity if isinstance(node, Symbol | Item) and ex.family(node.name) == "I" else node
-
-    return goal.map_sides(lambda side: ex.rewrite(side, rule))
+class Cofactors(Linear):
+    template = r"\operatorname{{com}}({0})"
 
 
-@rewriting(Stage.MODELS)
-def _with_possible_matrices(goal: Goal) -> Goal:
-    """Letters are sampled as numbers, which says little if they are matrices."""
-    names = ex.free(*goal.sides)
-    said = [f for f in goal.conditions if type(f) is Member or f.name in ("matrix", "vector")]
-    is_styled = any(_is_bold(name) for name in names - goal.sorts.keys())
-    operands = (
-        op.args[0] for op in ex.walk(*goal.sides) if type(op) in (Transpose, Determinant, Trace)
-    )
-    is_abstract = any(not ex.contains(operand, Grid) for operand in operands)
-    if (
-        is_styled
-        or is_abstract
-        or any(isinstance(f, Described | Member) and f.free & names for f in said)
-    ):
-        raise Declined("vectors and matrices are only understood when written out")
-    capitals = {name for name in names - goal.declared - goal.sorts.keys() if name[0].isupper()}
-    if not capitals:
-        return goal
-    for node in ex.walk(*goal.sides):
-        if isinstance(node, ex.Div):
-            capitals -= node.denominator.free
-        elif type(node) is ex.Call:
-            capitals -= ex.free(*node.args)
-        elif isinstance(node, ex.Cases) or (
-            type(node) is ex.Function and node.name not in ("exp", "fabs")
-        ):
-            capitals -= node.free
-    bars = ex.free(*(node for node in ex.find(ex.Function, *goal.sides) if node.name == "fabs"))
-    has_grid = any(ex.contains(side, Grid) for side in goal.sides)
-    if (
-        capitals & bars
-        or any(name.startswith("I_") for name in capitals)
-        or (capitals and has_grid)
-    ):
-        goal = goal.doubting("its capitals may be matrices")
-    if goal.sign == "=" and (len(capitals) > 1 or any(map(ex.is_function, capitals))):
-        listed = ", ".join(sorted(name.replace("·", "t") for name in capitals))
-        advice = rf"if they are numbers, write `{listed} \in \R` under `given:`"
-        return goal.unprovable(f"it holds for numbers, but {listed} may be matrices: {advice}")
-    return goal
+class Norm(Linear):
+    """Named by its subscript, if it has one."""
+
+    is_operator = True
+
+    def shown(self) -> str:
+        return rf"\|{tex(self.operand)}\|" + f"_{self.name}" * bool(self.name)
 
 
-def _is_bold(name: str) -> bool:
-    style = unicodedata.name(name[0])
-    return ("BOLD" in style and "SCRIPT" not in style) or "\u20d7" in name
+class Inner(Linear):
+    template = "⟨{0}, {1}⟩"
+    is_operator = True
 
 
-@extension.editing(Grid)
-def _other_entries(node: Grid) -> Iterator[Expr]:
-    for at, entry in enumerate(node.args):
-        for other in (ZERO, ONE, entry.args[0] if isinstance(entry, ex.Neg) else ex.Neg(entry)):
-            yield node.with_args(*node.args[:at], other, *node.args[at + 1 :])
+class Infix(Linear):
+    mark = ""
+
+    def shown(self) -> str:
+        return f" {self.name or self.mark} ".join(map(grouped, self.args))
 
 
-@evaluation(Grid)
-def _matrix(_: Evaluator, node: Expr, *entries: Compiled) -> Compiled:
-    starts = range(0, len(entries), width := int(node.name))
-
-    def value(model: Model) -> Matrix:
-        values = [entry(model) for entry in entries]
-        if any(isinstance(entry, Value) for entry in values):
-            raise Undefined
-        return Matrix(values[at : at + width] for at in starts)
-
-    return value
+class Times(Infix):
+    """Named ·, × or ∧. The shapes of its operands tell which product it is."""
 
 
-def _checked(value: Any) -> Matrix:
-    if not isinstance(value, Matrix):
-        raise Undefined
-    return value
+class Cross(Infix):
+    mark = "×"
 
 
-computed(Transpose)(lambda _, matrix: _checked(matrix).transposed())
-computed(Determinant)(lambda _, matrix: _checked(matrix).determinant())
-computed(Trace)(lambda _, matrix: sum(row[i] for i, row in enumerate(_checked(matrix).square())))
-translation(Grid)(
-    lambda to, node: to.sympy.ImmutableMatrix(to.arguments(node)).reshape(
-        len(node.args) // int(node.name), int(node.name)
-    )
-)
-translation(Transpose)(lambda to, node: to.translate(node.args[0]).T)
-translation(Determinant)(lambda to, node: to.translate(node.args[0]).det())
-translation(Trace)(lambda to, node: to.translate(node.args[0]).trace())
+class Kronecker(Infix):
+    mark = "⊗"
+
+
+class Hadamard(Infix):
+    mark = "⊙"
+
+
+class Entry(Linear):
+    """A matrix or a vector, then its indices."""
+
+    def shown(self) -> str:
+        return f"{grouped(self.operand)}_{{{','.join(map(tex, self.args[1:]))}}}"
+
+
+class Gradient(ex.Derivative):
+    """Of the shape of its variable, or with a row for each of the variable's entries."""
+
+
+class Nabla(Linear):
+    """Named grad, div, curl, hessian or laplacian, in variables that are not written."""
+
+    template = r"\operatorname{{{name}}}({0})"
+    is_operator = True
+
+
+class Misfit(Linear):
+    """In place of a relation whose shapes do not fit. Named by why, with the sizes in it."""
+
+    is_operator = True
+
+
+class SureMisfit(Misfit):
+    """Between shapes that are declared or written out."""
+
+
+class Reading(Named):
+    """A fact that picks a reading other than the first, for the names that it lists."""
+
+    is_remark = True
+
+
+LINEAR = Reading("linear")
+"""Says that the names of a goal may be vectors and matrices."""
+
+
+def grouped(node: Expr) -> str:
+    is_closed = isinstance(node, ex.Symbol | ex.Call | ex.Number | Grid | Filled | Norm)
+    return tex(node) if is_closed else f"({tex(node)})"
+
+
+def key(node: Expr) -> str:
+    """The name in a model of a symbol or a function, and nothing for anything else."""
+    return node.key if isinstance(node, ex.Call) else node.name * isinstance(node, ex.Symbol)
+
+
+@cache
+def letter(name: str) -> str:
+    """Without style, accent or subscript."""
+    return unicodedata.normalize("NFKD", name)[0]
+
+
+@cache
+def is_styled(name: str) -> bool:
+    """Whether it is bold or has an arrow."""
+    style = unicodedata.name(name[0], "")
+    return ("BOLD" in style and "SCRIPT" not in style) or "\u20d7" in ex.family(name)
+
+
+def is_barred(name: str) -> bool:
+    return unicodedata.normalize("NFD", name)[1:] == "\u0304"
+
+
+def is_identity(node: Expr) -> bool:
+    name = ex.family(node.name) if isinstance(node, ex.Symbol | ex.Item) else ""
+    return name in ("I", "𝐈", "Id", "id")

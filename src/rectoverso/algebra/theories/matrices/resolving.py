@@ -1,0 +1,144 @@
+"""Tell which goals are about vectors and matrices, and spell out their notation."""
+
+from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Described, Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import ONE, Expr, Item, Neg, Number, Symbol
+from rectoverso.algebra.syntax.lexemes import plain
+from rectoverso.algebra.syntax.sets import Member, Tuples
+from rectoverso.algebra.theories.matrices import notation as la
+from rectoverso.algebra.theories.matrices.derivatives import with_dependence
+from rectoverso.algebra.theories.matrices.notation import is_styled, letter
+from rectoverso.algebra.theories.probability.distributions import Distributed
+from rectoverso.algebra.theories.probability.notation import Expectation, Moment, Outer
+
+_USUAL_MATRICES = frozenset("ABCDMNPQ")
+
+
+@rewriting(Stage.NOTATION)
+def _with_linear_notation(goal: Goal) -> Goal:
+    nodes = ex.walk(*goal.sides)
+    if not is_linear(goal, nodes):
+        spaces = [f for f in goal.conditions if isinstance(f, Member) and type(f.set) is Tuples]
+        return goal.without(*spaces) if spaces else goal
+    if any(isinstance(fact, Distributed) for fact in goal.conditions):
+        raise Declined("the distribution of a vector is not understood")
+    names = {node.name for node in nodes if isinstance(node, Symbol)}
+    is_residual = la.Transpose(ex.E) in nodes or la.Norm(ex.E) in nodes
+    is_complex = any(isinstance(node, la.Adjoint | la.Inner) for node in nodes)
+    whole = {node.args[0] for node in nodes if isinstance(node, la.Marked | la.Norm)}
+    declared = {fact.element.name for fact in goal.conditions if isinstance(fact, Member)}
+
+    def rule(node: Expr) -> Expr:
+        if la.is_identity(node) and node.name not in declared:
+            sizes = node.args[0].args if node.args and type(node.args[0]) is ex.Mul else node.args
+            return la.Filled(*sizes[:1], name="I")
+        if isinstance(node, Item) and node not in whole:
+            return _as_entry(node, names, declared) or node
+        if node == ex.E and is_residual:
+            return Symbol("e")
+        if isinstance(node, Symbol) and is_complex and la.is_barred(node.name):
+            return (
+                ex.Function("conj", Symbol(letter(node.name)))
+                if letter(node.name) in names
+                else node
+            )
+        return node
+
+    goal = with_dependence(goal.map(lambda side: ex.rewrite(side, rule)))
+    entries = {(n.name[0].lower(), n.args) for n in nodes if isinstance(n, Item) and n.args[1:]}
+    if len(entries) < len({n for n in nodes if isinstance(n, Item) and n.args[1:]}):
+        goal = goal.doubting("a capital with two indices may be a cofactor or a block")
+    return goal.assuming(la.LINEAR)
+
+
+def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
+    """Sums and multiples are alike for numbers, so a bold letter alone needs no vectors."""
+    if any(isinstance(node, la.Linear | la.Gradient) for node in nodes):
+        return True
+    said = (
+        f.args[:1] if isinstance(f, Member) else f.args for f in goal.conditions if _declares(f)
+    )
+    declared = {node.name for names in said for node in names}
+    outside = _outside_arguments(*goal.sides)
+    names = {node.name for node in outside if isinstance(node, Symbol | ex.Call)}
+    if names & declared:
+        return True
+    if styled := set(filter(is_styled, names)):
+        return any(
+            sum(not styled.isdisjoint(n.name for n in _outside_arguments(arg)) for arg in node.args)
+            > (type(node) is ex.Mul)
+            for node in outside
+            if isinstance(node, ex.Mul | ex.Power | ex.Function | ex.Derivative | Outer)
+        )
+    # Nobody inverts a product of numbers A and B, or has a number I beside them.
+    capitals = names - {*"nkλI", "I_"}
+    if not capitals or not capitals <= _USUAL_MATRICES - goal.declared:
+        return False
+    if any(isinstance(node, ex.Div | ex.Function) or type(node) is ex.Call for node in nodes):
+        return False
+    has_inverse = any(type(node) is ex.Power and node.exponent == Neg(ONE) for node in nodes)
+    identities = set(filter(la.is_identity, nodes))
+    return len(identities) == 1 or (has_inverse and len(capitals) > 1)
+
+
+def _declares(fact: Expr) -> bool:
+    if isinstance(fact, Member):
+        return isinstance(fact.set, Tuples)
+    return isinstance(fact, Described) and fact.name in ("matrix", "vector", "definite")
+
+
+def _outside_arguments(*roots: Expr) -> list[Expr]:
+    """The 𝐱 of f(𝐱) or of p(𝐱 | 𝐲) may as well be a number."""
+    nodes = list(roots)
+    for node in nodes:
+        is_closed = isinstance(node, ex.Call | Moment) and not isinstance(node, Expectation)
+        nodes += () if is_closed else node.args
+    return nodes
+
+
+def _as_entry(item: Item, names: set[str], declared: set[str]) -> Expr | None:
+    """The x_i of 𝐱 or x, and the a_{ij} of A. But x_0 and A_1 are other vectors and matrices."""
+    family, indices = ex.family(item.name), item.args
+    if len(indices) == 1 and len(indices[0].name) == 2 and indices[0].name.isdigit():
+        indices = tuple(map(Number, indices[0].name))
+    is_pair = len(indices) == 2
+    initial = letter(family).upper() if is_pair else family
+    spellings = (initial, initial + "\u20d7")
+    owners = [name for name in sorted(names) if plain(name) in spellings]
+    if len(owners) != 1 or len(indices) > 2:
+        return None
+    are_letters = all(isinstance(index, Symbol) and index.name in "ijkl" for index in indices)
+    are_small = all(index.name in set("123456ijkl") for index in indices)
+    is_apart = family.islower() if is_pair else owners[0] != family or family in declared
+    return (
+        la.Entry(Symbol(owners[0]), *indices) if are_letters or (are_small and is_apart) else None
+    )
+
+
+@rewriting(Stage.MODELS)
+def _with_possible_matrices(goal: Goal) -> Goal:
+    """Capitals that were sampled as numbers say little, if they are matrices after all."""
+    names = ex.free(*goal.sides) - goal.declared - goal.sorts.keys()
+    capitals = {name for name in names if name[0].isupper()}
+    if not capitals:
+        return goal
+    nodes = ex.walk(*goal.sides)
+    for node in nodes:
+        if isinstance(node, ex.Div):
+            capitals -= node.denominator.free
+        elif type(node) is ex.Call:
+            capitals -= ex.free(*node.args)
+        elif isinstance(node, ex.Cases) or (
+            type(node) is ex.Function and node.name not in ("exp", "fabs")
+        ):
+            capitals -= node.free
+    bars = ex.free(*(node for node in nodes if node.name == "fabs"))
+    if capitals & bars or any(name.startswith("I_") for name in capitals):
+        goal = goal.doubting("its capitals may be matrices")
+    if goal.sign == "=" and (len(capitals) > 1 or any(map(ex.is_function, capitals))):
+        listed = ", ".join(sorted(name.replace("·", "t") for name in capitals))
+        advice = rf"if they are numbers, write `{listed} \in \R` under `given:`"
+        return goal.unprovable(f"it holds for numbers, but {listed} may be matrices: {advice}")
+    return goal

@@ -1,0 +1,221 @@
+"""A slip, or a property of particular matrices? The grounds to accuse, and the edits that mend."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain, combinations, pairwise
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.accusation import Accusation
+from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.findings import Reason
+from rectoverso.algebra.repair import node_edits
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling.evidence import Evidence
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Expr, Mul, Neg, Power, Symbol
+from rectoverso.algebra.theories.matrices import notation as la
+from rectoverso.algebra.theories.matrices.notation import Transpose, letter
+from rectoverso.algebra.theories.matrices.readings import declared_names
+from rectoverso.algebra.theories.matrices.sorts import Array, Size
+
+_PRODUCTS = (Mul, la.Times, la.Inner)
+
+
+@extension.accusing(Array, Size)
+def _accusation(
+    claim: Claim, stated: Expr, evidence: Evidence, search: Callable[..., Expr | None]
+) -> Accusation | None:
+    goal = evidence.goal
+    is_misfit = isinstance(goal.pairs[0][0], la.Misfit)
+    sizes = {name for name, sort in goal.sorts.items() if isinstance(sort, Size)}
+    sides = [stated.args] if is_misfit else goal.pairs
+    left, right = (
+        {n for n in ex.free(*side) if n[0] not in "I𝐈"} - sizes for side in zip(*sides, strict=True)
+    )
+    if claim.standing == "restated" or len(left ^ right) > 2:
+        return None
+    if goal.sign != "=":
+        repair = search() if left == right else None
+        return Accusation("near-identity", stated, repair, needs_verify=True) if repair else None
+    repair = search(_edits(stated, sizes))
+    reason = _grounds(claim, stated, goal, left, right)
+    if reason == "wrong-result":
+        return Accusation(reason, stated, repair)
+    if repair:
+        return Accusation("near-identity", stated, repair, needs_verify=not right <= left)
+    return reason and Accusation(reason, stated, needs_verify=True)
+
+
+def _grounds(
+    claim: Claim, stated: Expr, goal: Goal, left: set[str], right: set[str]
+) -> Reason | None:
+    """Why the relation must be meant for all matrices, whether or not an edit mends it."""
+    sides, first = goal.pairs[0], goal.sides[0]
+    if isinstance(first, la.Misfit):
+        return "wrong-result" if isinstance(first, la.SureMisfit) else None
+    is_unknown = any(map(ex.is_function, left))
+    if not right <= left or (
+        is_unknown and (left != right or not ex.contains(first, ex.Derivative))
+    ):
+        return None
+    if not is_unknown and claim.pose:
+        return "wrong-result"
+    if not is_unknown and ex.contains(first, la.Gradient):
+        return "wrong-result" if right or claim.standing == "asked" else None
+    if not right or _is_a_property(*sides) or (len(left) < 2 and ex.find(la.Grid, *sides)):
+        return None
+    if left != right:  # what is missing may be a matrix that has no effect, or a term that is 0
+        are_moments = all(any(node.is_abstract for node in ex.walk(side)) for side in stated.args)
+        is_constant = are_moments and all(letter(name) in "ABCDabcd" for name in left - right)
+        return "counterexample" if is_constant or left <= declared_names(goal, claim) else None
+    if claim.standing == "asked":
+        return "wrong-result"
+    is_measured = all(ex.contains(side, la.Determinant, la.Trace, la.Norm) for side in sides)
+    return "counterexample" if len(left) > 1 or is_measured or not left <= stated.free else None
+
+
+def _is_a_property(left: Expr, right: Expr) -> bool:
+    """Whether it has the form of AB = BA, Aᵀ = -A, (AX)ᵀ = AX or ⟨Ax, y⟩ = ⟨x, Ay⟩."""
+
+    def is_word(node: Expr) -> bool:
+        if isinstance(node, la.Marked | Power):
+            return is_word(node.args[0]) and not isinstance(node.args[0], _PRODUCTS)
+        is_product = isinstance(node, (*_PRODUCTS, Neg)) and node.name in ("", "·")
+        if is_product or node.name == la.UNWRITTEN:
+            return all(map(is_word, node.args))
+        return isinstance(node, Symbol | ex.Item | ex.Number | la.Filled)
+
+    if isinstance(left, la.Transpose | la.Adjoint) and left.operand == right and type(right) is Mul:
+        return True
+    return all(is_word(side) and len(ex.find(Symbol, side)) <= 3 for side in (left, right))
+
+
+def _edits(stated: Expr, sizes: set[str]) -> Iterator[Expr]:
+    """Those that keep every name and leave something to say, the likeliest first."""
+    written = [
+        node
+        for node in ex.walk(stated)
+        if isinstance(node, Symbol | ex.Item) and not la.is_identity(node)
+    ]
+    seen, kept = {stated}, stated.free - sizes
+
+    def derivatives(node: Expr) -> set[Expr]:
+        return {part for part in ex.walk(node) if isinstance(part, ex.Derivative | la.Nabla)}
+
+    def reshaped(node: Expr) -> Iterator[Expr]:
+        yield from _reordered(node)
+        yield from _remarked(node)
+
+    def others(node: Expr) -> Iterator[Expr]:
+        yield from _rescaled(node, sizes)
+        if node in written:
+            alike = (n for n in written if letter(n.name).isupper() == letter(node.name).isupper())
+            yield from (n for n in alike if letter(n.name) != letter(node.name))
+
+    own = () if _is_a_property(*stated.args) else _everywhere(stated, reshaped)
+    asked = derivatives(stated)  # to differentiate something else would mend any equation
+    for edited in chain(own, node_edits(stated), _everywhere(stated, others)):
+        is_new = edited not in seen and edited.name == stated.name
+        if (
+            is_new
+            and kept <= edited.free
+            and derivatives(edited) <= asked
+            and not _is_trivial(edited)
+        ):
+            seen.add(edited)
+            yield edited
+
+
+def _everywhere(root: Expr, edits: Callable[[Expr], Iterable[Expr]]) -> Iterator[Expr]:
+    """Each result of editing one node, the rightmost first."""
+    is_closed = isinstance(root, ex.Item | ex.Derivative | la.Nabla)
+    count = 0 if is_closed else 1 if isinstance(root, ex.Binder) else len(root.args)
+    for at in reversed(range(count)):
+        for changed in _everywhere(root.args[at], edits):
+            yield root.with_args(*root.args[:at], changed, *root.args[at + 1 :])
+    yield from edits(root)
+
+
+def _reordered(node: Expr) -> Iterator[Expr]:
+    if isinstance(node, Mul | la.Infix):
+        args = node.args
+        if len(args) > 2:
+            yield node.with_args(*reversed(args))
+        for i, j in combinations(range(len(args)), 2):
+            if args[i].free and args[j].free and len(args) < 7:
+                yield node.with_args(*args[:i], args[j], *args[i + 1 : j], args[i], *args[j + 1 :])
+
+
+def _remarked(node: Expr) -> Iterator[Expr]:
+    """A transpose or an inverse, dropped or added."""
+    if isinstance(node, la.Marked):
+        yield node.operand
+    elif isinstance(node, Symbol | ex.Item | Power) and node.free and not la.is_identity(node):
+        yield Transpose(node)
+    is_capital = isinstance(node, Symbol | ex.Item) and letter(node.name).isupper()
+    if (
+        is_capital
+        or isinstance(node, la.Determinant)
+        or (isinstance(node, Add | Mul) and node.free)
+    ):
+        yield Power(node, Neg(ONE))
+
+
+def _rescaled(node: Expr, sizes: set[str]) -> Iterator[Expr]:
+    """A missing factor of 2 or square, and a size: the cⁿ of det(cA), the p of tr H."""
+    if isinstance(node, Add | ex.Compare):
+        for at, term in enumerate(node.args):
+            sign, size = (Neg, term.term) if isinstance(term, Neg) else (ex.mul, term)
+            for scaled in (
+                Mul(TWO, *(size.args if type(size) is Mul else [size])),
+                ex.Div(size, TWO),
+            ) * (term != ZERO):
+                yield node.with_args(*node.args[:at], sign(scaled), *node.args[at + 1 :])
+    if isinstance(node, la.Norm | la.Determinant):
+        yield Power(node, TWO)
+    if type(node) is Mul and any(isinstance(factor, la.Determinant) for factor in node.args[1:]):
+        yield from (Mul(Power(node.args[0], Symbol(n)), *node.args[1:]) for n in sorted(sizes))
+    if isinstance(node, Symbol) and node.name in sizes:
+        yield from map(Symbol, sorted(sizes))
+
+
+def _is_trivial(stated: Expr) -> bool:
+    """Whether terms cancel, or a lone matrix meets its inverse, which would mend any property."""
+    terms = Counter(_signed_terms(ex.sub(*stated.args), 1))
+    if all(terms[-sign, term] == times for (sign, term), times in terms.items()):
+        return True
+    sums = (set(_signed_terms(node, 1)) for node in ex.find(Add, stated))
+    if any((-sign, term) in terms for terms in sums for sign, term in terms):
+        return True
+    neighbours = (pair for node in ex.find(Mul, stated) for pair in pairwise(node.args))
+    is_short = all(len(ex.find(Symbol, side)) <= 4 for side in stated.args)
+    return is_short and any(
+        Power(a, Neg(ONE)) == b or Power(b, Neg(ONE)) == a for a, b in neighbours
+    )
+
+
+def _signed_terms(node: Expr, sign: int) -> Iterator[tuple[int, Hashable]]:
+    if isinstance(node, Add | Neg):
+        for arg in node.args:
+            yield from _signed_terms(arg, -sign if isinstance(node, Neg) else sign)
+    elif node != ZERO:
+        yield sign, tuple(_factors(node))
+
+
+def _factors(node: Expr) -> Iterator[Expr]:
+    if type(node) is Mul or (type(node) is la.Times and node.name == "·"):
+        for arg in node.args:
+            yield from _factors(arg)
+    elif type(node) is Power and node.exponent.name in ("1", "2", "3"):
+        yield from [*_factors(node.base)] * int(node.exponent.name)
+    elif type(node) is Transpose and type(node.operand) is Transpose:
+        yield from _factors(node.operand.operand)
+    elif node != ONE and not la.is_identity(node):
+        yield node
+
+
+@extension.editing(la.Grid)
+def _other_entries(node: la.Grid) -> Iterator[Expr]:
+    for at, entry in enumerate(node.args):
+        for other in (ZERO, ONE, entry.args[0] if isinstance(entry, Neg) else Neg(entry)):
+            yield node.with_args(*node.args[:at], other, *node.args[at + 1 :])
