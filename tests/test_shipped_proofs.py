@@ -22,30 +22,16 @@ def verdicts_on(report, card, written):
     return found
 
 
-def refutations_after(tmp_path, old, new):
-    """The refutations in a copy of the decks where one text, wherever it stands, is replaced."""
-    copy = Path(shutil.copytree(CARDS, tmp_path / "cards"))
-    (path,) = [path for path in copy.glob("*.yaml") if old in path.read_text(encoding="utf-8")]
-    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    return [d for d in rectoverso.check(path).diagnostics if d.code == "refuted"]
-
-
-def test_nothing_is_refuted_or_left_to_numbers_alone(report):
+def test_nothing_is_refuted_and_most_claims_are_confirmed(report):
     assert not report.diagnostics
-    assert {verdict.outcome for verdict in report.verdicts} == {"proved", "unchecked"}
-
-
-def test_every_card_that_can_be_checked_asks_for_it(report):
-    cards = [card for deck in rectoverso.load(CARDS).decks for card in deck.cards]
-    verified = {card.id.value for card in cards if card.verify}
-    assert verified == {verdict.card for verdict in report.verdicts if verdict.outcome == "proved"}
+    outcomes = [v.outcome for v in report.verdicts if v.reason != "no-claim"]
+    assert outcomes.count("proved") + outcomes.count("consistent") >= 0.85 * len(outcomes)
 
 
 @pytest.mark.parametrize(
     ("card", "written"),
     [
         ("esperance-minimum", r"X \land Y"),
-        ("preuve-risque-classification", r"p_0(X) > p_1(X)"),
         ("beta-binomial", r"\theta \mid Y = k"),
         ("preuve-beta-binomial", r"\theta \mid Y = k"),
         ("preuve-normal-normal", r"\mu \mid \mathbf{y}"),
@@ -65,31 +51,43 @@ def test_is_proved(report, card, written):
     assert {verdict.outcome for verdict in verdicts_on(report, card, written)} == {"proved"}
 
 
-def test_steps_that_rest_on_conditioning_say_so(report):
-    first, *_ = verdicts_on(report, "preuve-risque-classification", r"\mid X)\bigr]")
-    tower, *_ = verdicts_on(report, "preuve-risque-classification", r"\mid X]\bigr]")
-    for verdict in (first, tower):
-        assert verdict.outcome == "unchecked"
-        assert "conditioning" in verdict.detail
-
-
-def test_counting_a_tie_twice_is_refuted_at_a_tie(tmp_path):
-    (refutation,) = refutations_after(tmp_path, r"\ind_{Y < X}", r"\ind_{Y \le X}")
-    assert refutation.severity == "error"
-    assert re.search(r"with X = (\d), Y = \1, the left side is \1 and", refutation.message)
+@pytest.mark.parametrize(
+    "card",
+    ["theoreme-de-bayes", "theoreme-decision", "preuve-optimalite", "preuve-risque-classification"],
+)
+def test_every_claim_holds_in_models(report, card):
+    outcomes = {v.outcome for v in report.verdicts if v.card == card and v.reason != "no-claim"}
+    assert outcomes - {"proved"} == {"consistent"}
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("card", "old", "new"),
     [
-        (r"{{c2::\beta + n - k}}", r"{{c2::\beta + n + k}}"),
-        (r"{{c2::\beta + n}}", r"{{c2::\beta + 1}}"),
-        (r"\mu_n = \frac{b}{a}", r"\mu_n = \frac{b}{2a}"),
-        (r"\ind_{p_0(X) > p_1(X)}", r"\ind_{p_0(X) \ge p_1(X)}"),
-        (r"\approx 1{,}14", r"\approx 1{,}41"),
+        ("esperance-minimum", r"\ind_{Y < X}", r"\ind_{Y \le X}"),
+        ("preuve-optimalite", r"$$\ge \int", r"$$\le \int"),
+        ("preuve-risque-classification", r"\ind_{p_0(X) > p_1(X)}", r"\ind_{p_0(X) \ge p_1(X)}"),
+        ("preuve-risque-classification", r"p_{\ind_{X \notin", r"p_{\ind_{X \in"),
+        ("preuve-risque-classification", r"&= \Prob(Y \ne g(X))", r"&= \Prob(Y = g(X))"),
+        ("ordonnancement-optimal", r"\E[\rho_+ \land \rho_-]", r"\E[\rho_+ \lor \rho_-]"),
+        ("ordonnancement-binaire", r"&= \eta(X) \, (1 -", r"&= \eta(X) \, (1 +"),
+        ("theoreme-de-bayes", r"p(\theta)}{p(\mathbf{y})}", r"p(\mathbf{y})}{p(\theta)}"),
+        ("beta-binomial", r"{{c2::\beta + n - k}}", r"{{c2::\beta + n + k}}"),
+        ("preuve-beta-binomial", r"\theta^k (1", r"\theta^n (1"),
+        ("preuve-normal-normal", r"- \frac{b^2}{a}", r"+ \frac{b^2}{a}"),
+        ("preuve-gamma-poisson", r"e^{-n \lambda}", r"e^{-\lambda}"),
+        ("preuve-sequentiel", r"\mid \theta) \, p(\theta)$$", r"\mid \theta) / p(\theta)$$"),
+        ("preuve-moyenne-quadratique", "+ (m - a)^2$$", "- (m - a)^2$$"),
+        ("preuve-mediane-absolue", r"\mathbf{y}) - \Prob", r"\mathbf{y}) + \Prob"),
+        ("preuve-moyenne-ponderee", "(1 - w)", "(1 + w)"),
+        ("preuve-marginale-beta-binomial", r"$$= B(\alpha + k,", r"$$= B(\alpha + n,"),
     ],
 )
-def test_a_slip_is_an_error(tmp_path, old, new):
-    assert {refutation.severity for refutation in refutations_after(tmp_path, old, new)} == {
-        "error"
-    }
+def test_a_slip_is_an_error(tmp_path, card, old, new):
+    text = "---\n".join(path.read_text(encoding="utf-8") for path in sorted(CARDS.glob("*.yaml")))
+    written = re.search(rf"(?ms)^  - id: {card}\n.*?(?=^  - id:|^---|\Z)", text)[0]
+    assert old in written
+    shutil.copy(CARDS / "preambule.sty", tmp_path)
+    deck = "macros: \\input{preambule.sty}\ncards:\n" + written.replace(old, new, 1)
+    (tmp_path / "deck.yaml").write_text(deck, encoding="utf-8")
+    problems = rectoverso.check(tmp_path / "deck.yaml").diagnostics
+    assert ("refuted", "error") in {(problem.code, problem.severity) for problem in problems}

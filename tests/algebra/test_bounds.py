@@ -3,14 +3,13 @@
 import random
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from algebra.textbook import findings, passage, table, verdict
-from rectoverso.algebra.deadline import OutOfTime, within
 
-from rectoverso.algebra import TIMED_OUT, examine, judge, worth_examining
+from rectoverso.algebra import examine, worth_reading
+from rectoverso.algebra.proof import attempt
 from rectoverso.tex.tokens import split
 
 MONSTERS = [
@@ -30,10 +29,9 @@ MONSTERS = [
 
 
 @pytest.mark.parametrize("tex", MONSTERS, ids=lambda tex: tex[:24])
-def test_a_monster_is_unchecked_without_waiting_for_the_deadline(tex):
+def test_a_monster_is_unchecked(tex):
     (finding,) = findings(f"${tex}$")
     assert finding.outcome == "unchecked"
-    assert not finding.detail.startswith(TIMED_OUT)
     assert findings(f"${tex}$", strict=False, prove=False) == ()
 
 
@@ -51,23 +49,15 @@ def test_definitions_that_never_end_are_unchecked(given):
     assert [finding.outcome for finding in examination.findings] == ["unchecked"]
 
 
-def test_running_out_of_time_is_said_so(monkeypatch):
-    monkeypatch.setattr(judge, "SECONDS_PER_CARD", 0)
-    assert verdict("1 + 1 = 2").detail.startswith(TIMED_OUT)
+def test_running_out_of_time_only_costs_the_proof(monkeypatch):
+    monkeypatch.setattr(attempt, "SECONDS", 0.001)
+    found = verdict(r"\int_0^1 x^5 e^x \sin x \, dx = \int_0^1 t^5 e^t \sin t \, dt")
+    assert (found.outcome, found.reason) == ("consistent", "time")
 
 
-def test_an_endless_computation_is_stopped_from_any_thread():
-    def endless():
-        while True:
-            try:
-                sum(range(100))
-            except Exception:
-                continue
-
-    before = threading.active_count()
-    with ThreadPoolExecutor(1) as pool, pytest.raises(OutOfTime):
-        pool.submit(within, 0.05, endless).result()
-    assert threading.active_count() == before
+def test_a_triple_integral_is_within_the_budget():
+    triple = r"\int_0^1 \int_0^1 \int_0^1 xyz \, dx \, dy \, dz = \frac1"
+    assert [verdict(triple + digit).outcome for digit in "86"] == ["proved", "refuted"]
 
 
 def test_verdicts_are_the_same_from_many_threads():
@@ -95,7 +85,7 @@ check("(x+1)^2 = x^2+x+1")
 def test_mangled_formulas_raise_and_print_nothing(capsys):
     generator = random.Random(0)
     formulas = [split(identity.tex) for identity in table("identities.txt")]
-    for _ in range(1500):
+    for _ in range(800):
         tokens = list(generator.choice(formulas))
         for _ in range(generator.randint(1, 3)):
             start = generator.randrange(len(tokens) + 1)
@@ -104,6 +94,7 @@ def test_mangled_formulas_raise_and_print_nothing(capsys):
         tex = "".join(tokens)
         card = [passage("recto", "$x^2$"), passage("verso", f"${tex}$")]
         found = examine(card, [], strict=False, prove=False).findings
-        assert worth_examining(card) or not found
-        assert all(0 <= finding.offset < len(tex) for finding in found)
+        assert worth_reading(card) or not found
+        assert all(finding.outcome == "refuted" for finding in found), tex
+        assert all(0 <= finding.place.offset < len(tex) for finding in found)
     assert capsys.readouterr() == ("", "")

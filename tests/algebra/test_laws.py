@@ -1,4 +1,4 @@
-"""Each law's density, summed numerically, agrees with its table of moments."""
+"""Each law's density, summed numerically, agrees with its generating function."""
 
 import pytest
 from algebra.textbook import verdict
@@ -13,6 +13,7 @@ MOMENTS = [
     (r"\mathcal{N}(10, 9)", "10", "9"),
     (r"\text{Exp}(2)", "1/2", "1/4"),
     (r"\text{Gamma}(3, 2)", "3/2", "3/4"),
+    (r"\chi^2_{4}", "4", "8"),
     (r"\text{Beta}(2, 8)", "1/5", "4/275"),
 ]
 

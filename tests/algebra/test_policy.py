@@ -1,11 +1,18 @@
 """Which relations are examined, where their findings stand, and what the findings say."""
 
+import random
+
 import pytest
 from algebra.textbook import findings, passage, verdict
 
-from rectoverso.algebra import BadGiven, examine, worth_examining
+from rectoverso.algebra import BadGiven, examine, worth_reading
+from rectoverso.algebra.claims.cues import ROLES, SORTS
 
 WARNED = [
+    ("Attention au signe", "$(a-b)^2 = a^2 + 2ab + b^2$"),
+    ("Développer", "$(a+b)^2 = a^2 + b^2$"),
+    (r"$\ln(a+b) = \ln a + \ln b$",),
+    (r"$\operatorname{Var}(2X) = 2\operatorname{Var}(X)$",),
     ("Développer.", "$3(x + 2) = 2x + 4$"),
     ("Arrondir.", r"$7 \times 8 = 15$"),
     (r"Convertir en cm.", r"$7 \times 8 = 54$"),
@@ -42,9 +49,7 @@ def test_a_plain_identity_that_is_false_is_refuted_under_every_policy(card):
     assert outcomes(*card).count("refuted") == 1
 
 
-@pytest.mark.parametrize(
-    "tex", [r"\sqrt{x^2} = x", r"x^2 \ge x", r"\operatorname{Var}(2X) = 2\operatorname{Var}(X)"]
-)
+@pytest.mark.parametrize("tex", [r"\sqrt{x^2} = x", r"x^2 \ge x", "sr = r^{-1}s"])
 def test_only_verify_holds_a_relation_to_every_value(tex):
     assert outcomes(f"${tex}$", strict=False, prove=False) == []
     assert outcomes(f"${tex}$", strict=False) == ["unchecked"]
@@ -52,28 +57,81 @@ def test_only_verify_holds_a_relation_to_every_value(tex):
 
 
 @pytest.mark.parametrize(
-    ("card", "reason"),
+    ("card", "role", "reason"),
     [
-        (("$f(x) = x^2$",), "it is a definition, or gives a value"),
-        ((r"$\varphi := x + 1$",), "it is a definition"),
-        (("Sachant $x^2 = 2x$ ?", "Rien."), "it is a hypothesis of the question"),
-        (("Résoudre.", r"$e^x = 3x$"), "it is an equation to solve"),
-        (("$x^2 - 5x + 6 = 0$",), "it reads as an equation, not as an identity"),
-        (
-            (r"$\mathbb{E}[X \mid Y] = \mathbb{E}[X]$",),
-            "it rests on conditioning, which is not modelled",
-        ),
-        (("$a/bc = 1$",), "a/bc is ambiguous: write a fraction or add parentheses"),
-        ((r"$\oint f = 0$",), r"“\oint” is not understood here"),
+        (("$f(x) = x^2$",), "definition", "no-claim"),
+        ((r"$\varphi := x + 1$",), "definition", "no-claim"),
+        (("Sachant $x^2 = 2x$ ?", "Rien."), "hypothesis", "no-claim"),
+        (("$x^2 - 5x + 6 = 0$",), "equation", "no-identity"),
+        (("$a/bc = 1$",), "claim", "ambiguous"),
+        ((r"$\oint f = 0$",), "claim", "notation"),
+        ((r"$\unchecked{(a+b)^2 = a^2 + b^2}$",), "claim", "marked"),
+        ((r"$1 + 1 = \unchecked{10}$",), "claim", "marked"),
     ],
 )
-def test_an_unchecked_relation_says_why(card, reason):
-    assert [(f.outcome, f.detail) for f in findings(*card)] == [("unchecked", reason)]
+def test_an_unchecked_relation_has_a_role_and_a_reason(card, role, reason):
+    assert [finding[1:4] for finding in findings(*card)] == [(role, "unchecked", reason)]
+
+
+def test_a_failing_relation_says_what_it_was_taken_for():
+    assert verdict("e^x = 3x").detail.endswith("so it is taken for an equation or a property")
+
+
+def test_unchecked_spares_only_what_it_marks():
+    assert outcomes(r"$\unchecked{2 + 2 = 5}, \quad 2 + 3 = 6$") == ["unchecked", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("tex", "meant"),
+    [
+        ("(a-b)^2 = a^2 + 2ab + b^2", "a^2 - 2ab + b^2"),
+        ("(a+b)^2 = a^2 + b^2", "a^2 + 2ab + b^2"),
+        (r"\sin 2x = 2 \sin x", r"2 \cos(x) \sin(x)"),
+        (r"\frac{d}{dx} \sin x = -\cos x", r"\cos(x)"),
+        (r"\overline{A \cup B} = \bar A \cup \bar B", r"\overline{A} ∩ \overline{B}"),
+    ],
+)
+def test_a_refutation_shows_the_edit_that_mends_it(tex, meant):
+    assert verdict(tex).hint == f"did you mean `{meant}`?"
+
+
+def test_the_advice_of_a_verdict_works():
+    series = r"\sum_{n \ge 0} q^n = \frac{1}{1-q}"
+    assert "state that condition under `given:`" in verdict(series).detail
+    assert verdict(series, ["|q| < 1"]).outcome == "proved"
+
+
+def test_words_beside_a_name_give_its_sort():
+    assert outcomes("Pour $x$ positif ?", r"$\sqrt{x^2} = x$") == ["proved"]
+    assert outcomes("Pour $x$ non positif ?", r"$\sqrt{x^2} = x$") == ["refuted"]
+    assert verdict("(-1)^n = 1", [r"n \text{ even}"]).outcome in ("proved", "consistent")
+
+
+def test_words_other_than_the_cues_change_no_verdict():
+    words = "attention would correct triangle erreur wrong groupe modulo binaire approximation "
+    words += "careful Fehler cuidado never piège hérédité probabilité rounding horloge Frobenius"
+    cues = {word for phrase in (*ROLES.kinds, *SORTS.kinds) for word in phrase}
+    others = [word for word in words.split() if word.lower() not in cues]
+    formulas = [
+        "(a-b)^2 = a^2+2ab+b^2",
+        "7 + 8 = 16",
+        "x^2 = 2x + 3",
+        r"\sqrt{x^2} = x",
+        "x + x = 2x",
+    ]
+    generator = random.Random(0)
+    for _ in range(60):
+        formula, strict = generator.choice(formulas), generator.random() < 0.5
+        question, before, after = (" ".join(generator.sample(others, 3)) for _ in range(3))
+        bare = findings("?", f"${formula}$", strict=strict, prove=False)
+        assert (
+            findings(question, f"{before} ${formula}$ {after}", strict=strict, prove=False) == bare
+        )
 
 
 def test_findings_stand_at_their_signs():
     found = findings("Calculer $(a+1)^2$.", r"Soit. $= (a+1)(a+1) \le a^2 + 2a + 2$", "$= a^2$")
-    assert [finding[:4] for finding in found] == [
+    assert [(*finding.place, finding.outcome) for finding in found] == [
         (1, 0, 0, "proved"),
         (1, 0, 13, "proved"),
         (2, 0, 0, "refuted"),
@@ -83,7 +141,7 @@ def test_findings_stand_at_their_signs():
 def test_a_step_continues_the_step_before_it_and_not_its_hint():
     texts = [("recto", "$(x+1)^2$"), ("hint", "Utiliser $(a+b)^2$."), ("step", "$= x^2+2x+1$")]
     (finding,) = examine([passage(*text) for text in texts], (), strict=True, prove=True).findings
-    assert finding == (2, 0, 0, "proved", "for real x")
+    assert (finding.place, finding.detail) == ((2, 0, 0), "for real x")
 
 
 def test_a_question_that_asks_for_a_proof_is_a_claim():
@@ -123,7 +181,11 @@ def test_an_unknown_function_is_not_a_constant_factor():
         (r"\frac{16}{58} \approx 0{,}276", (), "to the digits shown: the value is 0.275862069"),
         (r"\frac13 = 0.33", (), "the two sides are equal once rounded"),
         (r"7 \times 8 = 54", (), "the left side is 56 and the right side is 54"),
-        (r"10^{80} + 1 = 10^{80}", (), "the two sides differ by 1.00"),
+        (
+            r"10^{80} + 1 = 10^{80}",
+            (),
+            "the left side is 1.00000e+80 and the right side is 1.00000e+80",
+        ),
         ("x^2 > 0 \\cdot x", (), "with x = 0, the left side is 0 and the right side is 0"),
         ("x^2 = 2x", ("x = 3",), "the left side is 9 and the right side is 6"),
     ],
@@ -143,7 +205,7 @@ def test_a_given_that_is_not_understood_is_reported_and_prevents_an_accusation()
     examination = examine(card, given, strict=True, prove=True)
     assert examination.bad_givens == (
         BadGiven(1, 2, "the set D is not known"),
-        BadGiven(2, 2, "the distribution Cauchy is not known"),
+        BadGiven(2, 2, "the distribution Cauchy(0,1) is not known"),
         BadGiven(3, 0, "this is not an assumption, a definition or a distribution"),
     )
     assert [finding.outcome for finding in examination.findings] == ["unchecked"]
@@ -159,8 +221,7 @@ def test_a_given_that_is_not_understood_is_reported_and_prevents_an_accusation()
         "$x > y$",
         r"$\sum_{k=1}^n k$",
         r"$\hat\mu_1 \le \frac{2}{\sigma}$",
-        r"$\bar{x} = \frac1n \sum_{i=1}^n x_i$",
     ],
 )
-def test_most_cards_are_not_worth_examining(verso):
-    assert not worth_examining([passage("recto", "Si $1 + 1 = 2$ ?"), passage("verso", verso)])
+def test_most_cards_are_not_worth_reading(verso):
+    assert not worth_reading([passage("recto", "Si $1 + 1 = 2$ ?"), passage("verso", verso)])

@@ -18,28 +18,34 @@ def tree(tex):
 @pytest.mark.parametrize(
     ("tex", "expected"),
     [
-        ("n(n+1)", "n·(n + 1)"),
-        ("f(n+1)", "f(n + 1)"),
-        (r"c(\theta)", "c(θ)"),
+        ("n(n+1)", "n(n + 1)"),
         (r"\bar y", "ȳ"),
         (r"\sigma^2_n", "σ_n^2"),
         ("-x^2", "-x^2"),
-        ("x^23", "x^2·3"),
-        (r"\frac12 x", "(1/2)·x"),
-        ("a/b/c", "(a/b)/c"),
-        (r"\sin 2x \cos y", "sin(2·x)·cos(y)"),
-        (r"\sin^2 x", "sin(x)^2"),
-        (r"\sin^{-1} x", "asin(x)"),
-        (r"\ln n!", "log(factorial(n))"),
-        ("|x||y|", "|x|·|y|"),
+        ("x^23", r"x^2 \cdot 3"),
+        (r"\frac12 x", r"\frac{1}{2} x"),
+        ("a/b/c", r"\frac{\frac{a}{b}}{c}"),
+        (r"\sin 2x \cos y", r"\sin(2x) \cos(y)"),
+        (r"\sin^2 x", r"\sin(x)^2"),
+        (r"\sin^{-1} x", r"\arcsin(x)"),
+        (r"\ln n!", r"\ln(n!)"),
+        ("|x||y|", "|x| |y|"),
         ("|x - |y||", "|x - |y||"),
-        (r"a + x \land y", "a + min(x, y)"),
-        ("2{x+1}", "2·x + 1"),
+        (r"a + x \land y", r"a + \min(x, y)"),
+        ("2{x+1}", "2x + 1"),
         (r"12\,000{,}5", "12000,5"),
     ],
 )
 def test_reading(tex, expected):
     assert show(tree(tex)) == expected
+
+
+def test_a_bracket_after_a_name_is_a_factor_or_an_argument():
+    assert [type(tree(tex)).__name__ for tex in ("n(n+1)", "f(n+1)", "c(t)")] == [
+        "Mul",
+        "Call",
+        "Call",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +67,7 @@ def test_reading(tex, expected):
             r"\begin{cases} 1 & x > 0 \\ 0 & x \ne 0 \end{cases}",
         ),
         (r"f^\prime(x)", "f'(x)"),
+        (r"{\bf x} + \text{tan } y", r"\mathbf{x} + \tan y"),
     ],
 )
 def test_presentation_is_ignored(tex, plain):
@@ -74,14 +81,10 @@ def test_presentation_is_ignored(tex, plain):
         (r"\ln x / x", "ambiguous"),
         (r"\ln^{-1} x", "ambiguous"),
         ("x^{(j)}", "index or a derivative"),
-        ("p(a | b)", "conditioning"),
         ("n!!", "double factorial"),
-        ("||x||", "norms"),
-        (r"\mathbf{x} + 1", "vectors"),
         (r"\int_0^1 x", "differential"),
         (r"\sum_k k", "no bounds"),
         ("2 \\, 3", "no sign"),
-        ("|x| - ||", "missing"),
         ("x +", "missing"),
         ("(x + 1", "missing"),
         ("x) + 1", "not understood"),
@@ -105,5 +108,5 @@ def test_declined(tex, reason):
     ],
 )
 def test_statements(tex, expected):
-    statements = [s for s in split_statements(tex) if s.sides[0]]
+    statements = [s for s in split_statements(tex, {"si"}) if s.sides[0]]
     assert [list(map("".join, statement.sides)) for statement in statements] == expected

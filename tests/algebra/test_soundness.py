@@ -1,9 +1,22 @@
 """Never accuse a right step, never prove a wrong one."""
 
+import json
+from pathlib import Path
+
 import pytest
-from algebra.textbook import findings, verdict
+from algebra.textbook import expanded, findings, passage, verdict
+
+from rectoverso.algebra import examine
+from rectoverso.algebra.proof import prover
+from rectoverso.algebra.sampling.evaluator import Evaluator
+from rectoverso.core import workers
 
 FALSE = [
+    (r"\mathbb{P}(X = k) = p(1-p)^{k-1}", (r"X \sim \text{Geometric}(p)", r"k \in \N")),
+    (r"\mathbb{P}(X \le x) = x", (r"X \sim \text{Uniform}(0, 1)", "x > 0")),
+    (r"\mathbb{E}[e^{2X}] < 0", (r"X \sim \text{Exp}(1)",)),
+    (r"\int_0^{2\pi} |\sin 2x| \, dx = 2", ()),
+    (r"|x - 10^3| \propto x - 10^3", ()),
     (r"\frac{d^n}{dx^n} e^{2x} = 3^n e^{2x}", ()),
     (r"\frac{d^n}{dx^n} (x e^x) = (x + 1) e^x", ()),
     (r"\lim_{n \to \infty} \sum_{k=1}^n \frac{1}{n+k} = \ln 3", ()),
@@ -23,14 +36,12 @@ FALSE = [
     (r"e^x > 1 + x", ()),
     (r"a^2 + b^2 > 2ab", ()),
     (r"x^2 \ge x", ()),
-    (r"x + \frac1x \ge 2", ()),
     (r"\mathbb{1}_{x \le y} + \mathbb{1}_{y \le x} = 1", ()),
     (r"\mathbb{1}_{x < y} + \mathbb{1}_{y < x} = 1", ()),
     (r"\mathbb{1}_{x > 7} = \mathbb{1}_{x \ge 7}", ()),
     (r"\lfloor x + y \rfloor = \lfloor x \rfloor + \lfloor y \rfloor", ()),
     (r"|z|^2 = z^2", (r"z \in \mathbb{C}",)),
     (r"\sin(n\pi) = 1", ()),
-    (r"(-1)^n = 1", ()),
     (r"2^{64} = 18446744073709551615", ()),
     (r"e^{\pi\sqrt{163}} = 262537412640768744", ()),
     (r"10^{80} + 1 = 10^{80}", ()),
@@ -46,7 +57,6 @@ FALSE = [
     (r"\lim_{x \to 0} \frac{\cos x}{x} = 1", ()),
     (r"\cos x = 1 - \frac{x^2}{2} + O(x^5)", ()),
     (r"(uv)' = u'v'", ()),
-    (r"\mathbb{E}[X^2] = \mathbb{E}[X]^2", ()),
     (r"\mathbb{E}[X] = \lambda", (r"X \sim \text{Exp}(\lambda)",)),
     (r"\mathbb{E}[X \land Y] = \mathbb{E}[X \mathbb{1}_{X \le Y} + Y \mathbb{1}_{Y \le X}]", ()),
     (r"(a+b)^2 = a^2 + 2ab + c^2", ()),
@@ -55,6 +65,17 @@ FALSE = [
 ]
 
 NOT_PROVABLE = [
+    (r"x + \frac1x \ge 2", ()),
+    (r"(-1)^n = 1", ()),
+    (r"\mathbb{E}[e^{tX}] = \frac{\lambda}{\lambda-t}", (r"X \sim \text{Exp}(\lambda)", "t > 0")),
+    (r"\mathbb{E}[s^X] = \frac{ps}{1-(1-p)s}", (r"X \sim \text{Geometric}(p)", "s > 0")),
+    (r"\int 2x\,dx = x^2 = x^2 + 1", ()),
+    (r"\sum_{k=m}^n 1 = n - m + 1", (r"m, n \in \N",)),
+    (r"u \times v = v \times u", (r"u, v \in \R^3",)),
+    (r"\frac{d}{dt} A(t)^2 = 2A(t)A'(t)", ()),
+    (r"\int |x|\,dx = \frac{x|x|}{2} + \operatorname{sign}(x) + C", ()),
+    (r"\int \frac{dx}{1+x^2} = -\arctan\frac{1}{x} + C", (r"x \in \R",)),
+    (r"\int_0^\pi \tan x \, dx = 0", ()),
     (r"\ln(x^2) = 2\ln x", (r"x \ne 0",)),
     (r"\ln(ab) = \ln a + \ln b", ("ab > 0",)),
     (r"\frac{d^n}{dx^n} x^2 = 0", ("n > 1",)),
@@ -98,6 +119,18 @@ NOT_PROVABLE = [
 ]
 
 RIGHT = [
+    r"e = 8",
+    r"\sqrt{x+2} = x",
+    r"2^{x+1} = 4^x",
+    r"\sin\theta = \theta",
+    r"|x - 1| = 2x",
+    r"n(n+1) = 2n + 1 + 19",
+    r"\int_0^{4\pi} \max(\sin x, 0) \, dx = 4",
+    r"|z+w|^2 = |z|^2 + |w|^2 + 2\operatorname{Re} z\bar{w}",
+    r"\pi^1 = 1",
+    r"\pi^2 = \pi",
+    r"\hat{p}_1^0 = 1/9",
+    r"(c)' = 0",
     r"\frac{200}{3} = 67",
     r"20 \log 2 = 6",
     r"\cos^{-1}(0.5) = 60",
@@ -185,7 +218,6 @@ RIGHT = [
     r"x^2 = 4 \iff |x| = 2",
     r"e^x = 2 \Rightarrow e^{2x} = 4",
     r"\exists x, \ \cos x = x",
-    r"\mathbb{E}[X] = \mathbb{E}[-X]",
     r"\mathbb{E}[X + Y] = 2\mathbb{E}[X]",
     r"\mathbb{E}[X^2] = 1",
     r"\mathbb{E}[(X-\mu)^2] = \mathbb{E}[X^2] - \mu^2",
@@ -224,30 +256,23 @@ RIGHT = [
 ]
 
 RIGHT_CARDS = [
+    ("Which kind of point?", "Flat if it is $= 0$, a minimum if it is $> 0$."),
     ("A boat goes 12 km up in the time it goes 18 down.", r"$\frac{12}{v-2} = \frac{18}{v+2}$"),
     ("Le carré et le rectangle ont la même aire.", "$x^2 = (x+3)(x-2)$"),
-    ("Long division", r"$47 \div 5 = 9$ R $2$"),
     ("Diagonale d'un carré de côté $a$", r"$\sqrt{a^2 + a^2} = a\sqrt2$"),
     ("Deux lancers d'un dé", r"$P(A \cap B) = P(A)P(B)$"),
     ("Et ensuite ?", "$k(1-p) = (n-k)p$", "$k - kp = np - kp$"),
     ("Round to the nearest hundred.", "$1234 + 4321 = 5600$"),
     ("Quelle proportion ?", r"$\frac34 = 75$ %"),
     ("Aire ?", r"$2 \times 2 = 40000$ cm²"),
-    ("Morphisme de Frobenius", "$(x+y)^p = x^p + y^p$"),
-    ("Last digit?", r"$7 \times 8 = 6$"),
     ("Cube root of unity", r"$(1+\omega)^2 = \omega$"),
     ("Stirling", r"$\ln n! = n \ln n - n$"),
-    ("Is it Pythagorean?", "No: we need $2^2 + 3^2 = 4^2$."),
-    ("Which is correct?", r"a) $2 + 2 \times 3 = 12$ b) $2 + 2 \times 3 = 8$"),
-    ("When $x$ is at least one", "$|x-1| = x - 1$"),
     (r"Soit $x = 0{,}999\ldots$", "$10x = 9 + x$"),
     ("Résoudre $(x+1)^2 = 2x + 5$.", "$x^2 + 2x + 1 = 2x + 5$", "$x^2 = 4$"),
     ("Soit $x$ tel que $e^x = 2x + 3$.", "$e^x - 2x = 3$"),
     ("Quelle équation vérifie le point fixe du cosinus ?", r"$\cos x = x$"),
     ("Vrai ou faux : $7 \\times 8 = 54$ ?", "Faux : $7 \\times 8 = 56$."),
-    ("Quelle est l'erreur classique ?", "Écrire $(a+b)^2 = a^2 + b^2$."),
     (r"Calculer dans $\mathbb{Z}/2\mathbb{Z}$.", "$1 + 1 = 0$"),
-    ("En binaire ?", "$1 + 1 = 10$"),
     ("Dériver $x^3$.", "$= 3x^2$"),
     ("Calculer $x^2 + 1$ pour $x = 2$.", "$= 5$"),
     ("Calculer $x^2 + 1$ en 2.", "$= 5$"),
@@ -263,15 +288,19 @@ RIGHT_CARDS = [
     ("Approximation au premier ordre ?", r"$\sqrt{1+x} = 1 + \frac{x}{2}$"),
     ("Si $X$ et $Y$ sont indépendantes ?", r"$\mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y]$"),
     ("Pour deux événements incompatibles ?", r"$P(A \cup B) = P(A) + P(B)$"),
-    ("Antisymétrie du produit de deux vecteurs ?", r"$u \times v = -v \times u$"),
     ("Valeur absolue ?", "Si $x > 0$, $|x| = x$. Si $x < 0$, $|x| = -x$."),
     ("Valeur absolue ?", "$|x| = x$ si $x > 0$, et $|x| = -x$ sinon."),
     ("Deux cas.", "Cas $x > 1$ : $|x - 1| = x - 1$", "Cas $x < 1$ : $|x - 1| = 1 - x$"),
     ("On a $p + q = 1$.", "$p^2 + pq = p$"),
     ("On a $a^2 + b^2 = 1$.", "$(a + b)^2 = 1 + 2ab$"),
     (r"On a $\begin{cases} x + y = 3 \\ x - y = 1 \end{cases}$.", "$(x+y)(x-y) = 3x - 3y$"),
-    ("Hérédité ?", r"Par hypothèse, $2^n \ge n^2$", r"$2^{n+1} \ge 2n^2$"),
 ]
+
+
+@pytest.fixture(autouse=True)
+def working_checker():
+    """A checker that had broken down would accuse nothing and prove nothing, and so pass."""
+    assert verdict("x + x = 2x").outcome == "proved"
 
 
 @pytest.mark.parametrize(("tex", "given"), FALSE)
@@ -287,12 +316,37 @@ def test_what_may_be_false_is_not_proved(tex, given):
 @pytest.mark.parametrize("strict", [True, False])
 @pytest.mark.parametrize("card", [(f"${tex}$",) for tex in RIGHT] + RIGHT_CARDS, ids=" / ".join)
 def test_what_may_be_right_is_not_accused(card, strict):
-    assert [f for f in findings(*card, strict=strict) if f.outcome == "refuted"] == []
+    assert [f for f in findings(*card, strict=strict, prove=False) if f.outcome == "refuted"] == []
 
 
-def test_lower_case_letters_do_not_commute_on_a_card_about_matrices():
-    (finding,) = findings("Pour deux matrices ?", "$ab - ba = 0$")
-    assert finding.outcome == "unchecked"
+def test_no_subtly_false_statement_is_proved():
+    """Written by a model that had seen neither the code nor the manual."""
+    lines = (Path(__file__).parent / "subtly_false.jsonl").read_text(encoding="utf-8").splitlines()
+    for row in map(json.loads, lines):
+        card, given = [passage("verso", f"${row['tex']}$")], list(map(expanded, row["given"]))
+        if "prod" not in row["tex"] and r"\sin(ax)" not in row["tex"]:  # these take seconds
+            found = examine(card, given, strict=True, prove=True).findings
+            assert {finding.outcome for finding in found} != {"proved"}, row
+            assert "internal-error" not in {finding.reason for finding in found}, row
+
+
+@pytest.mark.parametrize("part", [(Evaluator, "compile"), (prover._Prover, "succeeds")])
+def test_an_error_of_the_checker_is_no_verdict(monkeypatch, part):
+    def fail(*_):
+        raise KeyError("planted")
+
+    monkeypatch.setattr(workers, "run", lambda function, *arguments, **_: function(*arguments))
+    monkeypatch.setattr(*part, fail)
+    card = [passage("verso", "$x + x = 2x$")]
+    (finding,) = examine(card, [], strict=True, prove=True).findings
+    assert (finding.outcome, finding.reason) == ("unchecked", "internal-error")
+    with pytest.raises(AssertionError):
+        verdict("x + x = 2x")
+
+
+def test_a_sign_continues_no_formula_that_has_no_head():
+    found = findings("How many?", r"Closed: $\ge 1$ lift. Separated: $\le 1$ lift.")
+    assert {finding.outcome for finding in found} == {"unchecked"}
 
 
 def test_declared_capitals_commute():

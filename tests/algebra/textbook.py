@@ -19,22 +19,28 @@ class Identity(NamedTuple):
 def passage(role, text):
     """A passage from text whose formulas stand between dollars."""
     parts = text.split("$")
-    return Passage(role, tuple(parts[1::2]), tuple(parts[::2]))
+    return Passage(role, tuple(map(expanded, parts[1::2])), tuple(parts[::2]))
+
+
+def expanded(tex):
+    """With the macros that every deck has."""
+    tex = re.sub(r"\\([RNZQC])(?![a-zA-Z])", r"\\mathbb{\1}", tex)
+    return tex.replace(r"\llbracket", "⟦").replace(r"\rrbracket", "⟧")
 
 
 def findings(*texts, given=(), strict=True, prove=True):
     """The findings on a card: a verso alone, or a recto and then steps up to a verso."""
     roles = ["recto", *["step"] * (len(texts) - 2), "verso"]
     passages = list(map(passage, roles, texts if len(texts) > 1 else ("?", *texts)))
-    examination = examine(passages, given, strict=strict, prove=prove)
+    examination = examine(passages, list(map(expanded, given)), strict=strict, prove=prove)
     assert not examination.bad_givens
     assert not [finding for finding in examination.findings if finding.reason == "internal-error"]
     return examination.findings
 
 
-def verdict(tex, given=()):
+def verdict(tex, given=(), **options):
     """The worst finding on a formula under `verify: yes`, leaving aside its own conditions."""
-    everything = findings(f"${tex}$", given=given)
+    everything = findings(f"${tex}$", given=given, **options)
     found = [f for f in everything if f.reason != "no-claim"]
     return min(found or everything, key=lambda finding: FROM_WORST.index(finding.outcome))
 

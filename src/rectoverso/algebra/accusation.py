@@ -12,10 +12,13 @@ from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Reason
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.sampling.evidence import Evidence
+from rectoverso.algebra.sampling.trials import Result
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.lexemes import plain
 
+EQUALITIES = "=≈≡∼→∝"
+_MAX_STEPS_FOR_A_HINT = 150_000
 _MAX_STRAY_NAMES = 2
 """One edit brings no more names to a side."""
 _MAX_NODES_BY_DEFAULT = 48
@@ -35,31 +38,21 @@ def is_plainly_offered(claim: Claim, stated: Expr, drafted: Goal) -> bool:
     if drafted.doubts:
         return False
     left, right = drafted.pairs[0]
-    if claim.standing == "asked" or ex.contains(left, ex.Primitive):
+    if claim.standing == "asked" or ex.contains(left, ex.Primitive, ex.Prime):
         return True
-    nodes = ex.walk(left, right)
-    if not any(node.is_abstract or type(node) is ex.Call for node in nodes) and not (
-        ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
-    ):
-        return right.free <= left.free.union(*(fact.free for fact in drafted.conditions))
-    subjects = (
-        f.args[0]
-        for f in drafted.conditions
-        if f.is_law or (f.name == "=" and f.args[0].is_abstract)
-    )
-    if left.free & ex.free(*subjects):
+    is_over_data = ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
+    if not is_over_data and not any(map(_is_unwritten, ex.walk(left, right))):
+        return right.free <= left.free | ex.free(*drafted.conditions)
+    facts = (f for f in drafted.conditions if f.is_law or (f.name == "=" and f.args[0].is_abstract))
+    if left.free & ex.free(*(fact.args[0] for fact in facts)):
         return True
-    kinds = [
-        {
-            getattr(node, "key", "")
-            for node in ex.walk(side)
-            if node.is_abstract or isinstance(node, ex.Call)
-        }
-        for side in (left, right)
-    ]
+    are_alike = len({any(map(_is_unwritten, ex.walk(side))) for side in (left, right)}) == 1
     is_nested = left.free <= right.free or right.free <= left.free
-    is_short = len(ex.walk(stated)) <= _MAX_NODES_BY_DEFAULT
-    return is_nested and is_short and kinds[0] == kinds[1]
+    return are_alike and is_nested and len(ex.walk(stated)) <= _MAX_NODES_BY_DEFAULT
+
+
+def _is_unwritten(node: Expr) -> bool:
+    return node.is_abstract or type(node) is ex.Call
 
 
 def accusation(
@@ -71,93 +64,118 @@ def accusation(
     at_a_glance: bool,
 ) -> Accusation | None:
     """The grounds for calling a relation that fails a mistake, if there are any."""
-    goal, (left, right) = evidence.goal, drafted.pairs[0]
-    is_equality = drafted.sign in "=≈∼→"
+    goal = evidence.goal
     if not goal.sorts:
-        is_bare = _is_bare_number(left) and _is_bare_number(right)
-        if is_bare and claim.standing != "asked" and (is_equality or stated.free):
-            return None  # as a contradiction is, or another value for a name
-        is_arithmetic = not any(node.is_operator for node in ex.walk(*goal.sides))
-        return Accusation("false-arithmetic" if is_arithmetic else "wrong-result", stated)
+        return _on_numbers(claim, stated, drafted, goal)
+    for sort in goal.sorts.values():
+        if rule := extension.accusing.for_class(type(sort)):
+            found: Accusation | None = rule(claim, stated, evidence, nearest_identity)
+            return found
     if drafted.sign == "≠" and evidence.holds_in_a_region:
         return None  # it says that the sides differ in general
     if claim.standing == "link" and claim.chain[:1] == (["0"],):
         return None  # a chain that starts from 0 is an equation, whose sides may be scaled
-    for sort in goal.sorts.values():
-        if rule := extension.accusing.for_class(type(sort)):
-            return rule(claim, stated, evidence, nearest_identity)  # type: ignore[no-any-return]
-    on_left, on_right = evidence.dependence()
-    is_slight = evidence.holds_in_a_region or not is_equality
-    is_opaque = any(goal.sorts[name].is_opaque for name in on_left | on_right)
-    if reason := _grounds(claim, stated, drafted, evidence, on_left, on_right, is_opaque):
-        has_capital = any(plain(name)[0].isupper() for name in stated.free - goal.declared)
-        is_weak = reason == "counterexample" or (reason == "broken-chain" and has_capital)
+    failure = _Failure(claim, stated, drafted, evidence)
+    # An answer that fails for ordinary values rests on no tacit condition, such as x > 0.
+    is_wrong = claim.pose and all(trial.result is Result.FAILS for trial in evidence.trials[:2])
+    holds_somewhere = evidence.holds_in_a_region and not is_wrong
+    is_slight = holds_somewhere or drafted.sign not in EQUALITIES
+    if reason := failure.grounds():
+        is_weak = failure.needs_an_edit(reason)
         if at_a_glance and (is_slight or not is_weak):
             return Accusation(reason, stated, None, is_slight)
-        repair = nearest_identity()
+        repair = nearest_identity() if is_weak or evidence.steps < _MAX_STEPS_FOR_A_HINT else None
         return Accusation(reason, stated, repair, is_slight or (is_weak and not repair))
-    stray = on_left ^ on_right
-    if is_opaque:  # a space or a matrix hides which names a side depends on
-        stray |= min(left.free - right.free, right.free - left.free, key=len)
+    stray = failure.stray_names()
     is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
-    is_general = (is_equality or stray <= goal.declared) and len(stray) <= _MAX_STRAY_NAMES
-    if is_general and not (at_a_glance and is_slight) and (repair := nearest_identity()):
-        return Accusation("near-identity", stated, repair, is_slight)
-    return None
-
-
-def _grounds(
-    claim: Claim,
-    stated: Expr,
-    drafted: Goal,
-    evidence: Evidence,
-    on_left: set[str],
-    on_right: set[str],
-    is_opaque: bool,
-) -> Reason | None:
-    """Why the relation must be meant for all values, whether or not an edit mends it."""
-    goal, (left, right) = evidence.goal, drafted.pairs[0]
-    indices = {node.name for node in ex.find(ex.Binder, left)}
-    brings_names = bool(on_right - on_left - ex.free(*(a for a, _ in goal.pairs)) - indices)
-    is_determined = not any(goal.sorts[name].is_opaque for name in on_left - on_right)
-    if claim.standing == "restated" or (brings_names and not goal.compared):
+    is_general = drafted.sign in EQUALITIES or stray <= goal.declared or claim.standing == "link"
+    if not is_general or len(stray) > _MAX_STRAY_NAMES or (at_a_glance and is_slight):
         return None
-    if claim.standing == "asked" and (not is_opaque or (claim.pose and is_determined)):
-        return "wrong-result"
-    is_balanced = on_left == on_right
-    if is_opaque:
-        if is_balanced and _derives_a_compound(goal):
+    repair = nearest_identity()
+    return Accusation("near-identity", stated, repair, is_slight) if repair else None
+
+
+def _on_numbers(claim: Claim, stated: Expr, drafted: Goal, goal: Goal) -> Accusation | None:
+    are_bare = all(map(_is_bare_number, drafted.pairs[0]))
+    if are_bare and claim.standing != "asked" and (drafted.sign in "=≈" or stated.free):
+        return None  # as a contradiction is, or another value for a name
+    is_arithmetic = not any(node.is_operator for node in ex.walk(*goal.sides))
+    return Accusation("false-arithmetic" if is_arithmetic else "wrong-result", stated)
+
+
+class _Failure:
+    """A relation that fails, and the names that each of its sides depends on."""
+
+    def __init__(self, claim: Claim, stated: Expr, drafted: Goal, evidence: Evidence) -> None:
+        self.claim, self.stated, self.evidence = claim, stated, evidence
+        self.goal, self.sign = evidence.goal, drafted.sign
+        self.left, self.right = drafted.pairs[0]
+        self.on_left, self.on_right = evidence.dependence()
+        self.is_balanced = self.on_left == self.on_right
+        self.opaque = {n for n in self.on_left | self.on_right if self.goal.sorts[n].is_opaque}
+
+    def stray_names(self) -> set[str]:
+        stray = self.on_left ^ self.on_right
+        if self.opaque:  # a space hides which names a side depends on
+            left, right = self.left.free, self.right.free
+            stray |= min(left - right, right - left, key=len)
+        return stray
+
+    def grounds(self) -> Reason | None:
+        """Why the relation must be meant for all values, whether or not an edit mends it."""
+        claim, goal = self.claim, self.goal
+        indices = {node.name for node in ex.find(ex.Binder, self.left)}
+        brought = self.on_right - self.on_left - ex.free(*(a for a, _ in goal.pairs)) - indices
+        if claim.standing == "restated" or (brought and not goal.compared):
+            return None
+        is_determined = not self.opaque or (claim.pose and self.opaque <= self.on_right)
+        if claim.standing == "asked" and is_determined:
             return "wrong-result"
-        # A property of some variables relates two means, or needs a function, as Jensen's does.
-        count = sum(node.is_abstract for node in ex.walk(left, right))
-        is_rule = count > 2 if drafted.sign == "=" else count > 1 and left.free == right.free
-        is_plain = not any(map(ex.is_function, goal.sorts)) and claim.standing != "link"
-        return "counterexample" if is_balanced and is_rule and is_plain else None
-    is_worked_out = any(node.is_operator for node in ex.walk(left, right))
-    is_defined = isinstance(stated.args[0], ex.Call) and stated.args[0] != left
-    if goal.compared or ((is_worked_out or is_defined) and (is_balanced or (on_right and on_left))):
-        return "wrong-result"
-    if is_balanced and claim.standing == "link":
-        return "broken-chain"
-    if not on_left and not on_right:
-        return "wrong-result"
-    is_declared = on_left | on_right <= goal.declared
-    if (
-        drafted.sign == "="
-    ):  # an equation has few solutions, and seldom several unknowns on each side
-        is_general = evidence.holds_in_a_region or (
-            is_balanced and (len(on_left) > 1 or is_declared)
-        )
-    else:
-        is_general = is_balanced or is_declared
-    return "counterexample" if is_general and not _is_linear(stated) else None
+        if self.opaque:
+            return self._as_a_rule()
+        is_call = isinstance(self.stated.args[0], ex.Call) and self.stated.args[0] != self.left
+        is_worked_out = is_call or any(node.is_operator for node in ex.walk(self.left, self.right))
+        is_constant = not self.on_left and not self.on_right
+        if goal.compared or is_constant or (is_worked_out and self.on_left and self.on_right):
+            return "wrong-result"
+        if self.is_balanced and claim.standing == "link":
+            return "broken-chain"
+        return "counterexample" if self._is_for_all() and not _is_linear(self.stated) else None
 
+    def _is_for_all(self) -> bool:
+        is_declared = self.on_left | self.on_right <= self.goal.declared
+        if self.sign != "=":
+            return self.is_balanced or is_declared
+        # An equation has few solutions, and seldom the same several unknowns on each side.
+        has_several = self.is_balanced and (len(self.on_left) > 1 or is_declared)
+        return has_several or self.evidence.holds_in_a_region
 
-def _derives_a_compound(goal: Goal) -> bool:
-    """Whether it is a rule such as (uv)′ = …, which is claimed of all functions."""
-    left = goal.pairs[0][0]
-    is_compound = isinstance(left, ex.Derivative) and not isinstance(left.body, ex.Derivative)
-    return is_compound and any(ex.contains(part, ex.Call) for part in left.args[0].args)
+    def _as_a_rule(self) -> Reason | None:
+        """Whether it is claimed of all functions or variables, and is no property of some."""
+        first = self.goal.pairs[0][0]
+        is_derivative = isinstance(first, ex.Derivative) and type(first.body) is not ex.Derivative
+        if is_derivative and any(ex.contains(part, ex.Call) for part in first.args[0].args):
+            return "wrong-result" if self.is_balanced else None  # as (uv)′ = … is
+        # A property relates two means, or needs a function, as Jensen's inequality does.
+        nodes = ex.walk(self.left, self.right)
+        count = sum(node.is_abstract for node in nodes)
+        is_same = self.left.free == self.right.free
+        is_rule = count > 2 if self.sign in EQUALITIES else count > 1 and is_same
+        # A step may use what is known of the variables, unless definitions spell that out.
+        is_open = self.claim.standing == "link" and self.stated.args == (self.left, self.right)
+        is_plain = not is_open and not any(map(ex.is_function, self.opaque))
+        return "counterexample" if self.is_balanced and is_rule and is_plain else None
+
+    def needs_an_edit(self, reason: Reason) -> bool:
+        """Whether the default check warns on these grounds only if an edit mends the relation."""
+        names = self.stated.free - self.goal.declared
+        has_capital = any(plain(name)[0].isupper() for name in names)
+        if reason != "counterexample":
+            return reason == "broken-chain" and has_capital
+        # Indices and accents mark the quantities of a model, and words such as sr those of a group.
+        are_letters = all(len(name) == 1 and name.isalpha() for name in names)
+        is_sum = ex.contains(self.stated, ex.Add, ex.Function)
+        return has_capital or bool(self.opaque) or not (are_letters and is_sum)
 
 
 def _is_bare_number(side: Expr) -> bool:
@@ -166,9 +184,13 @@ def _is_bare_number(side: Expr) -> bool:
 
 
 def _is_linear(stated: Expr) -> bool:
-    return all(
-        isinstance(node, ex.Compare | ex.Add | ex.Neg | ex.Symbol)
-        or not node.free
-        or (isinstance(node, ex.Mul) and sum(bool(arg.free) for arg in node.args) == 1)
-        for node in ex.walk(stated)
-    )
+    for node in ex.walk(stated):
+        varying = [arg for arg in node.args if arg.free]
+        if isinstance(node, ex.Mul | ex.Div):
+            if len(varying) > 1 or (isinstance(node, ex.Div) and node.denominator.free):
+                return False
+        elif varying and isinstance(
+            node, ex.Power | ex.Function | ex.Binder | ex.Cases | ex.And | ex.Or
+        ):
+            return False
+    return not any(node.is_abstract for node in ex.walk(stated))

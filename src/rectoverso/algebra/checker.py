@@ -7,7 +7,7 @@ from functools import partial
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
 from rectoverso.algebra import extension, repair, screening
-from rectoverso.algebra.accusation import accusation, is_plainly_offered
+from rectoverso.algebra.accusation import EQUALITIES, accusation, is_plainly_offered
 from rectoverso.algebra.claims.collect import claims_of
 from rectoverso.algebra.claims.outline import Outline, split
 from rectoverso.algebra.claims.roles import Assumption, Claim, Description, letters
@@ -86,10 +86,13 @@ class Checker:
     def _is_suspect(self, claim: Claim) -> bool:
         """The default check glances at floats first, and looks closer only at what they accuse."""
         left, sign, right = claim.link
-        if sign.text not in "=≈" and not claim.pose and letters(left, right):
+        if claim.needs_verify:
+            return False
+        if sign.text not in EQUALITIES and not claim.pose and letters(left, right):
             return False  # an inequality between symbols comes with conditions
         is_plain = not claim.pose and claim.standing != "asked" and not self._has_context(claim)
-        if is_plain and not screening.are_comparable(_bare(left), _bare(right)):
+        formula = self.scope.outline.passages[claim.place.passage].formulas[claim.place.formula]
+        if is_plain and not screening.are_comparable(_bare(left), _bare(right), formula):
             return False
         inquiry = self._inquiry(claim, at_a_glance=True)
         if inquiry.error:
@@ -137,9 +140,8 @@ class Checker:
                 return self._with_proof(other) if proves else Inquiry(other)
             if evidence.goal.doubts:
                 return Inquiry(evidence)
-            search = partial(
-                repair.nearest, stated, evidence, drafting, repair.BUDGETS[self.strict]
-            )
+            budget, is_posed = repair.BUDGETS[self.strict], claim.pose is not None
+            search = partial(repair.nearest, stated, evidence, drafting, budget, is_posed=is_posed)
             return Inquiry(
                 evidence, accusation(claim, stated, drafted, evidence, search, at_a_glance)
             )

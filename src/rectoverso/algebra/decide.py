@@ -9,9 +9,11 @@ from rectoverso.algebra.proof.attempt import Proof, domain
 from rectoverso.algebra.sampling.evidence import Evidence
 from rectoverso.algebra.sampling.trials import Result
 from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.statements import is_call, is_name
 
+_MAX_HINT = 70
 _NO_CLAIM = {
     "definition": "it is a definition, or gives a value",
     "hypothesis": "it is a hypothesis",
@@ -83,16 +85,23 @@ def _on_failure(
         return _Verdict("unchecked", "needs-verify", detail)
     hint = ""
     if repair := accusation.repair:
-        is_one_side = repair.name == claim.link.sign.text and len(repair.args) == 2
-        shown = (
-            repair.args[1]
-            if is_one_side and repair.args[0] == accusation.stated.args[0]
-            else repair
-        )
-        hint = f"did you mean `{tex(shown)}`?"
+        hint = _suggestion(accusation.stated, repair, is_answer=claim.pose is not None)
     elif evidence.holds_in_a_region:
         hint = "if it holds only under a condition, state that under `given:`"
     return _Verdict("refuted", accusation.reason, example, hint=hint)
+
+
+def _suggestion(stated: Expr, repair: Expr, *, is_answer: bool) -> str:
+    """The mended right side, or relation; of a long one, only the part that changes."""
+    is_right = repair.name == stated.name and (is_answer or repair.args[:-1] == stated.args[:-1])
+    old, new = (stated.args[-1], repair.args[-1]) if is_right else (stated, repair)
+    whole = new
+    while len(tex(new)) > _MAX_HINT and (type(old), len(old.args)) == (type(new), len(new.args)):
+        changed = [(a, b) for a, b in zip(old.args, new.args, strict=True) if a != b]
+        if len(changed) != 1:
+            break
+        old, new = changed[0]
+    return f"did you mean `{tex(new)}`" + ("?" if new is whole else f" for `{tex(old)}`?")
 
 
 def _on_success(evidence: Evidence, inquiry: Inquiry) -> _Verdict:

@@ -36,7 +36,7 @@ class Hook(Generic[Rule]):
     def __call__(self, *keys: Any, first: bool = False) -> Callable[[Rule], Rule]:
         def register(rule: Rule) -> Rule:
             for key in keys or (None,):
-                self.in_order.append((key, rule))
+                self.in_order.insert(0 if first else len(self.in_order), (key, rule))
                 self.rules[key].insert(0 if first else len(self.rules[key]), rule)
             return rule
 

@@ -7,8 +7,9 @@ from rectoverso.algebra.claims.outline import split
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.resolver import draft, resolve
-from rectoverso.algebra.syntax.expressions import ZERO, Compare, Expr
+from rectoverso.algebra.syntax.expressions import ZERO, Compare, Div, Expr, IsInteger
 from rectoverso.algebra.syntax.reader import Notation
+from rectoverso.algebra.syntax.statements import split_list
 
 
 def read_line(tex: str, context: Context | None = None) -> list[Expr]:
@@ -19,7 +20,9 @@ def read_line(tex: str, context: Context | None = None) -> list[Expr]:
         if statement.signs:
             found += context.read(statement)
         elif not statement.is_empty:
-            found.append(context.reader(statement.sides).read(statement.sides[0]))
+            parts = split_list(statement.sides[0], r"\mid")
+            first, *multiple = map(context.reader(statement.sides).read, parts)
+            found.append(IsInteger(Div(multiple[0], first)) if multiple else first)
     return found
 
 

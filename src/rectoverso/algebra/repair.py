@@ -21,7 +21,7 @@ from rectoverso.algebra.sampling.trials import Result, Tester
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Div, Expr, Mul, Neg, Number
 
-BUDGETS = {True: 600_000, False: 80_000}
+BUDGETS = {True: 900_000, False: 90_000}
 """The steps that one search may take, under `verify: yes` and by default."""
 _STEPS_PER_NODE = 25
 """What it costs to resolve an edited relation."""
@@ -37,6 +37,8 @@ def nearest(
     draft: Callable[[Expr], Goal],
     budget: int,
     chosen: Iterable[Expr] | None = None,
+    *,
+    is_posed: bool = False,
 ) -> Expr | None:
     """The statement after the edit, if one makes it hold without making it trivial.
 
@@ -47,7 +49,11 @@ def nearest(
     )
     if stated.name in _OTHER_SIGNS:  # many an edit makes an inequality true
         edits = [edit for rule in editing[ex.Compare] for edit in rule(stated)]
+    if is_posed:  # only the answer may be mended, and not the question
+        edits = (edit for edit in edits if edit.args[:-1] == stated.args[:-1])
     assert evidence.failure
+    if Tester(evidence.goal).is_fitted:  # each edit would need new models, which are dear
+        return None
     region, model, *_ = evidence.failure
     # Where floats cannot see the failure, they cannot see it mended either.
     is_seen = Tester(evidence.goal).trial(region, model, quickly=True).result is Result.FAILS
@@ -74,8 +80,9 @@ def nearest(
 
 def node_edits(root: Expr) -> Iterator[Expr]:
     """Each result of changing one node, the rightmost and smallest first."""
-    is_setting = isinstance(root, ex.Derivative | ex.Limit)  # its order, or its side
-    for position in reversed(range(len(root.args) - is_setting)):
+    for position in reversed(
+        range(0 if isinstance(root, ex.Item) else len(root.args) - root.settings)
+    ):
         arg = root.args[position]
         changes: Iterable[Expr] = node_edits(arg)
         if isinstance(root, ex.Ranged) and position and arg.name.isdigit():
@@ -84,7 +91,8 @@ def node_edits(root: Expr) -> Iterator[Expr]:
             changes = chain(changes, [ZERO])
         if _takes_a_sign(root, position):
             changes = chain([arg.term if isinstance(arg, Neg) else Neg(arg)], changes)
-        for changed in changes:
+        is_unit_idle = isinstance(root, Mul) or (isinstance(root, ex.Power) and position == 1)
+        for changed in (change for change in changes if not is_unit_idle or change != ONE):
             yield root.with_args(*root.args[:position], changed, *root.args[position + 1 :])
     for kind in type(root).__mro__:
         for rule in editing[kind]:
@@ -112,6 +120,16 @@ def _without_a_part(node: Expr) -> Iterator[Expr]:
         yield combine(*node.args[:position], *node.args[position + 1 :])
     if len(node.args) == 2 and all(arg.args for arg in node.args):
         yield (Mul if isinstance(node, Add) else Add)(*node.args)
+
+
+@editing(Add)
+def _with_twins_swapped(node: Expr) -> Iterator[Expr]:
+    def rule(part: Expr) -> Expr:
+        twin = {"sin": "cos", "cos": "sin"}.get(part.name) if type(part) is ex.Function else None
+        return ex.Function(twin, *part.args) if twin else part
+
+    if ex.applies(node, "sin") and ex.applies(node, "cos"):
+        yield ex.rewrite(node, rule)
 
 
 @editing(Div)
@@ -231,7 +249,11 @@ def _fitted(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
                 weight = _common_ratio((left, right * term**power) for left, right, term in rows)
                 is_new = size == 1 and factors[0] not in (stated.right, *stated.right.args[:1])
                 if weight and (size == 0 or (weight == 1 and is_new and may_be_missing(*factors))):
-                    scaled = _times(weight, [*factors * (power > 0), stated.right])
+                    is_negated = isinstance(stated.right, Neg)
+                    base = stated.right.args[0] if is_negated else stated.right
+                    scaled = _times(
+                        -weight if is_negated else weight, [*factors * (power > 0), base]
+                    )
                     yield stated.with_args(
                         stated.left, scaled if power > 0 else Div(scaled, ex.mul(*factors))
                     )
@@ -268,7 +290,7 @@ def _times(weight: Fraction, factors: list[Expr]) -> Expr:
     flat = [
         part for factor in factors for part in (factor.args if type(factor) is Mul else [factor])
     ]
-    term = ex.mul(*above, *flat)
+    term = ex.mul(*above, *sorted(flat, key=lambda factor: type(factor) is not Number))
     term = Div(term, Number(str(weight.denominator))) if weight.denominator > 1 else term
     return Neg(term) if weight < 0 else term
 
@@ -282,7 +304,8 @@ def _plus(side: Expr, weight: Fraction, factors: list[Expr]) -> Expr:
             merged = coefficient + weight
             terms[position : position + 1] = [_times(merged, factors)] if merged else []
             return ex.add(*terms)
-    return ex.add(*terms, _times(weight, factors))
+    position = len(terms) - bool(factors and len(terms) > 1)  # as in a² + 2ab + b²
+    return ex.add(*terms[:position], _times(weight, factors), *terms[position:])
 
 
 def _monomial(term: Expr) -> tuple[Fraction, Hashable]:
@@ -302,6 +325,8 @@ def _monomial(term: Expr) -> tuple[Fraction, Hashable]:
 def _canonical(node: Expr) -> Hashable:
     if isinstance(node, ex.Power) and node.exponent == ONE:
         return _canonical(node.base)
+    if isinstance(node, ex.Compare) and node.name in ">≥":
+        return _canonical(ex.compare(node.left, node.name, node.right))
     if isinstance(node, ex.And | ex.Or):
         parts = frozenset(map(_canonical, node.args))
         return next(iter(parts)) if len(parts) == 1 else (type(node).__name__, parts)

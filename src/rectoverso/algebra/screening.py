@@ -65,15 +65,19 @@ _OPERATORS = frozenset(
 )
 _SHORT = 90
 """In tokens. Only a step of plain algebra is examined at any length."""
+_SHORT_FORMULA = 300
+"""In characters. A longer one is a page of a book, rather than an identity to learn."""
+_IN_CONTEXT = frozenset({"|", r"\mid", r"\vert", "T", r"\top", "E", "𝔼"})
 _CONDITIONING = frozenset({"|", r"\mid", r"\vert", r"\cap", "∩", r"\sum", r"\int"})
 
 
-def are_comparable(left: Sequence[str], right: Sequence[str]) -> bool:
+def are_comparable(left: Sequence[str], right: Sequence[str], formula: str) -> bool:
     """Whether two sides have the same letters, but for those that an operator accounts for."""
     on_left, on_right = _letters(left), _letters(right)
-    is_short = len(left) + len(right) <= _SHORT
+    is_short = len(left) + len(right) <= _SHORT and len(formula) <= _SHORT_FORMULA
     if on_left == on_right:
-        return is_short or not any(map(str.isupper, on_left))  # capitals rest on a context
+        # Capitals, transposes and conditions rest on a context.
+        return is_short or not (any(map(str.isupper, on_left)) or _IN_CONTEXT.intersection(left))
     if on_right < on_left:
         return is_short and (not on_right or not _OPERATORS.isdisjoint(left))
     is_expansion = on_left < on_right and len(on_right - on_left) == 1 and bool(on_left)
@@ -113,7 +117,7 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
             if name[1] not in others[0] and name[1] not in ("E", "V", "P", "e", r"\pi", r"\Gamma"):
                 sides_text = others
         tokens = [_TOKEN.findall(side) for side in sides_text]
-        if any(map(are_comparable, tokens, tokens[1:])):
+        if any(are_comparable(left, right, formula) for left, right in pairwise(tokens)):
             return True
     return False
 

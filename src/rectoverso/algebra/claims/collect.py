@@ -43,7 +43,7 @@ class _Chains:
             doubts.append("it is one of several cases")
         for position, sign in enumerate(statement.signs):
             link = Link(sides[position], sign, sides[position + 1])
-            is_claimed = sign.text in CLAIMS or (sign.text == "→" and sign.note)
+            is_claimed = sign.text in CLAIMS or (sign.text == "→" and _is_limit(link))
             is_inclusion = sign.text in "⊂⊃" and not (is_name(link.left) and is_name(link.right))
             if not (is_claimed or is_inclusion) or link.right in BLANKS:
                 continue
@@ -113,10 +113,20 @@ class _Chains:
             chains = [other for other in candidates if not _is_aside(other)]
             if candidates:
                 found = (chains or candidates)[-1]
-                is_rival = len(chains) > 1 and (part == "recto" or not found.statement.signs)
+                is_last = part == "step" and found is lines[-1]
+                is_rival = len(chains) > 1 and (
+                    part == "recto" or not (found.statement.signs or is_last)
+                )
                 is_sure = not is_rival and (bool(chains) or len(candidates) == 1)
                 return found if found.statement.sides[0] or self._head(found) else None, is_sure
         return None, True
+
+
+def _is_limit(link: Link) -> bool:
+    """Rather than the x → 0 that says where, or the E → F of a function."""
+    return bool(link.sign.note) or (
+        "n" in link.left and not is_name(link.left) and ":" not in link.left
+    )
 
 
 def _last_side(line: Line) -> list[str]:

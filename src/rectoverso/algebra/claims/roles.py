@@ -60,7 +60,9 @@ class Claim(NamedTuple):
     reading: str = ""
     """How the card was read, if it does not write this relation."""
     pose: Callable[[Reader], Expr] | None = None
-    """Gives what is claimed, if that is not what the link states."""
+    """Gives what is claimed, if that is not what the link states. Its last argument is the answer."""
+    needs_verify: bool = False
+    """Whether the reading is too bold to warn an author who did not ask."""
 
 
 def letters(*sides: list[str]) -> set[str]:
@@ -109,6 +111,8 @@ def subject(statement: Statement) -> str | None:
     if end == len(left) and left[0] in CONSTANTS and len(left) == 1:
         gives_digits = right[0][:2] in ("3.", "3,", "2.", "2,")
         return None if gives_digits or _OPERATORS & set(right) else left[0]
+    if left[end - 1] == "'" and end < len(left) and r"\lim" in right:
+        return None
     name = left[:end]
     is_circular = any(
         right[at : at + end] == name
@@ -125,7 +129,7 @@ def _is_signature(side: list[str], end: int) -> bool:
     if not is_call(side) or side[0] in "ΓζB" or any(map(str.isupper, side[1:end])):
         return False
     parameters = split_list(side[end + 1 : -1], ",", ";")
-    is_operator = side[0] in "EPVH" and any(map(str.isupper, side[end:]))
+    is_operator = side[0] in "EPVHI" and any(map(str.isupper, side[end:]))
     return not is_operator and all(is_name(name) and letters(name) for name in parameters)
 
 

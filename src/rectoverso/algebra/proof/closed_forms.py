@@ -37,6 +37,9 @@ def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
 def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     if body.has(AppliedUndef):
         return _by_linearity(sympy.Integral, body, variable, low, high)
+    if body.is_polynomial(variable) and body.is_commutative and low.is_finite and high.is_finite:
+        primitive = sympy.Poly(body, variable).integrate().as_expr()
+        return primitive.subs(variable, high) - primitive.subs(variable, low)
     whole = sympy.Integral(body, (variable, low, high))
     terms = [body]
     if high == sympy.oo and body.has(sympy.exp) and body.has(sympy.sin, sympy.cos):

@@ -166,7 +166,12 @@ def _refuse_large(*counts: Term) -> None:
 @translation(ex.Derivative)
 def _derivative(to: Translator, node: ex.Derivative) -> Term:
     point, order = to.translate(node.point), to.translate(node.order)
-    variable = sympy.Dummy(node.name, **(point.assumptions0 if point.is_Symbol else {"real": True}))
+    if point.is_Symbol and node.point == ex.Symbol(node.name):
+        variable = point  # a new dummy would miss all that sympy has cached
+    else:
+        variable = sympy.Dummy(
+            node.name, **(point.assumptions0 if point.is_Symbol else {"real": True})
+        )
     slope = to.under(node.name, variable, node.body).diff((variable, order))
     return slope.replace(sympy.DiracDelta, lambda *_: sympy.S.Zero).subs(variable, point)
 

@@ -20,6 +20,7 @@ from rectoverso.algebra.syntax.expressions import (
     Expr,
     IsInteger,
     Item,
+    Power,
     Symbol,
     family,
     find,
@@ -170,7 +171,10 @@ def _finished(goal: Goal) -> Goal:
         is_general = any(is_function(name) and name not in goal.sorts for name in fact.free)
         is_equation = isinstance(fact, Compare) and fact.name == "=" and bool(fact.free)
         if is_general or is_equation or _without_value(fact):
-            subjects = set(filter(is_function, fact.args[0].free)) if is_equation else None
+            target = fact.args[0] if is_equation else TRUE
+            subjects = (
+                target.free if type(target) is Power else set(filter(is_function, target.free))
+            )
             is_relevant = (subjects or fact.free) & used and not fact.is_remark
             goal = goal.without(fact).doubting(*[f"it may rest on {tex(fact)}"] * bool(is_relevant))
     names = set(goal.names)

@@ -343,6 +343,10 @@ def _derivative(
     )
 
 
+def _needs_more_digits(_: Model) -> Any:
+    raise OverflowError
+
+
 @evaluation(ex.Limit)
 def _limit(
     evaluator: Evaluator, node: ex.Limit, body: Compiled, point: Compiled, side: Compiled
@@ -356,6 +360,9 @@ def _limit(
     )
     is_modest = all(number.value <= 20 for number in ex.find(ex.Number, node))
     is_of_sums = node.point == ex.INFINITY and node.name in ex.free(*lengths)
+    order = node.body.args[-1].args[-1:] if isinstance(node.body, ex.Div) else ()
+    if arithmetic.is_quick and any(n.name.isdigit() and int(n.name) > 3 for n in order):
+        return _needs_more_digits  # what is divided by x⁴ has cancelled to nothing in floats
     if is_of_sums and is_modest and not _is_irregular(node):
         return lambda model: numerics.limit_of_sums(over(model), arithmetic)
     return lambda model: numerics.limit(

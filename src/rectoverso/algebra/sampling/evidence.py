@@ -1,6 +1,5 @@
 """What a goal's models say of it."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rectoverso.algebra.findings import Declined
@@ -9,7 +8,7 @@ from rectoverso.algebra.resolve.sorts import INTEGER
 from rectoverso.algebra.sampling import rounding
 from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, Value, paired, show
 from rectoverso.algebra.sampling.evaluator import Model
-from rectoverso.algebra.sampling.models import Region, models
+from rectoverso.algebra.sampling.models import Region, models, redrawn
 from rectoverso.algebra.sampling.trials import Result, Tester, Trial
 from rectoverso.algebra.syntax import expressions as ex
 
@@ -46,7 +45,7 @@ class Evidence(NamedTuple):
             trial.region.is_generic and all(abs(trial.model[name]) > 2 for name in integers)
             for trial in self.having(Result.HOLDS)  # n = 1 suits most slips
         )
-        return count > (2 if len(integers) == len(self.goal.sorts) else 0)
+        return count > (2 if len(integers) == len(self.goal.sorts) else 1)
 
     def dependence(self) -> tuple[set[str], set[str]]:
         """The names that the left side depends on, and the right. sin²x + cos²x depends on none."""
@@ -55,20 +54,14 @@ class Evidence(NamedTuple):
         left, right = map(set, written)
         defined = [t.model for t in self.having(Result.HOLDS, Result.FAILS) if t.region.is_generic]
         for name in left ^ right if len(defined) > 1 else ():
-            side = name in right
-            with suppress(*CANNOT_EVALUATE):
-                base, others = tester.sides(defined[0])[side::2], defined[1:4]
-                moved = (tester.sides(defined[0] | {name: m[name]})[side::2] for m in others)
-                pairs = (
-                    p
-                    for values in moved
-                    for both in zip(base, values, strict=True)
-                    for p in paired(*both)
+            side, sort = int(name in right), goal.sorts[name]
+            values = (
+                redrawn(goal, defined[0], name) if sort.free else [m[name] for m in defined[1:4]]
+            )
+            if _is_constant(tester, side, defined[0], name, values):
+                (right if side else left).symmetric_difference_update(
+                    {name} | sort.free - written[side]
                 )
-                tolerance = 1e-5 if tester.is_approximate else 1e-10
-                is_moved = any(model[name] != defined[0][name] for model in others)
-                if is_moved and all(abs(a - b) <= tolerance * (abs(a) + 1e-3) for a, b in pairs):
-                    (right if side else left).remove(name)
         return left, right
 
     def counterexample(self) -> str:
@@ -77,6 +70,20 @@ class Evidence(NamedTuple):
         sides = self.failure.mismatch or sentence.format(*_apart(*self.failure.sides))
         values = describe(self.failure.model)
         return f"with {values}, {sides}" if values else sides
+
+
+def _is_constant(tester: Tester, side: int, model: Model, name: str, values: list[Any]) -> bool:
+    """Whether a side stays the same when one name takes other values."""
+    tolerance = 1e-5 if tester.is_approximate else 1e-10
+    try:
+        base = tester.sides(model)[side::2]
+        moved = [tester.sides(model | {name: v})[side::2] for v in values if v != model[name]]
+        pairs = [
+            p for sides in moved for both in zip(base, sides, strict=True) for p in paired(*both)
+        ]
+    except CANNOT_EVALUATE:
+        return False
+    return bool(pairs) and all(abs(a - b) <= tolerance * (abs(a) + 1e-3) for a, b in pairs)
 
 
 def gather(goal: Goal, *, at_a_glance: bool = False) -> Evidence:
@@ -127,7 +134,8 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
 
 
 def _is_cheap(tester: Tester) -> bool:
-    return not tester.may_diverge and not tester.steps > 2_000
+    needs_digits = not tester.goal.sorts or bool(tester.kinds & {ex.Derivative, ex.Limit})
+    return needs_digits and not tester.may_diverge and tester.steps <= 2_000
 
 
 def _approximation(tester: Tester, *, quickly: bool) -> Evidence:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -88,18 +89,30 @@ def models(goal: Goal) -> Iterator[tuple[Region, Model]]:
     draw = Draw(goal)
     is_dear = bool(draw.kinds & {ex.Integral, ex.Limit})
     regions = [*Region, *[Region[name] for name in _LATER_ROUND.split()] * (1 if is_dear else 3)]
-    if any(sort.is_inexact for sort in goal.sorts.values()):
+    if draw.is_inexact:
         regions = [Region.MEDIUM, Region.MIXED] * 2  # each is dear, and any may be the one meant
-    seen = []
+    seen: list[Model] = []
     for region in regions if goal.sorts else regions[:1]:
         if ex.Derivative in draw.kinds and not region.is_generic:
             continue  # a difference quotient means nothing at a kink
         if region is Region.BEYOND and (draw.largest < 4 or draw.kinds & {ex.Sum, ex.Integral}):
             continue
         model = draw.model_in(region)
+        if model is None and draw.is_inexact and not seen:
+            return
         if model is not None and model not in seen:
             seen.append(model)
             yield region, model
+
+
+def redrawn(goal: Goal, model: Model, name: str) -> list[Any]:
+    """Other values for a name whose sort depends on the rest of the model."""
+    draw, found = Draw(goal), list[Any]()
+    draw.model, draw.region = {k: v for k, v in model.items() if k != name}, Region.MEDIUM
+    for _ in range(3):
+        with suppress(*CANNOT_EVALUATE, Exhausted):
+            found += islice(goal.sorts[name].candidates(draw), 1)
+    return found
 
 
 class Draw:
@@ -109,6 +122,7 @@ class Draw:
         self.goal = goal
         self.random = Random(0)
         self.region = Region.SMALL
+        self.is_inexact = any(sort.is_inexact for sort in goal.sorts.values())
         self.count = -1
         """How many models were begun before this one."""
         self.model: Model = {}
@@ -154,7 +168,7 @@ class Draw:
 
     def model_in(self, region: Region) -> Model | None:
         self.region = region
-        for _ in range(8):
+        for _ in range(3 if self.is_inexact else 8):
             self.count += 1
             self.model, self.evaluator.steps = {}, 0
             if self._is_allowed("") and all(map(self._assign, self.order)):

@@ -19,6 +19,8 @@ class Expr:
     """How a theory's node is printed: TeX with `{0}` for an argument, and `{name}`."""
     is_operator: ClassVar[bool] = False
     """Whether it waits to be worked out, as an integral does."""
+    settings: ClassVar[int] = 0
+    """How many of its last arguments only say which operation is meant, as an order does."""
     is_abstract: ClassVar[bool] = False
     """Whether its value rests on an object that the formula does not write, as a mean does."""
     is_law: ClassVar[bool] = False
@@ -200,11 +202,13 @@ class Primitive(Binder):
 
 
 class Derivative(Binder):
+    settings = 1
     point: Expr = child(1)
     order: Expr = child(2)
 
 
 class Limit(Binder):
+    settings = 1
     point: Expr = child(1)
     side: Expr = child(2)
     """1 from above, -1 from below, or 0."""

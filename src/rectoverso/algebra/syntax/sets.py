@@ -31,6 +31,7 @@ from rectoverso.algebra.syntax.expressions import (
     substitute,
 )
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
+from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import (
     COMPARISONS,
@@ -61,6 +62,9 @@ class Interval(Named):
 
 class Listed(Expr):
     """A set by its elements, among which may be `Dots`."""
+
+    def shown(self) -> str:
+        return rf"\{{{', '.join(map(tex, self.args))}\}}"
 
 
 class Such(Binder):

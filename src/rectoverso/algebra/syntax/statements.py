@@ -82,7 +82,7 @@ def split_statements(tex: str, connectives: Container[str] = ()) -> list[Stateme
             current.offset = offsets[index]
         if text not in _NOTABLE and text[0] != WORD:
             side.append(text)
-        elif text in "[](" and current.signs and _starts_interval(current, texts, index):
+        elif text in "[](" and _starts_interval(current, texts, index):
             end = interval_end(texts, index)
             side += texts[index:end]
         elif text in OPENERS:
@@ -127,9 +127,12 @@ def _is_connective(text: str, connectives: Container[str]) -> bool:
 
 def _starts_interval(current: Statement, texts: list[str], index: int) -> bool:
     side = current.sides[-1]
-    if current.signs[-1].text == "∈":
+    if current.signs and current.signs[-1].text == "∈":
         return not side or side[-1] in "∪∩∖×"
-    return texts[index] == "]" and (not side or side[-1] in "∪∩∖")
+    if side and side[-1] in "∪∩∖":
+        return texts[index] != "(" or "∞" in texts[index:]
+    is_half_open = texts[index] == "[" and texts[index : interval_end(texts, index)][-1] != "]"
+    return not side and (texts[index] == "]" or (is_half_open and "," in texts[index:]))
 
 
 def _begin(statements: list[Statement], lead: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rectoverso.algebra.claims.roles import Claim
-from rectoverso.algebra.extension import Stage, rereading, rewriting
+from rectoverso.algebra.extension import Stage, operand, rereading, rewriting
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
@@ -23,8 +23,35 @@ from rectoverso.algebra.syntax.expressions import (
 )
 from rectoverso.algebra.syntax.functions import JUMPING
 from rectoverso.algebra.syntax.lexemes import is_letter
+from rectoverso.algebra.syntax.reader import Reader
+from rectoverso.algebra.syntax.statements import split_list
 
 _FUNCTION_LETTERS = frozenset("uvwfgh")
+
+
+@operand("(", first=True)
+def _combined(reader: Reader) -> Expr | None:
+    """(f ∘ g)(x) and (fg)′(x)."""
+    if reader.texts[reader.at + 1] not in _FUNCTION_LETTERS or ")" not in reader.texts[reader.at :]:
+        return None
+    inside, order = reader.enclosed(), 0
+    while reader.accept("'"):
+        order += 1
+    parts = split_list(inside, r"\circ")
+    is_composed = len(parts) > 1 and all(len(part) == 1 for part in parts)
+    if reader.next != "(" or not (is_composed or (order and set(inside) <= {*"fghuv+-/"})):
+        return None
+    point, variable = reader.read(reader.enclosed()), Symbol("·")
+    body: Expr = variable
+    for (letter,) in reversed(parts) if is_composed else ():
+        body = Call(letter, body)
+    if not is_composed:
+        body = ex.substitute(reader.read(inside), {f: Call(f, variable) for f in _FUNCTION_LETTERS})
+    return (
+        ex.Derivative("·", body, point, ex.integer(order))
+        if order
+        else ex.substitute(body, {"·": point})
+    )
 
 
 @rewriting((Stage.NOTATION, Prime))

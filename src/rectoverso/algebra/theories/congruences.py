@@ -1,19 +1,23 @@
 """Congruences and remainders."""
 
+import re
 from typing import Any
 
 from rectoverso.algebra import extension
+from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.extension import Stage, rewriting, translation
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.sampling.arithmetic import EXACT, as_real
 from rectoverso.algebra.sampling.evaluator import Evaluator, computed
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import PI, ZERO, Compare, Expr, IsInteger, Symbol
-from rectoverso.algebra.syntax.lexemes import WORD
+from rectoverso.algebra.syntax.lexemes import WORD, lex, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link
 
+_RING = re.compile(r"Z\}?\s*/\s*(\d+|[np])|\\mathbb\s*\{?F\}?_\{?(\d+|p)")
 _PRIMES = (2, 3, 5, 7, 11, 13)
 
 
@@ -23,6 +27,8 @@ class Residue(Expr):
 
 class Congruence(Expr):
     """Two sides and the modulus."""
+
+    settings = 1
 
     def shown(self) -> str:
         return "{} ≡ {} \\pmod{{{}}}".format(*map(tex, self.args))
@@ -66,6 +72,10 @@ def _as_residues(goal: Goal) -> Goal:
     claimed = goal.pairs[0][0]
     if isinstance(claimed, Congruence):
         *sides, modulus = claimed.args
+        if any(
+            part.denominator.free or PI not in ex.walk(modulus) for part in ex.find(ex.Div, *sides)
+        ) or any(isinstance(power.exponent, ex.Neg) for power in ex.find(ex.Power, *sides)):
+            goal = goal.doubting("a quotient may be meant as an inverse modulo it")
         left, right = (Residue(side, modulus) for side in sides)
         goal = goal._replace(pairs=((left, right),))
         if PI not in ex.walk(modulus):
@@ -89,6 +99,23 @@ def _as_residues(goal: Goal) -> Goal:
         return IsInteger(ex.Div(ex.sub(*fact.args[:2]), fact.args[2])) if is_fact else fact
 
     return goal._replace(conditions=tuple(map(rule, goal.conditions)))
+
+
+@extension.posing()
+def _in_a_ring_of_residues(scope: Scope, claims: list[Claim]) -> list[Claim]:
+    """On a card that names ℤ/nℤ or 𝔽ₚ, = is a congruence."""
+    formulas = (tex for passage in scope.outline.passages[:1] for tex in passage.formulas)
+    if not (ring := next(filter(None, map(_RING.search, formulas)), None)):
+        return claims
+    modulus = lex(ring[1] or ring[2]).texts
+
+    def revised(claim: Claim) -> Claim:
+        if claim.link.sign.text != "=" or claim.pose or _with_modulus(claim.link.right, "="):
+            return claim
+        link = claim.link._replace(right=[*claim.link.right, r"\pmod", *modulus])
+        return claim._replace(link=link, reading=f"a congruence modulo {spelled(modulus)}")
+
+    return list(map(revised, claims))
 
 
 @computed(Residue)

@@ -11,6 +11,7 @@ from rectoverso.algebra.sampling.evaluator import Evaluator
 from rectoverso.algebra.sampling.models import StandIn
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Add, Dots, Expr, Mul, Neg, Symbol
+from rectoverso.algebra.theories.asymptotics import Remainder
 
 _COUNTS = "nNmkp"
 _PLAIN = (ex.Number, ex.Constant, Symbol, Add, Neg, Mul, ex.Div, ex.Power, ex.Function, ex.Call)
@@ -20,6 +21,17 @@ _INDEX = Symbol("ι")
 @rewriting((Stage.NOTATION, Dots))
 def _filled_in(goal: Goal) -> Goal:
     goal = goal.map(lambda side: ex.rewrite(side, _as_series))
+    match goal.pairs[0]:  # a power series that trails off is an expansion to its last term
+        case left, Add([*terms, last, Dots() | Neg(Dots())]) if len(ex.variables(left, last)) == 1:
+            if (powers := ex.find(ex.Power, last)) and powers[0].base.name in (
+                "x",
+                "t",
+                "z",
+                "h",
+                "u",
+            ):
+                pair = left, Add(*terms, last, Remainder("o", powers[0]))
+                goal = goal._replace(pairs=(pair,)).unprovable("the terms that are shown are right")
     if any(
         Dots() in part.args for part in ex.walk(*goal.sides) if isinstance(part, Add | Mul | Neg)
     ):

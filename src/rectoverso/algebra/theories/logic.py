@@ -1,21 +1,24 @@
 """Sets and propositions. A set is the proposition that some element belongs to it."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import groupby
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
 from typing import Any
 
 from rectoverso.algebra import extension
+from rectoverso.algebra.accusation import Accusation
 from rectoverso.algebra.claims.outline import Line
 from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.extension import Stage, editing, rewriting, translation
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal, Sort
+from rectoverso.algebra.sampling.evidence import Evidence
 from rectoverso.algebra.sampling.models import Draw
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import FALSE, TRUE, And, Compare, Expr, Holds, Not, Or
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
+from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.sets import Member, read_set
 from rectoverso.algebra.syntax.statements import Link, Sign, is_name, split_list
@@ -27,6 +30,7 @@ _OF_SETS = frozenset({*"∪∩∖", r"\complement"})
 _OF_PROPOSITIONS = frozenset("¬∧∨⇒⇔")
 _COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
 _SIZES = (r"\#", *(WORD + word for word in ("Card", "card")))
+_CONNECTIVE = re.compile(r"\\(?:lnot|neg|lor|vee|land|wedge)(?![a-z])|[¬∨∧]")
 _ELEMENT = ex.Symbol("x")
 
 
@@ -83,10 +87,11 @@ def proposition(reader: Reader, texts: list[str]) -> Expr:
 def _is_about_sets(link: Link) -> bool:
     """Whether a sign of set theory stands outside any ℙ(…), |…| or subscript."""
     texts = {*link.left, *link.right}
-    if not texts.isdisjoint({*"ℙP𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES}) and "¬" not in texts:
+    is_applied = any(a in "ℙP" and b in "([_" for a, b in pairwise(link.left + link.right))
+    if is_applied or not texts.isdisjoint({*"𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES}):
         return False
     is_complement = link.left[-4:] in _COMPLEMENTS and link.left.count("c") > 1
-    is_logical = "¬" in texts or (link.sign.text == "≡" and not texts.isdisjoint("∧∨⇒"))
+    is_logical = "¬" in texts or (link.sign.text == "≡" and not texts.isdisjoint("∧∨⇒⇔"))
     return is_complement or is_logical or not texts.isdisjoint(_OF_SETS)
 
 
@@ -131,44 +136,61 @@ def _size(reader: Reader) -> Expr | None:
 
 @extension.posing()
 def _equivalences(scope: Scope, claims: list[Claim]) -> list[Claim]:
-    """¬(P ∧ Q) ⇔ ¬P ∨ ¬Q, which the arrows have cut into bare statements."""
+    """¬(P ∧ Q) ⇔ ¬P ∨ ¬Q, which its arrows have cut into several statements."""
     for index, passage in enumerate(scope.outline.passages):
-        is_logical = any(
-            r"\lnot" in tex or r"\neg" in tex or r"\lor" in tex or r"\vee" in tex
-            for tex in passage.formulas
-        )
-        if is_logical and passage.part != "recto":
-            for _, lines in groupby(scope.outline.lines(index), lambda line: line.formula):
-                claims = claims + list(_equivalence(list(lines)))
+        if passage.part != "recto" and any(map(_CONNECTIVE.search, passage.formulas)):
+            for formula, lines in groupby(scope.outline.lines(index), lambda line: line.formula):
+                if claim := _equivalence(list(lines)):
+                    claims = [c for c in claims if c.place[:2] != (index, formula)] + [claim]
     return claims
 
 
-def _equivalence(lines: list[Line]) -> Iterator[Claim]:
-    texts = [
-        text
-        for line in lines
-        for text in (line.statement.lead.strip(), *line.statement.texts)
-        if text
+def _equivalence(lines: list[Line]) -> Claim | None:
+    written = (
+        text for line in lines for text in (line.statement.lead.strip(), *line.statement.texts)
+    )
+    texts = ["⇒" if text == "→" else text for text in written if text]
+    allowed = {*_OF_PROPOSITIONS, *"≡()[]{}", r"\bar"}
+    sides = split_list(texts, "≡" if "≡" in texts else "⇔")
+    if len(sides) != 2 or not all(text in allowed or is_letter(text) for text in texts):
+        return None
+    signs = [sign.offset for line in lines for sign in line.statement.signs if sign.text == "≡"]
+    line = next((line for line in lines if "⇔" in line.statement.lead), lines[0])
+    link = Link(sides[0], Sign("≡", signs[0] if signs else line.statement.offset), sides[1])
+    is_marked = any(other.statement.unchecked for other in lines)
+    return Claim(line.place(link.sign.offset), line, link, chain=(*sides,), is_marked=is_marked)
+
+
+@extension.accusing(Truth)
+def _accusation(
+    claim: Claim, stated: Expr, evidence: Evidence, nearest_identity: Callable[[], Expr | None]
+) -> Accusation | None:
+    """A ∩ B = A says something of A and B, while a law has the same names on both sides."""
+    repair = nearest_identity()
+    is_compound = all(len(ex.find(Holds, side)) > 1 for side in stated.args)
+    is_law = (
+        isinstance(stated, Equivalence) and is_compound and stated.left.free == stated.right.free
+    )
+    if repair and isinstance(repair, Equivalence):
+        signs = "∩∪" if _OF_SETS & {*claim.link.left, *claim.link.right} else "∧∨"
+        sides = (ex.Symbol(_written(side, signs)) for side in repair.args)
+        before = stated.with_args(*(ex.Symbol(_written(side, signs)) for side in stated.args))
+        return Accusation("near-identity", before, repair.with_args(*sides))
+    return Accusation("counterexample", stated, needs_verify=True) if repair or is_law else None
+
+
+def _written(node: Expr, signs: str) -> str:
+    """In the signs of sets, or in those of logic."""
+    parts = [_written(arg, signs) for arg in node.args]
+    wrapped = [
+        f"({text})" if len(arg.args) > 1 else text
+        for arg, text in zip(node.args, parts, strict=True)
     ]
-    allowed = {*_OF_PROPOSITIONS, *"()[]{}", r"\bar"}
-    if len(sides := split_list(texts, "⇔")) == 2 and all(
-        t in allowed or is_letter(t) for t in texts
-    ):
-        line = next(line for line in lines if "⇔" in line.statement.lead)
-        link = Link(sides[0], Sign("=", line.statement.offset), sides[1])
-        is_marked = any(other.statement.unchecked for other in lines)
-        yield Claim(
-            line.place(),
-            line,
-            link,
-            chain=(*sides,),
-            is_marked=is_marked,
-            pose=partial(_pose, link),
-        )
-
-
-def _pose(link: Link, reader: Reader) -> Expr:
-    return Equivalence("=", proposition(reader, link.left), proposition(reader, link.right))
+    if isinstance(node, Not):
+        return rf"\overline{{{parts[0]}}}" if signs == "∩∪" else "¬" + wrapped[0]
+    if isinstance(node, And | Or) and parts:
+        return f" {signs[isinstance(node, Or)]} ".join(wrapped)
+    return tex(node)
 
 
 @rewriting((Stage.SORTS, Holds))

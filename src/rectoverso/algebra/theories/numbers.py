@@ -145,7 +145,8 @@ def _outside_rounding(*nodes: Expr) -> frozenset[str]:
 
 def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
     unknown = names - goal.declared - goal.sorts.keys()
-    if "j" in unknown and IMAGINARY not in ex.walk(*goal.sides):
+    is_value = "j" in ex.free(*ex.find(ex.Compare, *goal.sides), *ex.find(ex.Call, *goal.sides))
+    if "j" in unknown and not is_value and IMAGINARY not in ex.walk(*goal.sides):
         return goal.doubting("j may be the imaginary unit, or a cube root of 1")
     if "γ" in unknown and any(ex.contains(side, ex.Binder) for side in goal.sides):
         return goal.doubting("γ may be Euler's constant")
@@ -155,13 +156,9 @@ def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
 @rewriting((Stage.DEFAULTS, ex.Constant))
 def _with_doubtful_constants(goal: Goal) -> Goal:
     nodes = list(ex.walk(*goal.sides))
-    if (
-        PI in goal.pairs[0]
-        and all(PI in ex.walk(side) for side in goal.pairs[0])
-        and ex.Power in map(type, nodes)
-    ):
-        return goal.doubting("π may be a projection or a probability")
     is_plain = not any(isinstance(node, Function | ex.Binder) for node in nodes)
+    if is_plain and PI in goal.pairs[0] and all(PI in ex.walk(side) for side in goal.pairs[0]):
+        return goal.doubting("π may be a projection or a probability")
     if is_plain and E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
         with_e = [side for side in goal.sides if E in ex.walk(side)]
         if goal.names or len(with_e) > 1:

@@ -1,4 +1,4 @@
-"""Sums over data x₁ … xₙ: their mean, weights that add up, and samples of random variables."""
+"""Sums over data x₁ … xₙ: their mean, and weights that add up."""
 
 import unicodedata
 
@@ -9,7 +9,6 @@ from rectoverso.algebra.syntax.expressions import ONE, Compare, Div, Expr, Item,
 from rectoverso.algebra.syntax.printing import tex
 
 _SIZE = Symbol("n")
-_TRIED_SIZE = 3
 
 
 def mean_of(letter: str, high: Expr = _SIZE) -> dict[Expr, Expr]:
@@ -64,33 +63,3 @@ def _with_normalised_weights(goal: Goal) -> Goal:
                 goal = goal.without(fact).map_sides(lambda side: ex.rewrite(side, rule))
                 goal = goal.noting(tex(fact))
     return goal
-
-
-@rewriting((Stage.NOTATION, Item))
-def _with_a_small_sample(goal: Goal) -> Goal:
-    """Under a mean, X₁ … Xₙ are tried as three variables."""
-    means = [node for node in ex.walk(*goal.sides) if node.is_abstract]
-    sums = [node for node in ex.find(Sum, *goal.sides) if node.high == _SIZE and node.low == ONE]
-    families = {i.name for i in ex.find(Item, *means) if i.name[0] in "XYZ"} & {
-        i.name for i in ex.find(Item, *sums)
-    }
-    if not families:
-        return goal
-
-    def unrolled(node: Expr) -> Expr:
-        if isinstance(node, Sum | ex.Product) and node.low == ONE and node.high.name.isdigit():
-            parts = (
-                ex.substitute(node.body, {node.name: ex.integer(k)})
-                for k in range(1, int(node.high.name) + 1)
-            )
-            return (ex.add if isinstance(node, Sum) else ex.mul)(*map(unrolled, parts))
-        return node.map(unrolled)
-
-    goal = goal.map(
-        lambda node: unrolled(ex.substitute(node, {_SIZE.name: ex.integer(_TRIED_SIZE)}))
-    )
-    if any(
-        index.free for item in ex.find(Item, *goal.sides, *goal.conditions) for index in item.args
-    ):
-        goal = goal.doubting("it may rest on what the variables of the sample have in common")
-    return goal.unprovable(f"it holds for a sample of {_TRIED_SIZE}")

@@ -6,6 +6,15 @@ small finite space, on which conditioning is exact and an integral against a mea
 
 # isort: off
 from rectoverso.algebra.theories.probability import notation, distributions, densities
-from rectoverso.algebra.theories.probability import finite, information, spaces, linearity
+from rectoverso.algebra.theories.probability import sampled, finite, information, spaces, linearity
 
-__all__ = ["densities", "distributions", "finite", "information", "linearity", "notation", "spaces"]
+__all__ = [
+    "densities",
+    "distributions",
+    "finite",
+    "information",
+    "linearity",
+    "notation",
+    "sampled",
+    "spaces",
+]

@@ -184,7 +184,7 @@ def read_law(reader: Reader, texts: list[str]) -> Law | None:
     )
 
 
-@extension.statement("∼")
+@extension.statement("∼", first=True)
 def _distributed(reader: Reader, link: Link) -> Expr | None:
     subject, *known = split_conditional(link.left)
     is_random = known or any(text.isupper() for text in subject) or len(subject) == 1

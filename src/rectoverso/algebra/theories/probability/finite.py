@@ -235,6 +235,13 @@ def _as_finite_sums(goal: Goal) -> Goal:
 def _with_partitions(goal: Goal) -> Goal:
     """Events B_i that are summed over are taken for a partition: the values of one variable."""
     indices = {Symbol(node.name) for node in ex.find(Over, *goal.sides)}
+    tests = ex.find(Compare, *ex.find(Moment, *goal.sides))
+    listed: dict[Expr, Expr] = {
+        t.right: t.right.args[0]
+        for t in tests
+        if type(t.right) is ex.Item and t.right.args[0] in indices
+    }
+    goal = goal.map_sides(lambda side: ex.replace(side, listed))  # the x_i of ℙ(X = x_i) is point i
     events = (h.args[0] for h in ex.find(Holds, *goal.sides) if isinstance(h.args[0], ex.Item))
     if not (families := {item.name for item in events if item.args[0] in indices}):
         return goal
@@ -244,8 +251,8 @@ def _with_partitions(goal: Goal) -> Goal:
             return Compare("=", Symbol("X" + node.args[0].name[:-1]), node.args[0].args[0])
         return node
 
-    listed = ", ".join(sorted(name + "i" for name in families))
-    return goal.map(lambda side: ex.rewrite(side, rule)).noting(f"the {listed} as a partition")
+    names = ", ".join(sorted(name + "i" for name in families))
+    return goal.map(lambda side: ex.rewrite(side, rule)).noting(f"the {names} as a partition")
 
 
 def _on_points(goal: Goal) -> Goal:

@@ -11,7 +11,7 @@ _STEP = 1e-6
 def fitted(start: Vector, gaps: Callable[[Vector], Vector]) -> Vector | None:
     """A point near the start at which every gap vanishes, by Gauss and Newton's least steps."""
     point = start
-    for _ in range(40):
+    for _ in range(25):
         here = gaps(point)
         if max(map(abs, here)) < 1e-13:
             return point

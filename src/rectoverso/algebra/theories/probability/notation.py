@@ -78,6 +78,12 @@ class Independent(Expr):
         return f"{tex(self.args[0])} ⊥ {tex(self.args[1])}{self.args[2]}"
 
 
+class Alike(Expr):
+    """The fact that the variables of a sample have one distribution."""
+
+    is_remark = True
+
+
 class Outer(Expr):
     """A product whose second factor is transposed if it is a vector."""
 
@@ -275,6 +281,32 @@ def _with_described_variables(goal: Goal) -> Goal:
             elif fact.name == "disjoint":
                 goal = goal.assuming(ex.Not(ex.And(Holds(first), Holds(second))))
     return goal
+
+
+@rewriting((Stage.NOTATION, Moment))
+def _with_usual_names(goal: Goal) -> Goal:
+    """Beside a mean of X, p(x) and f(x) are its density, and μ and σ its mean and deviation."""
+    capitals = {ex.family(n) for n in ex.free(*ex.find(Moment, *goal.sides))} & _VARIABLE_LETTERS
+    binders = {node.name for node in ex.find(ex.Binder, *goal.sides)}
+    calls = [node for node in ex.find(ex.Call, *goal.sides) if node.name in ("p", "f")]
+    meanings: dict[Expr, Expr] = {}
+    for call in calls:
+        names = {arg.name for other in calls if other.name == call.name for arg in other.args}
+        if names <= binders and {name.upper() for name in names} <= capitals:
+            events = (Compare("=", Symbol(variable_of(value)), value) for value in call.args)
+            meanings[call] = Density(call.name, ex.all_of(*events), Given())
+    known = goal.declared | ex.free(*goal.conditions)
+    is_plain = (
+        len(capitals) == 1
+        and not ex.find(ex.Item, *goal.sides)
+        and not any(c.is_law for c in goal.conditions)
+    )
+    for x in map(Symbol, capitals & ex.free(*goal.sides) if is_plain else ()):
+        usual = {"μ": expectation(x), "σ": ex.Function("sqrt", Variance("Var", x, Given()))}
+        for name in sorted(usual.keys() & ex.free(*goal.sides) - known):
+            meanings[Symbol(name)] = usual[name]
+            goal = goal.noting(f"{name} = {tex(usual[name])}")
+    return goal.map_sides(lambda side: ex.replace(side, meanings)) if meanings else goal
 
 
 @rewriting((Stage.NOTATION, Density))

@@ -26,6 +26,7 @@ from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.probability.fitting import fitted
 from rectoverso.algebra.theories.probability.notation import (
     CONDITIONS,
+    Alike,
     Chance,
     Covariance,
     Density,
@@ -49,6 +50,9 @@ class Average(Named):
     def _find_free(self) -> frozenset[str]:
         return (ex.free(*self.args[:2]) - set(self.name.split())) | ex.free(*self.args[2:])
 
+    def shown(self) -> str:
+        return f"𝔼({tex(self.args[0])})"
+
 
 class Share(Average):
     """The probability of the outcomes at which the variables have their present values."""
@@ -56,6 +60,19 @@ class Share(Average):
 
 class Variable(Named):
     """A random name, with its sort and then those that its weights depend on."""
+
+    @property
+    def model(self) -> str:
+        """The variable whose distribution it has."""
+        return self.name
+
+
+class Copy(Variable):
+    """One of a sample, distributed as the first."""
+
+    @property
+    def model(self) -> str:
+        return ex.family(self.name) + "_1"
 
 
 class Event(Sort):
@@ -108,7 +125,7 @@ class FiniteSpace(Sort):
         return super()._find_free() - own - {SPACE.name}
 
     def candidates(self, draw: Draw) -> Iterator[Any]:
-        for _ in range(4):
+        for _ in range(1 if self.is_inexact else 4):
             tables = _Tables(self, draw)
             numbers = tables.fit() if self.is_inexact else tables.start
             if numbers is not None and (space := tables.space(numbers)).outcomes:
@@ -129,16 +146,19 @@ class _Tables:
         self.gaps = [ex.sub(*fact.args) for fact in facts if SPACE.name in fact.free]
         self.conditions = [fact for fact in facts if SPACE.name not in fact.free]
         self.tests = list(map(draw.evaluator.compile, self.conditions))
-        self.values = {variable.name: self._values(variable) for variable in self.variables}
+        self.values: dict[str, list[Any]] = {}
+        for variable in self.variables:
+            self.values[variable.name] = self.values.get(variable.model) or self._values(variable)
         self.cells = list(product(*(range(len(own)) for own in self.values.values())))
         self.start: list[float] = []
         """The weights of each row, then the values that fitting may move."""
+        self._starts: dict[tuple[Any, ...], int] = {}
         self.rows = [self._rows(variable) for variable in self.variables]
         self.moved: dict[str, int] = {}
         for variable in self.variables if self.is_fitted else ():
             if variable.args[0] == REAL and variable.name not in ex.free(*self.conditions):
-                self.moved[variable.name] = len(self.start)
-                self.start += self.values[variable.name]
+                self.moved[variable.name] = self.moved.get(variable.model, len(self.start))
+                self.start += self.values[variable.name] * (variable.model == variable.name)
 
     def _values(self, variable: Variable) -> list[Any]:
         sort, name, model = variable.args[0], variable.name, self.draw.model
@@ -156,9 +176,9 @@ class _Tables:
         """For each outcome, where its row starts among the numbers, and its place in that row."""
         names, size = list(self.values), len(self.values[variable.name])
         parents = [names.index(parent.name) for parent in variable.args[1:]]
-        keys = [tuple([cell[at] for at in parents]) for cell in self.cells]
-        starts = {}
-        for key in dict.fromkeys(keys):
+        keys = [(variable.model, *[cell[at] for at in parents]) for cell in self.cells]
+        starts = self._starts
+        for key in [key for key in dict.fromkeys(keys) if key not in starts]:
             starts[key], whole = len(self.start), 13 if self.draw.region.is_generic else 2 * size
             cuts = [0, *sorted(self.draw.random.sample(range(1, whole), size - 1)), whole]
             self.start += [float(high - low) for low, high in pairwise(cuts)]
@@ -210,6 +230,7 @@ def _on_a_finite_space(goal: Goal) -> Goal:
         kind = Share if isinstance(node, Chance) else Average
         return kind(" ".join(sorted(random)), body, event, SPACE, *known)
 
+    copies = ex.free(*ex.find(Alike, *goal.conditions))
     facts = ex.find(Independent, *goal.conditions)
     goal = goal.without(*facts).noting(*map(tex, facts))
     events = {node.args[0].name for node in ex.find(Holds, *moments)}
@@ -217,11 +238,17 @@ def _on_a_finite_space(goal: Goal) -> Goal:
     are_numbers = not any(sort.is_opaque for sort in sorts.values()) and len(random) < 4
     plain = [c for c in goal.conditions if c.free & random and not ex.contains(c, ex.Call)]
     means = [c for c in plain if c.name == "=" and ex.contains(c, Moment) and are_numbers]
+    idle = [
+        c
+        for c in means
+        if not (ex.contains(c.args[0], Moment) or c.args[0].free & ex.free(*goal.sides))
+    ]
+    goal, means = goal.without(*idle), [c for c in means if c not in idle]
     pointwise = [c for c in plain if _is_pointwise(c)]
     stated = (*means, *(c for c in pointwise if c.name == "="))
     goal = goal.without(*stated).noting(*map(tex, stated)).map(lambda node: ex.rewrite(node, rule))
     kind = FittedSpace if means else FiniteSpace
-    space = kind(*_network(sorts, facts), *pointwise, *(ex.rewrite(c, rule) for c in means))
+    space = kind(*_network(sorts, facts, copies), *pointwise, *(ex.rewrite(c, rule) for c in means))
     values: dict[str, Sort] = {name: ValueOf(SPACE, name=name) for name in random}
     for test in ex.find(Compare, *moments):
         variable, value = test.args
@@ -246,14 +273,17 @@ def _checked(goal: Goal, moments: list[Moment], random: frozenset[str]) -> Goal:
         is_calculus = isinstance(node, ex.Derivative | ex.Limit | ex.Integral | ex.Primitive)
         if is_calculus and node.name in ex.free(*ex.find(Compare, *ex.find(Moment, node))):
             raise Declined("this needs the distribution of its variables", "unstated")
-    if any(not moment.free & random for moment in moments if type(moment) is not Chance):
+    is_idle = any(not moment.free & random for moment in moments if type(moment) is not Chance)
+    if is_idle or random <= set("abck"):
         goal = goal.doubting("it is not clear which symbols are random")
     if ex.find(Density, *moments):
         goal = goal.unprovable("it holds on every finite space that was tried")
     return goal
 
 
-def _network(sorts: dict[str, Sort], facts: list[Independent]) -> Iterator[Variable]:
+def _network(
+    sorts: dict[str, Sort], facts: list[Independent], copies: frozenset[str]
+) -> Iterator[Variable]:
     """Each variable depends on those before it, but for those that it is independent of."""
     conditioned = ex.free(*(fact.args[2] for fact in facts))
     apart = ex.free(*(side for fact in facts for side in fact.args[:2]))
@@ -267,7 +297,7 @@ def _network(sorts: dict[str, Sort], facts: list[Independent]) -> Iterator[Varia
             for other in order[:position]
             if not any(ex.free(*fact.args[:2]) == {name, other} for fact in facts)
         )
-        yield Variable(name, sorts[name], *parents)
+        yield (Copy if name in copies else Variable)(name, sorts[name], *parents)
 
 
 @evaluation(Average)
@@ -279,13 +309,13 @@ def _average(
     space: Compiled,
     *known: Compiled,
 ) -> Compiled:
-    cost = len(ex.walk(node))
+    cost = 4 + len(ex.walk(*node.args[1:])) + len(ex.walk(node.args[0])) // 2
 
     def average(model: Model) -> Any:
         observed = [variable(model) for variable in known]
         terms, weights = [], []
         for weight, outcome in space(model).outcomes:
-            evaluator.spend(cost // 4 + 1)
+            evaluator.spend(cost)
             inner = model | outcome
             pairs = zip(known, observed, strict=True)
             if all(evaluator.are_equal(v(inner), seen) for v, seen in pairs) and event(inner):
@@ -321,11 +351,20 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     if not ex.find(Moment, *goal.sides):
         return
     names = [Symbol(name) for name in sorted(random_names(goal))]
-    listed, pairs = " and ".join(name.name for name in names), list(combinations(names, 2))
+    named, pairs = " and ".join(name.name for name in names), list(combinations(names, 2))
     # A relation that spells out a covariance or a conditioning does not take it to vanish.
     moments, (left, right) = ex.find(Moment, *goal.sides), goal.pairs[0]
     is_bare = isinstance(left, Moment) and (isinstance(right, Moment) or not right.free)
     is_spelt_out = any(type(m) is Covariance or m.given.args for m in moments) and not is_bare
+    listed = [
+        t
+        for t in ex.find(Compare, *moments)
+        if t.name == "=" and t.left in names and not t.right.free
+    ]
+    if len({test.left for test in listed}) == 1 < len(set(listed)):
+        yield goal.assuming(ex.Or(*dict.fromkeys(listed)))._replace(
+            tacit=f"if {tex(listed[0].left)} takes no other value"
+        )
     bounds = [
         t
         for t in ex.find(Compare, *moments)
@@ -344,8 +383,13 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     )
     if pairs and (not is_spelt_out or (is_factorisation and _is_coarser(left, right))):
         independent = goal.assuming(*(Independent(a, b, Given()) for a, b in pairs))
-        yield independent._replace(tacit=f"if {listed} are independent")
+        yield independent._replace(tacit=f"if {named} are independent")
     meets = any(m.given.args or isinstance(m.body, ex.And) for m in moments) and right != ex.ZERO
-    if pairs and not meets and all(Holds(name) in ex.walk(*goal.sides) for name in names):
+    is_independent = any(type(c) is Independent or c.name == "independent" for c in goal.conditions)
+    if (
+        pairs
+        and not (meets or is_independent)
+        and all(Holds(name) in ex.walk(*goal.sides) for name in names)
+    ):
         disjoint = goal.assuming(*(ex.Not(ex.And(Holds(a), Holds(b))) for a, b in pairs))
-        yield disjoint._replace(tacit=f"if {listed} are disjoint")
+        yield disjoint._replace(tacit=f"if {named} are disjoint")

@@ -1,0 +1,83 @@
+"""Means over a sample X₁ … Xₙ, which is tried as three variables."""
+
+from itertools import combinations
+
+from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.resolve.goal import Described, Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Item, Sum, Symbol
+from rectoverso.algebra.theories.probability.distributions import Distributed
+from rectoverso.algebra.theories.probability.notation import (
+    Alike,
+    Given,
+    Independent,
+    Moment,
+    Probability,
+    expectation,
+)
+from rectoverso.algebra.theories.samples import mean_of
+
+SIZE = 3
+_INDICES = ("i", "j", "k")
+
+
+@rewriting((Stage.NOTATION, Moment), first=True)
+def _with_a_small_sample(goal: Goal) -> Goal:
+    means = {bar: mean for letter in "XYZ" for bar, mean in mean_of(letter).items()}
+    if not any(
+        isinstance(node, Item) or node in means
+        for node in ex.walk(*ex.find(Moment, *goal.sides))
+        if isinstance(node, ex.Named)
+    ):
+        return goal
+    written = goal.map_sides(lambda side: ex.replace(side, means))
+    sums = [
+        node for node in ex.find(Sum, *written.sides) if (node.low, node.high) == (ONE, Symbol("n"))
+    ]
+    families = {item.name for item in ex.find(Item, *sums) if item.name[0] in "XYZ"}
+    if len(families) != 1 or any(fact.is_law and fact.args[2].args for fact in goal.conditions):
+        return goal
+    sample = [Item(min(families), ex.integer(k + 1)) for k in range(SIZE)]
+    facts = [c for c in goal.conditions if sample[0].key in c.free]
+    general = [c for c in facts if c.free & set(_INDICES) or c.is_law]
+    goal = written.without(*general, *(c for c in facts if isinstance(c, Described)))
+    is_independent = any(fact.name == "independent" for fact in facts)
+    if general or ex.free(*goal.sides) & set(_INDICES) or is_independent:
+        pairs = combinations(sample, 2)
+        goal = goal.assuming(*(Independent(*pair, Given()) for pair in pairs))
+        goal = goal if is_independent else goal.noting("an independent sample")
+    if general or ex.free(*goal.sides) & set(_INDICES):
+        goal = goal.assuming(
+            Alike(*sample), *(c for fact in general for c in _of_one(fact, sample[0]))
+        )
+    if any(fact.is_law for fact in general) and not _is_quadratic(goal):
+        goal = goal.doubting("only the mean and the variance of the sample's law are used")
+    values: dict[str, Expr] = {"n": ex.integer(SIZE), **dict.fromkeys(_INDICES, ONE)}
+    goal = goal.map(lambda node: _unrolled(ex.substitute(node, values)))
+    return goal.unprovable(f"it holds for a sample of {SIZE}")
+
+
+def _of_one(fact: Expr, first: Expr) -> list[Expr]:
+    """A law as equations on the first two moments, which a finite space can meet."""
+    if not isinstance(fact, Distributed):
+        return [fact]
+    twin = Symbol("W°")
+    powers = ((first, twin), (ex.Power(first, ex.TWO), ex.Power(twin, ex.TWO)))
+    equations = (Compare("=", expectation(own), expectation(other)) for own, other in powers)
+    return [Distributed(twin, fact.law, Given()), *equations]
+
+
+def _is_quadratic(goal: Goal) -> bool:
+    for moment in ex.find(Moment, *goal.sides):
+        powers = [power.exponent for power in ex.find(ex.Power, moment) if ex.contains(power, Item)]
+        is_squared = bool(powers) and (moment.name != "𝔼" or set(powers) != {ex.TWO})
+        if is_squared or isinstance(moment, Probability) or ex.contains(moment, ex.Function):
+            return False
+    return True
+
+
+def _unrolled(node: Expr) -> Expr:
+    if isinstance(node, Sum | ex.Product) and (node.low, node.high.name) == (ONE, str(SIZE)):
+        parts = (ex.substitute(node.body, {node.name: ex.integer(k + 1)}) for k in range(SIZE))
+        return (ex.add if isinstance(node, Sum) else ex.mul)(*map(_unrolled, parts))
+    return node.map(_unrolled)
