@@ -63,6 +63,7 @@ _OPERATORS = frozenset(
         "H",
     }
 )
+_NEVER_DEFINED = frozenset({*"EVPe∇", r"\pi", r"\Gamma", r"\nabla", r"\det"})
 _SHORT = 90
 """In tokens. Only a step of plain algebra is examined at any length."""
 _SHORT_FORMULA = 300
@@ -111,11 +112,15 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
     rows = [bare] if "matrix}" in formula or "cases}" in formula else _ROW.split(bare)
     for statement in (part for row in rows for part in _BREAK.split(row)):
         first, *others = sides_text = _SIGN.split(statement)
-        if others and (name := _NAME.fullmatch(first)):
-            if _is_defined(name[1], passages, index, formula):
-                return True
-            if name[1] not in others[0] and name[1] not in ("E", "V", "P", "e", r"\pi", r"\Gamma"):
-                sides_text = others
+        if (
+            others
+            and (name := _NAME.fullmatch(first.replace(r"\nabla", "")))
+            and _is_defined(name[1], passages, index, formula)
+        ):
+            return True
+        name = _NAME.fullmatch(first) if others else None
+        if name and name[1] not in others[0] and name[1] not in _NEVER_DEFINED:
+            sides_text = others
         tokens = [_TOKEN.findall(side) for side in sides_text]
         if any(are_comparable(left, right, formula) for left, right in pairwise(tokens)):
             return True

@@ -60,7 +60,7 @@ class Claim(NamedTuple):
     reading: str = ""
     """How the card was read, if it does not write this relation."""
     pose: Callable[[Reader], Expr] | None = None
-    """Gives what is claimed, if that is not what the link states. Its last argument is the answer."""
+    """Gives what is claimed, if the link does not state it. Its last argument is the answer."""
     needs_verify: bool = False
     """Whether the reading is too bold to warn an author who did not ask."""
 

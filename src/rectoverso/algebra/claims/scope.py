@@ -76,8 +76,15 @@ class Scope:
         laws = (s.sides[0] for s in stated if [sign.text for sign in s.signs] == ["∼"])
         random = {spelled(side[: name_end(side)]) for side in laws}
         found: list[Assumption | Description] = []
-        for other, name in zip(chosen, subjects, strict=True):
-            if name not in self.given_subjects and name not in random:
+        for position, (other, name) in enumerate(zip(chosen, subjects, strict=True)):
+            is_restated = (
+                name in subjects[:position]
+                and name
+                and not _is_posed(other)
+                and other.part != "recto"
+                and chosen[subjects.index(name)].part == "recto"
+            )
+            if name not in self.given_subjects and name not in random and not is_restated:
                 is_near = other in own or other.part == "recto"
                 is_only = name is not None and subjects.count(name) == 1
                 is_usable = self._is_usable(other, line, is_near, is_only)

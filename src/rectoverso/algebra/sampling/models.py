@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from rectoverso.algebra.resolve.goal import Goal
-from rectoverso.algebra.resolve.sorts import COMPLEX, INTEGER
+from rectoverso.algebra.resolve.sorts import COMPLEX, Integer
 from rectoverso.algebra.sampling.arithmetic import (
     CANNOT_EVALUATE,
     Arithmetic,
@@ -82,7 +82,9 @@ def is_complex(goal: Goal) -> bool:
 
 
 def evaluator_for(goal: Goal, arithmetic: Arithmetic) -> Evaluator:
-    return Evaluator(arithmetic, (name for name, sort in goal.sorts.items() if sort == INTEGER))
+    return Evaluator(
+        arithmetic, (name for name, sort in goal.sorts.items() if isinstance(sort, Integer))
+    )
 
 
 def models(goal: Goal) -> Iterator[tuple[Region, Model]]:

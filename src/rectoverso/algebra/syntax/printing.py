@@ -47,7 +47,8 @@ def tex(node: Expr) -> str:
         case Div(numerator, denominator):
             return rf"\frac{{{tex(numerator)}}}{{{tex(denominator)}}}"
         case Power(base, exponent):
-            return _wrapped(base, Add, Neg, Mul, Div, Power, Ranged) + _script("^", tex(exponent))
+            shown = _wrapped(base, Add, Neg, Mul, Div, Power, Ranged)
+            return (f"({shown})" if shown[-2:-1] == "^" else shown) + _script("^", tex(exponent))
         case Function(name, arguments):
             if name == "factorial":
                 return _wrapped(arguments[0], Add, Neg, Mul, Div, Power) + "!"

@@ -7,6 +7,7 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
+from rectoverso.algebra import extension
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number, lex
 from rectoverso.algebra.syntax.spellings import ACCENTS
@@ -120,7 +121,7 @@ def split_statements(tex: str, connectives: Container[str] = ()) -> list[Stateme
 
 
 def _is_connective(text: str, connectives: Container[str]) -> bool:
-    if text[0] != WORD:
+    if text[0] != WORD or extension.operand[text]:
         return False
     return text[1:].strip(" ,:~").lower() in connectives or bool(_SEVERAL_WORDS.match(text))
 

@@ -360,6 +360,9 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
                 for e in (*ex.conjuncts(density.body), *density.given.args)
             )
         )
+    # The A of 𝔼[Ax] = A 𝔼[x] is a fixed matrix, whatever its letter.
+    outside = ex.free(*(ex.replace(side, dict.fromkeys(moments, ex.ZERO)) for side in goal.sides))
+    averaged -= {name for name in outside & goal.sorts.keys() if goal.sorts[name].is_opaque}
     sure |= {name for name in averaged if _looks_random(name)}
     sure |= {"θ" for m in moments if "θ" in m.body.free and not m.body.free & sure} - _bound(goal)
     likely = {name for name in averaged if plain(name)[0] in "xyz"}
