@@ -40,26 +40,12 @@ def is_plainly_offered(claim: Claim, stated: Expr, drafted: Goal) -> bool:
     left, right = drafted.pairs[0]
     if claim.standing == "asked" or ex.contains(left, ex.Primitive, ex.Prime):
         return True
-<<<<<<< ours
     is_over_data = ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
     if not is_over_data and not any(map(_is_unwritten, ex.walk(left, right))):
-        return right.free <= left.free | ex.free(*drafted.conditions)
+        identities = (n for n in ex.walk(right) if n.name in ("I", "𝐈", "I_", "𝐈_"))
+        return right.free <= ex.free(left, *identities, *drafted.conditions)
     facts = (f for f in drafted.conditions if f.is_law or (f.name == "=" and f.args[0].is_abstract))
     if left.free & ex.free(*(fact.args[0] for fact in facts)):
-=======
-    nodes = ex.walk(left, right)
-    if not any(node.is_abstract or type(node) is ex.Call for node in nodes) and not (
-        ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
-    ):
-        identities = ex.free(*(n for n in nodes if n.name in ("I", "𝐈", "I_", "𝐈_")))
-        return right.free <= left.free.union(identities, *(f.free for f in drafted.conditions))
-    subjects = (
-        f.args[0]
-        for f in drafted.conditions
-        if f.is_law or (f.name == "=" and f.args[0].is_abstract)
-    )
-    if left.free & ex.free(*subjects):
->>>>>>> theirs
         return True
     are_alike = len({any(map(_is_unwritten, ex.walk(side))) for side in (left, right)}) == 1
     is_nested = left.free <= right.free or right.free <= left.free
