@@ -1,6 +1,5 @@
 import ast
 import re
-import shutil
 
 import pytest
 import yaml
@@ -23,7 +22,6 @@ MAKES_A_DIAGNOSTIC = (
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_builds_without_a_warning(author, example):
-    shutil.copytree(REPOSITORY / "cards" / "figures", author.folder / "cards" / "figures")
     report = author.build(example)
     assert report.notes
     assert report.diagnostics == []

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import rectoverso
 from rectoverso.compile import compiler
-from rectoverso.deckfile import parts
 from rectoverso.driver import scheduler
 from rectoverso.driver.compilation import compile_project
 from rectoverso.workspace.project import find_project
@@ -54,7 +53,7 @@ def documents(draw):
 def compiled(threshold):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scheduler, "_LARGE_FILE_BYTES", threshold)
-        patch.setattr(parts, "_CARDS_A_PART", 1)
+        patch.setattr(scheduler, "_CARDS_A_PART", 1)
         _, files, assembly = compile_project(find_project(), "check")
     return [file._replace(diagnostics=set(file.diagnostics)) for file in files.values()], assembly
 
