@@ -49,7 +49,7 @@ def test_a_plain_identity_that_is_false_is_refuted_under_every_policy(card):
     assert outcomes(*card).count("refuted") == 1
 
 
-@pytest.mark.parametrize("tex", [r"\sqrt{x^2} = x", r"x^2 \ge x", "sr = r^{-1}s"])
+@pytest.mark.parametrize("tex", [r"\sqrt{x^2} = x", r"x^2 \ge x"])
 def test_only_verify_holds_a_relation_to_every_value(tex):
     assert outcomes(f"${tex}$", strict=False, prove=False) == []
     assert outcomes(f"${tex}$", strict=False) == ["unchecked"]

@@ -11,6 +11,7 @@ from rectoverso.algebra import extension
 from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Reason
 from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.resolve.sorts import INTEGER
 from rectoverso.algebra.sampling.evidence import Evidence
 from rectoverso.algebra.sampling.trials import Result
 from rectoverso.algebra.syntax import expressions as ex
@@ -68,14 +69,16 @@ def accusation(
     goal = evidence.goal
     if not goal.sorts:
         return _on_numbers(claim, stated, drafted, goal)
+    if drafted.sign == "≠":
+        return None  # it says that the sides differ in general, or for other objects than numbers
     for sort in goal.sorts.values():
         if rule := extension.accusing.for_class(type(sort)):
             found: Accusation | None = rule(claim, stated, evidence, nearest_identity)
             return found
-    if drafted.sign == "≠" and evidence.holds_in_a_region:
-        return None  # it says that the sides differ in general
     if claim.standing == "link" and claim.chain[:1] == (["0"],):
         return None  # a chain that starts from 0 is an equation, whose sides may be scaled
+    if _is_a_word(stated):
+        return None
     failure = _Failure(claim, stated, drafted, evidence)
     # An answer that fails for ordinary values rests on no tacit condition, such as x > 0.
     is_wrong = claim.pose and all(trial.result is Result.FAILS for trial in evidence.trials[:2])
@@ -90,6 +93,9 @@ def accusation(
     stray = failure.stray_names()
     is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
     is_general = drafted.sign in EQUALITIES or stray <= goal.declared or claim.standing == "link"
+    is_discrete = bool(failure.opaque) or ex.contains(stated, ex.Cases) or ex.applies(stated, "gcd")
+    if is_discrete and any(map(_is_bare_number, stated.args)):
+        return None  # it gives the value of something that the card has in mind
     if not is_general or len(stray) > _MAX_STRAY_NAMES or (at_a_glance and is_slight):
         return None
     repair = nearest_identity()
@@ -149,7 +155,9 @@ class _Failure:
             return self.is_balanced or is_declared
         # An equation has few solutions, and seldom the same several unknowns on each side.
         has_several = self.is_balanced and (len(self.on_left) > 1 or is_declared)
-        return has_several or self.evidence.holds_in_a_region
+        is_about_integers = INTEGER in self.goal.sorts.values() and not self.is_balanced
+        is_a_case = isinstance(self.stated.args[0], ex.Symbol | ex.Item) or is_about_integers
+        return has_several or (self.evidence.holds_in_a_region and not is_a_case)
 
     def _as_a_rule(self) -> Reason | None:
         """Whether it is claimed of all functions or variables, and is no property of some."""
@@ -173,10 +181,19 @@ class _Failure:
         has_capital = any(plain(name)[0].isupper() for name in names)
         if reason != "counterexample":
             return reason == "broken-chain" and has_capital
-        # Indices and accents mark the quantities of a model, and words such as sr those of a group.
+        # Indices and accents mark the quantities of a model.
         are_letters = all(len(name) == 1 and name.isalpha() for name in names)
         is_sum = ex.contains(self.stated, ex.Add, ex.Function)
         return has_capital or bool(self.opaque) or not (are_letters and is_sum)
+
+
+def _is_a_word(stated: Expr) -> bool:
+    """Whether it only multiplies and inverts letters, as a relation in a group does."""
+    nodes = ex.walk(*stated.args)
+    kinds = ex.Symbol | ex.Mul | ex.Neg | ex.Power
+    return all(isinstance(node, kinds) or node == ex.ONE for node in nodes) and all(
+        power.exponent == ex.Neg(ex.ONE) for power in ex.find(ex.Power, stated)
+    )
 
 
 def _is_bare_number(side: Expr) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
 from rectoverso.algebra import extension, repair, screening
@@ -58,7 +59,7 @@ class Checker:
                 if statement.signs or not (statement.is_empty or described):
                     self.given.assume(statement)
                     yield statement
-        except (Declined, RecursionError) as error:
+        except Exception as error:
             offset = statement.signs[0].offset if statement.signs else 0
             self.bad_givens.append(BadGiven(index, offset, str(_declined(error))))
             self.given.mention(statement)
@@ -68,7 +69,13 @@ class Checker:
         screened = set() if self.strict else screening.worth_reading(passages)
         read = range(len(passages)) if lists_all else {passage for passage, _ in screened}
         findings: list[Finding] = []
-        for claim in claims_of(self.scope, read):
+        try:
+            claims = claims_of(self.scope, read)
+        except Exception as error:
+            places = (Place(at, 0, 0) for at, passage in enumerate(passages) if passage.formulas)
+            claims, inquiry = [], Inquiry(error=_declined(error))
+            findings += [decide(place, inquiry, strict=self.strict) for place in islice(places, 1)]
+        for claim in claims:
             is_screened = claim.place[:2] in screened and claim.role == "claim"
             is_suspect = is_screened and self._is_suspect(claim)
             if lists_all or is_suspect:
@@ -77,10 +84,12 @@ class Checker:
             findings = [
                 f for f in findings if f.outcome == "refuted" or f.reason == "internal-error"
             ]
-        for (passage, formula), error in self.scope.outline.unreadable.items() if lists_all else ():
+        for (passage, formula), refusal in (
+            self.scope.outline.unreadable.items() if lists_all else ()
+        ):
             if sign := _SIGN.search(passages[passage].formulas[formula]):
                 place = Place(passage, formula, sign.start())
-                findings.append(decide(place, Inquiry(error=error), strict=self.strict))
+                findings.append(decide(place, Inquiry(error=refusal), strict=self.strict))
         return Examination(tuple(sorted(findings)), tuple(self.bad_givens))
 
     def _is_suspect(self, claim: Claim) -> bool:
@@ -176,7 +185,7 @@ class Checker:
         """A true identity that a question quotes constrains nothing, and is worth a verdict."""
         if statement not in self._identities:
             self._identities[statement] = False
-            with suppress(Declined, RecursionError):
+            with suppress(Exception):  # it then stays a hypothesis, which accuses nothing
                 reader = self.given.reader(statement.sides)
                 stated = map(reader.statement, statement.links)
                 goals = (resolve(draft(link, reader.notation, self.given)) for link in stated)

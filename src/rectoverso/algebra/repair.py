@@ -58,6 +58,7 @@ def nearest(
     # Where floats cannot see the failure, they cannot see it mended either.
     is_seen = Tester(evidence.goal).trial(region, model, quickly=True).result is Result.FAILS
     promising = {Result.HOLDS} if is_seen else {Result.HOLDS, Result.UNSETTLED}
+    fallback = None
     for edited in edits:
         if (budget := budget - _STEPS_PER_NODE * len(ex.walk(edited))) < 0:
             break
@@ -74,8 +75,15 @@ def nearest(
                 found = gather(goal) if found.holds else found
                 budget -= found.steps
                 if found.holds and (goal.sign == "≈" or not found.rounding):
-                    return edited
-    return None
+                    if not _only_cancels(edited):
+                        return edited
+                    fallback = fallback or edited
+    return fallback
+
+
+def _only_cancels(edited: Expr) -> bool:
+    """Whether the right side now holds the left, as in ℙ(A | B) = ℙ(A | B) ℙ(A) / ℙ(A)."""
+    return bool(edited.args[0].args) and edited.args[0] in ex.walk(edited.args[-1])
 
 
 def node_edits(root: Expr) -> Iterator[Expr]:
@@ -136,6 +144,9 @@ def _with_twins_swapped(node: Expr) -> Iterator[Expr]:
 def _other_quotients(node: Div) -> Iterator[Expr]:
     yield Div(node.denominator, node.numerator)
     yield node.numerator
+    above = ex.factors(node.numerator)
+    for at, factor in enumerate(above) if len(above) > 1 else ():
+        yield Div(Mul(*above[:at], node.denominator, *above[at + 1 :]), factor)
     if node.numerator.free and node.denominator.free:
         yield Mul(*node.args)
         yield ex.sub(*node.args)
@@ -247,7 +258,11 @@ def _fitted(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
                     yield stated.with_args(stated.left, mended)
             for power in (1, -1) if size < 2 and all(row[2] for row in rows) else ():
                 weight = _common_ratio((left, right * term**power) for left, right, term in rows)
-                is_new = size == 1 and factors[0] not in (stated.right, *stated.right.args[:1])
+                is_new = (
+                    size == 1
+                    and factors[0].free <= stated.left.free
+                    and factors[0] not in (stated.right, *stated.right.args[:1])
+                )
                 if weight and (size == 0 or (weight == 1 and is_new and may_be_missing(*factors))):
                     is_negated = isinstance(stated.right, Neg)
                     base = stated.right.args[0] if is_negated else stated.right

@@ -6,11 +6,11 @@ from functools import partial
 from rectoverso.algebra import extension
 from rectoverso.algebra.claims.cues import ROLES
 from rectoverso.algebra.claims.outline import Line
-from rectoverso.algebra.claims.roles import BLANKS, Claim, Standing, subject
+from rectoverso.algebra.claims.roles import BLANKS, Claim, Standing, letters, subject
 from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.findings import Role
 from rectoverso.algebra.syntax.expressions import family
-from rectoverso.algebra.syntax.statements import CLAIMS, Link, is_name
+from rectoverso.algebra.syntax.statements import CLAIMS, ORDERS, Link, is_name
 
 
 def claims_of(scope: Scope, passages: Container[int]) -> list[Claim]:
@@ -66,7 +66,11 @@ class _Chains:
             is_shown = line.part == "recto" and role == "claim"
             return role, "link" if position else "asked" if is_shown else "first"
         if position:
-            return "hypothesis" if line.part == "recto" else "claim", "link"
+            left, sign, right = line.statement.links[position]
+            is_condition = (
+                sign.text in ORDERS and letters(left) and not letters(right)
+            )  # ρ = λ/μ < 1
+            return "hypothesis" if line.part == "recto" or is_condition else "claim", "link"
         name = subject(line.statement) or ""
         if line.statement.signs[0].text != "=" or line.part == "recto":
             return role, "first"
@@ -74,7 +78,8 @@ class _Chains:
             return "claim", "asked"
         known = self.scope.given_subjects | self.scope.defined_before(line)
         if name in known:
-            return "claim", "restated"
+            is_asked = any(subject(other.statement) == name for other in self.outline.question)
+            return "claim" if is_asked else role, "restated"
         # f′(x) and u₃ follow from the definitions of f and of uₙ.
         general = {family(other) for other in known if other[-2:] in ("_n", "_k", "_i")}
         is_implied = name.rstrip("'") in known or ("_" in name and family(name) in general)

@@ -141,8 +141,9 @@ def _is_consequence(line: Line) -> bool:
 
 def _is_assumed(line: Line, role: Role) -> bool:
     statement = line.statement
-    if not statement.signs:  # a system of equations, in a cases environment
-        return statement.sides[0][0] == r"\begin" and bool(SIGNS.intersection(statement.sides[0]))
+    if not statement.signs:  # a system of equations, or a premise in parentheses
+        is_compound = statement.sides[0][0] == r"\begin" or line.after.strip().startswith("⇒")
+        return is_compound and bool(SIGNS.intersection(statement.sides[0]))
     return role != "claim" and all(side not in BLANKS for side in statement.sides)
 
 

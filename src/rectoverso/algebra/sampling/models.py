@@ -15,6 +15,7 @@ from rectoverso.algebra.sampling.arithmetic import (
     Arithmetic,
     Number,
     Value,
+    as_real,
     floats,
 )
 from rectoverso.algebra.sampling.evaluator import Compiled, Evaluator, Exhausted, Model
@@ -54,6 +55,7 @@ class StandIn(Value):
         self.phase, self.level = phase, level
 
     def __call__(self, arithmetic: Arithmetic, arguments: list[Number]) -> Number:
+        arguments = arguments if arithmetic.is_complex else list(map(as_real, arguments))
         if self.level is None:
             key = self.phase, *(round(float(number.real) * 1e6) for number in arguments)
             return arithmetic.number(str(hash(key) // 7 % 3 + 1))

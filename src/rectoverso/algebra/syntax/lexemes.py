@@ -241,6 +241,8 @@ class _Lexer:
     def left(self, _: str, start: int) -> None:
         delimiter = SYNONYMS.get(self.peek(), self.peek())
         self.lefts.append((delimiter, len(self.texts)))
+        if delimiter == "<":
+            self.tokens[self.at] = r"\langle"
         if delimiter in (".", "|", "‖"):
             self.at += 1
         if delimiter in ("|", "‖"):
@@ -249,6 +251,8 @@ class _Lexer:
     def right(self, _: str, start: int) -> None:
         delimiter = SYNONYMS.get(self.peek(), self.peek())
         opener, first = self.lefts.pop() if self.lefts else ("", 0)
+        if delimiter == ">":
+            self.tokens[self.at] = r"\rangle"
         if delimiter in (".", "|", r"\rvert", "‖"):
             self.at += 1
         if delimiter == "‖":

@@ -55,7 +55,7 @@ _FENCES = {
 _CLOSERS = (r"\}", r"\rvert", r"\rVert", r"\rfloor", r"\rceil", r"\rangle")
 _ENDS_PRODUCT = COMPARISONS | {"", *"+-±∓∧∨)]},;", r"\mid", *_CLOSERS}
 _DEGREE_AWARE = frozenset({r"\sin", r"\cos", r"\tan"})
-_ORDER_AWARE = frozenset({"𝟙", "|", r"\lvert", r"\min", r"\max"})
+_ORDER_AWARE = frozenset({"𝟙", "|", r"\lvert", r"\min", r"\max", "𝔼"})
 
 
 class Notation:
@@ -216,8 +216,7 @@ class Reader:
                 return special
         name = "min" if sign == "∧" else "max"
         self.notation.conventions.append(f"{sign} as {name}")
-        are_plain = all(not part.args and not part.name.isupper() for part in operands)
-        if are_plain and not self.notation.shows(_ORDER_AWARE):
+        if not self.notation.shows(_ORDER_AWARE):
             self.doubt(f"{sign} may also be a divisor, a multiple or a connective")
         return Function(name, *operands)
 

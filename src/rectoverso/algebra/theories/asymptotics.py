@@ -160,6 +160,8 @@ def _with_limits(goal: Goal) -> Goal:
     left, right = goal.pairs[0]
     approach = _approach_in(goal, left)
     name, (_, point, side) = approach.variable.name, approach.args
+    if name not in left.free or not right.free <= left.free:
+        goal = goal.doubting(f"its symbols may depend on {name}")
     if goal.sign == "→":
         pair, sentence = (Limit(name, left, point, side), right), "the limit is {0}, not {1}"
     else:

@@ -183,6 +183,11 @@ def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
         integers = goal.assuming(*(IsInteger(Symbol(name)) for name in counts))
         if any(isinstance(node, Function | Power) for node in nodes) and goal.sign == "=":
             yield integers._replace(tacit=f"for integer {', '.join(counts)}")
+    if "k" in names - goal.declared:
+        yield goal.assuming(compare(Symbol("k"), ">", ZERO))._replace(tacit="for k > 0")
+    if {"p", "q"} <= names and "q" not in goal.declared:
+        complement = {"q": ex.sub(ONE, Symbol("p"))}
+        yield goal.map(lambda node: ex.substitute(node, complement))._replace(tacit="if q = 1 - p")
     if not names and goal.sign in "=≈" and len(goal.pairs) == 1:
         yield from _in_other_units(goal, claim, nodes)
 

@@ -182,7 +182,10 @@ def _in_italics(reader: Reader) -> Expr | None:
         and opener == "_"
         and reader.texts[group_end(reader.texts, reader.at + 2)] == "("
     ):
-        return _probability(reader) if any(map(str.isupper, reader.ahead(6)[3:])) else None
+        is_given = (
+            any(map(str.isupper, reader.ahead(6)[3:])) and reader.ahead(7)[3] != reader.ahead(7)[-1]
+        )
+        return _probability(reader) if is_given else None
     if letter == "E" and opener == "|" and reader.texts[reader.at + 2].isupper():
         return _moment(reader)
     if opener not in ("(", "["):
@@ -366,7 +369,7 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
     sure |= {name for name in averaged if _looks_random(name)}
     sure |= {"θ" for m in moments if "θ" in m.body.free and not m.body.free & sure} - _bound(goal)
     likely = {name for name in averaged if plain(name)[0] in "xyz"}
-    return frozenset(sure or likely or averaged) - {"Ω"}
+    return frozenset(sure or likely or averaged)
 
 
 def _bound(goal: Goal) -> set[str]:

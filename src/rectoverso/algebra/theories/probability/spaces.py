@@ -38,7 +38,7 @@ from rectoverso.algebra.theories.probability.notation import (
     random_names,
 )
 
-SPACE = Symbol("Ω")
+SPACE = Symbol("ℙ")
 MAX_VARIABLES = 7
 
 
