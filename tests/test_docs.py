@@ -12,7 +12,7 @@ PAGES = {
 EXAMPLES = [
     pytest.param(example, id=f"{path.name}-{number}")
     for path, text in sorted(PAGES.items())
-    for number, example in enumerate(re.findall(r"^```yaml\n(.*?)^```", text, re.M | re.S))
+    for number, example in enumerate(re.findall(r"^````?yaml\n(.*?)^```", text, re.M | re.S))
 ]
 DIAGNOSTICS = PAGES[REPOSITORY / "docs" / "diagnostics.md"]
 MAKES_A_DIAGNOSTIC = (
