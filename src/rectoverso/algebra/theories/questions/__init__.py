@@ -1,0 +1,10 @@
+"""Answers, checked against their questions.
+
+`asking` has found what the words ask for. Here `question` and `answer` say which formula plays
+which part, and a task states what must hold of the two: one of the `calculations`, `equations` or
+`functional`. `posing` claims it, as it does a card's own `claim` and the `consequences` of a line.
+"""
+
+from rectoverso.algebra.theories.questions import posing, values
+
+__all__ = ["posing", "values"]

@@ -1,0 +1,109 @@
+"""What words ask of a matrix or of vectors that are written out."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Compare, Expr, Function, Symbol
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.theories.matrices.notation import Determinant, Grid, Rank, Trace, Transpose
+from rectoverso.algebra.theories.questions.calculations import Operands, calculation
+from rectoverso.algebra.theories.questions.question import require
+from rectoverso.algebra.theories.questions.task import Check
+
+_FAR = ex.Number("1000000")
+
+
+def _of_matrix(name: str, operation: Callable[[Expr], Expr], given: Operands) -> Check:
+    require(not given.question.domain)
+    if ex.contains(given.expanded, Grid):
+        return given.equals(operation(given.body), f"the {name} of the matrix")
+    require(_is_compound(given.expanded))
+    return given.equals(operation(given.body))._replace(standing="first")
+
+
+def _is_compound(matrix: Expr) -> bool:
+    """Such as AB. Of a lone Q, a card may know that it is orthogonal."""
+    return not isinstance(matrix, Symbol) and any(map(str.isupper, ex.variables(matrix)))
+
+
+for _task, _operation, _label in (
+    ("determinant", Determinant, r"\\det.*|\|.\||[ΔD]"),
+    ("rank", Rank, r"\\?(r|rg|rk|[rR]an[gk]o?)(\(.*\)|.)?"),
+    ("trace", Trace, r"(\\tr|[sS]pur).*"),
+    ("transpose", Transpose, r".\^.*|.*\^t."),
+):
+    calculation(_task, label=_label)(partial(_of_matrix, _task, _operation))
+
+
+@calculation("inverse", label=r".*\^-1(\(.\)|:.)?")
+def _inverse(given: Operands) -> Check:
+    """Of a matrix, of a number, or of a function, which must undo the answer."""
+    body = given.expanded
+    if ex.contains(body, Grid) or _is_compound(body):
+        return _of_matrix("inverse", lambda matrix: ex.Power(matrix, ex.Neg(ONE)), given)
+    require(not given.question.domain)
+    if not body.free:
+        return given.equals(ex.Div(ONE, body))
+    parameters, names = given.subjects[0].parameters, given.value.free & set("xyt")
+    require(len(parameters) == len(names) == 1)
+    image, undone = Symbol(min(names)), ex.substitute(body, {parameters[0]: given.value})
+    given.work.assume(ex.compare(image, ">", ex.Number("10")))  # within the range of most
+    return Check(f"the inverse function of `{tex(body)}`", Compare("=", undone, image))
+
+
+def size(matrix: Expr) -> int:
+    return int(ex.find(Grid, matrix)[0].name)
+
+
+def characteristic(matrix: Expr, variable: Expr) -> Expr:
+    """det(λI - A)"""
+    indices = range(size(matrix))
+    diagonal = (variable if i == j else ZERO for i in indices for j in indices)
+    return Determinant(ex.sub(Grid(str(len(indices)), *diagonal), matrix))
+
+
+@calculation("characteristic", label=r"[χpP](_.)?(\(.\))?|\\det.*")
+def _characteristic(given: Operands) -> Check:
+    """Some write det(A - λI), so the sign is that of the answer for large λ."""
+    matrix = given.expanded
+    names = given.value.free - matrix.free
+    require(ex.contains(matrix, Grid) and len(names) == 1 and "λ" not in matrix.free)
+    value = ex.substitute(given.value, {min(names): Symbol("λ")})
+    polynomial = characteristic(matrix, Symbol("λ"))
+    if size(matrix) % 2:
+        polynomial = ex.Mul(Function("sign", ex.substitute(value, {"λ": _FAR})), polynomial)
+    return given.equals(polynomial, "the characteristic polynomial, in λ", value)
+
+
+def column(vector: Expr) -> Grid:
+    """A row will do as well, and so will a list in parentheses."""
+    vector = vector.args[0] if isinstance(vector, Transpose) else vector
+    require(isinstance(vector, Grid) and vector.name in ("1", str(len(vector.args))))
+    return Grid("1", *vector.args)
+
+
+def _vectors(given: Operands, count: int) -> list[tuple[Expr, ...]]:
+    found = [column(given.work.read(subject.texts)).args for subject in given.subjects]
+    require(len(found) == count and len(set(map(len, found))) == 1)
+    return found
+
+
+def norm(given: Operands) -> Check:
+    squares = (ex.Power(Function("fabs", entry), TWO) for entry in _vectors(given, 1)[0])
+    return given.equals(Function("sqrt", ex.add(*squares)), "the norm")
+
+
+@calculation("dot", label=r".*·.*|\\langle.*")
+def _dot(given: Operands) -> Check:
+    first, second = _vectors(given, 2)
+    require(ex.IMAGINARY not in ex.walk(*first, *second))  # either one may be conjugated
+    return given.equals(ex.add(*map(ex.Mul, first, second)), "the dot product")
+
+
+@calculation("cross", label=r".*[×∧].*")
+def _cross(given: Operands) -> Check:
+    a, b = _vectors(given, 2)
+    require(len(a) == 3)
+    minors = (ex.sub(ex.Mul(a[i - 2], b[i - 1]), ex.Mul(a[i - 1], b[i - 2])) for i in range(3))
+    return given.equals(Grid("1", *minors), "the cross product", column(given.value))

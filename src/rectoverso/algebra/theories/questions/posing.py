@@ -1,0 +1,114 @@
+"""Add to a card's claims that its answer is right."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.asking import Asking, asking
+from rectoverso.algebra.asking.request import COMPUTING
+from rectoverso.algebra.claims.roles import Claim, letters
+from rectoverso.algebra.claims.scope import Scope
+from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.syntax.expressions import Expr
+from rectoverso.algebra.syntax.reader import Reader
+from rectoverso.algebra.syntax.statements import Link, Sign
+from rectoverso.algebra.theories.questions import calculations, equations, functional
+from rectoverso.algebra.theories.questions.answer import lines_of, offers
+from rectoverso.algebra.theories.questions.claim import with_stated
+from rectoverso.algebra.theories.questions.consequences import with_consequences
+from rectoverso.algebra.theories.questions.question import NotAsked, Question
+from rectoverso.algebra.theories.questions.task import Asked, Job, Work
+
+
+@extension.posing()
+def _with_answers(scope: Scope, claims: list[Claim]) -> list[Claim]:
+    passages = scope.outline.passages
+    if passages[-1].part == "claim":  # it says better than any word what is asked
+        claims = with_stated(scope, claims)
+    elif found := asking(passages):
+        with suppress(NotAsked, Declined, RecursionError):
+            posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
+            for work, new in posed:
+                claims = _with_claim(claims, new, work)
+    return with_consequences(scope, claims)
+
+
+def _asked(scope: Scope, found: Asking) -> Asked:
+    each = [list(offers(lines_of(scope.outline, at, found.start))) for at in found.passages]
+    while len(each) > 1 and not each[-1]:
+        each.pop()
+    earlier = [offer for some in each[:-1] for offer in some]
+    return Asked(scope, Question(found.request, scope.outline), each[-1], earlier)
+
+
+def _jobs(asked: Asked) -> Iterator[Job]:
+    question = asked.question
+    tasks = set(question.request.tasks)
+    if tasks == {"eigenvalues"}:
+        return equations.eigenvalue_jobs(asked)
+    # “Find x if 2x = 6” and “express uₙ” name an unknown, and no task.
+    names = [side for side, _ in question.operands if tasks <= COMPUTING and not question.formulas]
+    is_closed = tasks <= COMPUTING and not question.formulas and question.request.wording == "named"
+    unknown = functional.unknown_function(question)
+    if unknown and (tasks == {"solve"} or names or is_closed):
+        return functional.jobs(asked, *unknown)
+    is_unknown = bool(names) and any(
+        names[-1][0] in statement.texts and statement not in question.definitions.values()
+        for statement in question.relations
+        if statement.signs[0].text == "="
+    )
+    return equations.jobs(asked) if tasks == {"solve"} or is_unknown else calculations.jobs(asked)
+
+
+def _posed(job: Job) -> Claim | None:
+    work, question, line = job.work, job.work.question, job.work.lines[-1]
+    link = Link([text for side in work.sides for text in side], Sign("=", job.offset), work.answer)
+    claim = Claim(line.place(job.offset), line, link, assumptions=work.assumptions.copy)
+    try:
+        reading, stated, standing = job.check()
+    except NotAsked:
+        return None
+    except Declined as error:
+        is_named = question.request.wording == "named"
+        return claim._replace(pose=partial(_decline, error)) if is_named else None
+    vague = sorted(question.vague & letters(*work.sides) - {*question.definitions})
+    doubts = [f"what the question says of {name} is not understood" for name in vague]
+    return claim._replace(
+        standing=standing,
+        doubts=(*doubts, *question.doubts, *work.reader.notation.doubts),
+        reading=reading,
+        pose=partial(_state, stated, work),
+        needs_verify=question.request.wording == "foreign",
+    )
+
+
+def _state(stated: Expr, work: Work, reader: Reader) -> Expr:
+    reader.notation.facts += work.reader.notation.facts
+    reader.notation.conventions += work.reader.notation.conventions
+    return stated
+
+
+def _decline(error: Declined, _: Reader) -> Expr:
+    raise error
+
+
+def _with_claim(claims: list[Claim], new: Claim, work: Work) -> list[Claim]:
+    """A doubt about the question must not excuse a relation that the answer writes out in full."""
+    replaced = [claim for claim in claims if not claim.pose and _is_replaced(claim, work)]
+    is_weak = new.doubts or new.standing != "asked"
+    is_written = any(claim.role == "claim" and claim.line.statement.sides[0] for claim in replaced)
+    if is_weak and is_written and "solve" not in work.question.request.tasks:
+        return claims
+    return [claim for claim in claims if claim not in replaced] + [new]
+
+
+def _is_replaced(claim: Claim, work: Work) -> bool:
+    """The sign after an answer's label claims nothing of its own, nor do those of a solution."""
+    statement = claim.line.statement
+    is_first = not statement.signs or claim.link.sign is statement.signs[0]
+    if any(claim.line[:3] == line[:3] for line in work.lines):
+        return is_first or claim.role != "claim" or "∨" in statement.texts
+    # After “differentiate x²”, “= 2x” does not go on with x².
+    is_computed = COMPUTING.issuperset(work.question.request.tasks)
+    return is_first and not statement.sides[0] and claim.standing == "first" and not is_computed

@@ -1,0 +1,118 @@
+"""A formula to work out or to rewrite, and the usual functions of a number."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rectoverso.algebra import extension
+from rectoverso.algebra.claims.roles import Claim, Standing
+from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.syntax import expressions as ex
+from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
+from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.theories.matrices.notation import Grid
+from rectoverso.algebra.theories.questions import expansions, linear, moments
+from rectoverso.algebra.theories.questions.calculations import Operands, calculation
+from rectoverso.algebra.theories.questions.question import require
+from rectoverso.algebra.theories.questions.task import Check, entries
+
+
+@calculation("value", "rewrite", label=r"[ISLℓ](_.)?", is_own_label=True)
+def _value(given: Operands) -> Check:
+    question, work, request = given.question, given.work, given.question.request
+    if question.order or expansions.is_cut_short(given.answer.texts):
+        require(request.wording == "named" or "o" in given.answer.texts)
+        return expansions.taylor(given)
+    if [s.texts[-1] for s in given.subjects][:-1] == ["%"] and "of" in question.operands[-1][1]:
+        return given.equals(ex.Mul(*(work.read(subject.texts) for subject in given.subjects)))
+    if question.law and any(moments.is_random(subject.texts) for subject in given.subjects):
+        given = moments.with_law(given)
+    body = given.body
+    if question.point:
+        require(request.wording == "named")
+        body = ex.substitute(given.expanded, {given.variable: work.read(question.point)})
+    require(not question.bounds and not isinstance(work.expanded(body), Symbol))
+    if "X" not in question.domain:  # ℝ[X] says what the factors may be, and nothing of a value
+        given.assume_domain()
+    check = given.equals(body)
+    if "rewrite" in request.marks or question.is_blank:
+        return check
+    return check._replace(standing=_standing(given, work.expanded(body), check.standing))
+
+
+def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
+    """Without a verb such as “simplify”, a formula may be there to be explained or defined."""
+    request, reader = given.question.request, given.work.reader
+    is_operation = ex.contains(body, ex.Binder)
+    is_titled = request.wording in ("titled", "foreign")
+    if not body.free:
+        require(request.wording == "named" or _waits(body))
+        if is_titled and not is_operation:
+            reader.doubt("the words before the formula may ask something else about it")
+        return "asked"
+    if is_titled:
+        return "restated"
+    has_law = any(fact.is_law for fact in reader.notation.facts)
+    if is_operation or has_law or (request.wording == "named" and request.is_understood):
+        return at_most
+    return "link" if request.marks & {"ask", "value", "is"} else "first"
+
+
+def _waits(number: Expr) -> bool:
+    """Whether it is a calculation, and not just the way to write π/6 or 3 + 4i."""
+    nodes = ex.walk(number)
+    if any(node.is_operator or isinstance(node, Function | ex.Power) for node in nodes):
+        return True
+    if ex.IMAGINARY in nodes:
+        return not isinstance(number, ex.Add) and ex.contains(number, ex.Add)
+    if isinstance(number, ex.Div):
+        return any(ex.contains(part, ex.Add, ex.Div) for part in number.args)
+    parts = [] if isinstance(number, Grid) else number.args
+    return sum(ex.contains(part, ex.Number) for part in parts) > 1
+
+
+@extension.rereading()
+def _from_a_table(goal: Goal, claim: Claim) -> Iterator[Goal]:
+    """A deck of derivatives or of primitives need not repeat its title on each card."""
+    left, right = goal.pairs[0]
+    is_unworded = claim.pose and claim.standing in ("first", "restated")
+    if is_unworded and len(names := ex.variables(left)) == 1:
+        for pair, tacit in (
+            ((ex.derivative(left, min(names)), right), "if the derivative is asked for"),
+            ((left, ex.derivative(right, min(names))), "if a primitive is asked for"),
+        ):
+            yield goal._replace(pairs=(pair,), tacit=tacit)
+
+
+def _of_complex(function: str, given: Operands) -> Check:
+    """The argument of sin 2x is 2x, and the conjugate of 1 + √2 is 1 - √2."""
+    body = given.expanded
+    if function == "fabs" and isinstance(body, Grid):
+        return linear.norm(given)
+    require(ex.IMAGINARY in ex.walk(body) or (not body.free and function != "conj"))
+    return given.equals(Function(function, body))
+
+
+calculation("modulus", "norm", label=r"(\||‖|\\l[vV]ert).*|[rρ]")(partial(_of_complex, "fabs"))
+calculation("argument", label=r"\\arg.*|[θφϕ]")(partial(_of_complex, "arg"))
+calculation("conjugate", label=".\u0304.*|.\\^·")(partial(_of_complex, "conj"))
+calculation("real_part", label=r"\\re.*")(partial(_of_complex, "re"))
+calculation("imaginary_part", label=r"\\im.*")(partial(_of_complex, "im"))
+
+
+def _of_integers(function: str, given: Operands) -> Check:
+    parts = [part for s in given.subjects for part in entries(given.work.read(s.texts))]
+    require(len(parts) > 1 and not ex.free(*parts))
+    return given.equals(Function(function, *parts))
+
+
+calculation("gcd", label=r"\\(gcd|pgcd|ggt|mcd).*")(partial(_of_integers, "gcd"))
+calculation("lcm", label=r"\\(lcm|ppcm|kgv|mcm).*")(partial(_of_integers, "lcm"))
+
+
+@calculation("discriminant", label="[ΔD]")
+def _discriminant(given: Operands) -> Check:
+    body, variable = given.expanded, given.variable
+    require(expansions.degree(body, variable) == 2)
+    c, b, twice_a = (ex.Derivative(variable, body, ZERO, ex.integer(k)) for k in range(3))
+    result = ex.sub(ex.Power(b, TWO), ex.Mul(TWO, twice_a, c))
+    return given.equals(result, f"the discriminant of `{tex(body)}`")
