@@ -1,6 +1,7 @@
 """Print the figures of docs/verifying.md: python tests/bench/algebra_figures.py [CORPUS]
 
-CORPUS is a folder with steps.jsonl and formulas.jsonl, taken from The Book of Statistical Proofs.
+CORPUS is a folder with steps.jsonl and formulas.jsonl, taken from The Book of Statistical Proofs,
+and identities.jsonl, whose rows have `tex`, and may have `given` and `false_tex`.
 """
 
 import json
@@ -9,10 +10,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from rectoverso.algebra import Passage, examine, worth_examining
+from rectoverso.algebra import Passage, examine, worth_reading
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from algebra.textbook import passage, table, verdict, with_typo
+from algebra.textbook import FROM_WORST, expanded, passage, table, verdict, with_typo
 
 QUESTION = passage("recto", "?")
 
@@ -41,7 +42,7 @@ def versos(corpus):
 
 
 def default_check(passages):
-    if not worth_examining(passages):
+    if not worth_reading(passages):
         return ()
     return examine(passages, (), strict=False, prove=False).findings
 
@@ -57,8 +58,9 @@ def report_corpus(label, cards):
     )
     for (source, passages), findings in zip(cards, results, strict=True):
         for finding in findings:
-            tex = passages[finding.passage].formulas[finding.formula]
-            print(f"  {source}: {tex[max(0, finding.offset - 80) :][:240]!r}\n    {finding.detail}")
+            tex = passages[finding.place.passage].formulas[finding.place.formula]
+            excerpt = tex[max(0, finding.place.offset - 80) :][:240]
+            print(f"  {source}: {excerpt!r}\n    {finding.detail}")
 
 
 def report_table(name):
@@ -75,6 +77,26 @@ def report_table(name):
     for typo, found in zip(typos, verdicts, strict=True):
         if found.outcome != "refuted":
             print(f"    {found.outcome}: {typo.tex}")
+
+
+def worst(tex, given):
+    card = [QUESTION, formula("verso", expanded(tex))]
+    found = examine(card, list(map(expanded, given)), strict=True, prove=True).findings
+    outcomes = [finding.outcome for finding in found if finding.reason != "no-claim"]
+    return min(outcomes, key=FROM_WORST.index, default="unchecked")
+
+
+def report_identities(corpus):
+    found = records(corpus / "identities.jsonl")
+    rows = [(row, row.get("given", "").splitlines()) for row in found]
+    true = Counter(worst(row["tex"], given) for row, given in rows)
+    false = Counter(worst(row["false_tex"], given) for row, given in rows if row.get("false_tex"))
+    print(f"identities.jsonl: {dict(true)}; their false twins: {dict(false)}")
+
+
+def report_subtly_false():
+    rows = records(Path(__file__).parents[1] / "algebra" / "subtly_false.jsonl")
+    print(f"subtly_false.jsonl: {dict(Counter(worst(row['tex'], row['given']) for row in rows))}")
 
 
 def report_default_speed():
@@ -97,5 +119,7 @@ if __name__ == "__main__":
     for folder in map(Path, sys.argv[1:]):
         report_corpus("steps.jsonl", derivations(folder))
         report_corpus("formulas.jsonl", versos(folder))
+        report_identities(folder)
+    report_subtly_false()
     for path in sorted((Path(__file__).parents[1] / "algebra").glob("*identities.txt")):
         report_table(path.name)

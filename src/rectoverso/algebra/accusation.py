@@ -94,9 +94,14 @@ def accusation(
     is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
     is_general = drafted.sign in EQUALITIES or stray <= goal.declared or claim.standing == "link"
     is_discrete = bool(failure.opaque) or ex.contains(stated, ex.Cases) or ex.applies(stated, "gcd")
-    if is_discrete and any(map(_is_bare_number, stated.args)):
+    is_reversed = drafted.sign in "<≤>≥" and failure.opaque and not evidence.having(Result.HOLDS)
+    if is_discrete and any(map(_is_bare_number, stated.args)) and not is_reversed:
         return None  # it gives the value of something that the card has in mind
-    if not is_general or len(stray) > _MAX_STRAY_NAMES or (at_a_glance and is_slight):
+    if (
+        not (is_general or is_reversed)
+        or len(stray) > _MAX_STRAY_NAMES
+        or (at_a_glance and is_slight)
+    ):
         return None
     repair = nearest_identity()
     return Accusation("near-identity", stated, repair, is_slight) if repair else None

@@ -75,22 +75,25 @@ def nearest(
                 found = gather(goal) if found.holds else found
                 budget -= found.steps
                 if found.holds and (goal.sign == "≈" or not found.rounding):
-                    if not _only_cancels(edited):
+                    if not _is_clumsy(edited, stated):
                         return edited
                     fallback = fallback or edited
     return fallback
 
 
-def _only_cancels(edited: Expr) -> bool:
-    """Whether the right side now holds the left, as in ℙ(A | B) = ℙ(A | B) ℙ(A) / ℙ(A)."""
-    return bool(edited.args[0].args) and edited.args[0] in ex.walk(edited.args[-1])
+def _is_clumsy(edited: Expr, stated: Expr) -> bool:
+    """Whether another edit would make a better hint: this one adds a term, or only cancels."""
+    cancels = bool(edited.args[0].args) and edited.args[0] in ex.walk(edited.args[-1])
+    return cancels or len(ex.terms(edited.args[-1])) > len(ex.terms(stated.args[-1]))
 
 
 def node_edits(root: Expr) -> Iterator[Expr]:
     """Each result of changing one node, the rightmost and smallest first."""
-    for position in reversed(
-        range(0 if isinstance(root, ex.Item) else len(root.args) - root.settings)
-    ):
+    # Another index makes another variable, but for the shift of a sequence.
+    is_fixed = isinstance(root, ex.Item) and (
+        root.name[0].isupper() or type(root.args[0]) is not Add
+    )
+    for position in reversed(range(0 if is_fixed else len(root.args) - root.settings)):
         arg = root.args[position]
         changes: Iterable[Expr] = node_edits(arg)
         if isinstance(root, ex.Ranged) and position and arg.name.isdigit():
@@ -176,7 +179,9 @@ def _other_functions(node: Expr) -> Iterator[Expr]:
 
 @editing(ex.Compare)
 def _other_signs(node: Expr) -> Iterator[Expr]:
-    return (ex.Compare(sign, *node.args) for sign in _OTHER_SIGNS.get(node.name, ""))
+    yield from (ex.Compare(sign, *node.args) for sign in _OTHER_SIGNS.get(node.name, ""))
+    if node.name == "=" and type(node.args[0]) is Div and type(node.args[1]) is ex.Symbol:
+        yield node.with_args(node.args[0], Div(ONE, node.args[1]))
 
 
 @editing(ex.And, ex.Or)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from rectoverso.algebra import asking
 from rectoverso.algebra.findings import Passage
 
 _ANSWERS = ("verso", "step", "cloze")
@@ -91,7 +92,7 @@ def _letters(tokens: Iterable[str]) -> set[str]:
 
 def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
     """The passage and the position of each formula that the default check should read."""
-    found = set()
+    found = asking.answers(passages)
     for index, passage in enumerate(passages):
         if passage.part in _ANSWERS:
             for position, formula in enumerate(passage.formulas):

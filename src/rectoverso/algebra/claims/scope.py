@@ -70,29 +70,36 @@ class Scope:
                     chosen.append(other)
                     defined |= set() if is_definition or passage == line.passage else used
             settled |= defined
-        subjects = [subject(other.statement) for other in chosen]
-        # The Y = 180 of a variable with a law is an observation, and no definition.
-        stated = (*self.outline.given, *(other.statement for other in chosen))
-        laws = (s.sides[0] for s in stated if [sign.text for sign in s.signs] == ["∼"])
-        random = {spelled(side[: name_end(side)]) for side in laws}
-        found: list[Assumption | Description] = []
-        for position, (other, name) in enumerate(zip(chosen, subjects, strict=True)):
-            is_restated = (
-                name in subjects[:position]
-                and name
-                and not _is_posed(other)
-                and other.part != "recto"
-                and chosen[subjects.index(name)].part == "recto"
-            )
-            if name not in self.given_subjects and name not in random and not is_restated:
-                is_near = other in own or other.part == "recto"
-                is_only = name is not None and subjects.count(name) == 1
-                is_usable = self._is_usable(other, line, is_near, is_only)
-                is_usable &= len(chosen) < _MAX_ASSUMPTIONS and not other.statement.unchecked
-                found.append(Assumption(other.statement, is_usable, name is not None))
+        found: list[Assumption | Description] = [*self._as_assumptions(chosen, own, line)]
         for passage in sorted({0, line.passage}):
             found += descriptions(self.outline.lines(passage))
         return found + list(self._explained_later(line))
+
+    def _as_assumptions(
+        self, chosen: list[Line], own: list[Line], line: Line
+    ) -> Iterator[Assumption]:
+        subjects = [subject(other.statement) for other in chosen]
+        defined = self.given_subjects.union(filter(None, subjects))
+        asked = {
+            name
+            for other, name in zip(chosen, subjects, strict=True)
+            if name and other.part == "recto"
+        }
+        # The Y = 180 of a variable with a law is an observation, and no definition.
+        stated = (*self.outline.given, *(other.statement for other in chosen))
+        laws = (s.sides[0] for s in stated if [sign.text for sign in s.signs] == ["∼"])
+        settled = self.given_subjects | {spelled(side[: name_end(side)]) for side in laws}
+        for other, name in zip(chosen, subjects, strict=True):
+            is_implied = name and (
+                name in asked or (name[-1] == "'" and name.rstrip("'") in defined)
+            )
+            if name in settled or (is_implied and other.part != "recto" and not _is_posed(other)):
+                continue  # it is claimed, against the definition that comes first
+            is_near = other in own or other.part == "recto"
+            is_only = name is not None and subjects.count(name) == 1
+            is_usable = self._is_usable(other, line, is_near, is_only)
+            is_usable &= len(chosen) < _MAX_ASSUMPTIONS and not other.statement.unchecked
+            yield Assumption(other.statement, is_usable, name is not None)
 
     def _is_usable(self, other: Line, line: Line, is_near: bool, is_only: bool) -> bool:
         if self.roles(other.passage)[other] == "equation":
@@ -144,6 +151,8 @@ def _is_assumed(line: Line, role: Role) -> bool:
     if not statement.signs:  # a system of equations, or a premise in parentheses
         is_compound = statement.sides[0][0] == r"\begin" or line.after.strip().startswith("⇒")
         return is_compound and bool(SIGNS.intersection(statement.sides[0]))
+    if statement.signs[0].text == "↦" and role != "definition":
+        return False
     return role != "claim" and all(side not in BLANKS for side in statement.sides)
 
 

@@ -175,13 +175,18 @@ def _finished(goal: Goal) -> Goal:
             subjects = (
                 target.free if type(target) is Power else set(filter(is_function, target.free))
             )
-            is_relevant = (subjects or fact.free) & used and not fact.is_remark
+            is_apart = _is_abstract(fact) and not _is_abstract(*goal.sides)
+            is_relevant = (subjects or fact.free) & used and not (fact.is_remark or is_apart)
             goal = goal.without(fact).doubting(*[f"it may rest on {tex(fact)}"] * bool(is_relevant))
     names = set(goal.names)
     while more := free(*(sorts[name] for name in names if name in sorts)) - names:
         names |= more
     default = {name: AnyFunction() if is_function(name) else REAL for name in names}
     return goal._replace(sorts={name: sorts.get(name, default[name]) for name in sorted(names)})
+
+
+def _is_abstract(*nodes: Expr) -> bool:
+    return any(node.is_abstract for node in walk(*nodes))
 
 
 def _without_value(*nodes: Expr) -> Expr | None:

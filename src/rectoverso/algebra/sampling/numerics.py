@@ -236,8 +236,23 @@ def _levin(terms: list[Number], arithmetic: Arithmetic) -> Number:
 
 
 def limit(f: Function, point: Number, side: int, is_whole: bool, arithmetic: Arithmetic) -> Number:
+    if arithmetic.is_quick:
+        return _limit(f, point, side, is_whole, arithmetic, (2, 3, 4))
+    try:
+        return _limit(f, point, side, is_whole, arithmetic, (10, 15, 20))
+    except Unsettled:  # ln x / √x takes longer
+        return _limit(f, point, side, is_whole, arithmetic, (40, 55, 70))
+
+
+def _limit(
+    f: Function,
+    point: Number,
+    side: int,
+    is_whole: bool,
+    arithmetic: Arithmetic,
+    exponents: tuple[int, int, int],
+) -> Number:
     # Of both parities, so that (-1)^n does not seem to converge.
-    exponents = (2, 3, 4) if arithmetic.is_quick else (10, 15, 20)
     distances = [arithmetic.number(f"1e{e}") + i for i, e in enumerate(exponents)]
     if is_infinite(point):
         offset = 0 if is_whole else arithmetic.number("0.3")

@@ -23,6 +23,7 @@ _THEORIES = (
     "matrices",
     "asymptotics",
     "proportionality",
+    "questions",
 )
 
 for _module in (*_CORE, *(f"theories.{theory}" for theory in _THEORIES)):

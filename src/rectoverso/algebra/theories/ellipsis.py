@@ -44,6 +44,9 @@ def _as_series(node: Expr) -> Expr:
     if not isinstance(node, Add | Mul) or not gaps or not 0 < gaps[0] < len(node.args) - 1:
         return node
     first, last, rest = node.args[: gaps[0]], node.args[gaps[0] + 1], node.args[gaps[0] + 2 :]
+    alternates = any(ex.contains(term, Neg) for term in (*first, last))
+    if node.args[gaps[0]] != Dots() and not alternates:
+        return node
     if not all(isinstance(part, _PLAIN) for part in ex.walk(*first, last)):
         return node
     is_sum = isinstance(node, Add)

@@ -45,7 +45,7 @@ MAX_VARIABLES = 7
 class Average(Named):
     """A body, an event, the space, and variables to condition on. It binds the random names."""
 
-    is_operator = True
+    is_operator = is_abstract = True
 
     def _find_free(self) -> frozenset[str]:
         return (ex.free(*self.args[:2]) - set(self.name.split())) | ex.free(*self.args[2:])
@@ -238,6 +238,7 @@ def _on_a_finite_space(goal: Goal) -> Goal:
     are_numbers = not any(sort.is_opaque for sort in sorts.values()) and len(random) < 4
     plain = [c for c in goal.conditions if c.free & random and not ex.contains(c, ex.Call)]
     means = [c for c in plain if c.name == "=" and ex.contains(c, Moment) and are_numbers]
+    means = [c for c in means if not ex.rewrite(c, rule).free & random]
     idle = [
         c
         for c in means
