@@ -66,7 +66,12 @@ cards:
       La vraisemblance, multipliée par la densité a priori. Par exemple, après
       15 succès en 50 essais :
 
-      ![La densité a posteriori se place entre la densité a priori et la vraisemblance](figures/mise-a-jour.svg)
+      ```plot
+      \theta \in [0 ; 0{,}7]
+      a priori : \theta \sim \text{Beta}(2, 8)
+      vraisemblance normalisée : \theta \sim \text{Beta}(16, 36)
+      a posteriori : \theta \sim \text{Beta}(17, 43)
+      ```
     verify: oui
     tags: [formule]
 
@@ -346,7 +351,12 @@ cards:
     bonus: |
       On a ajouté 15 succès et 35 échecs.
 
-      ![Densité a priori, vraisemblance normalisée et densité a posteriori](figures/mise-a-jour.svg)
+      ```plot
+      \theta \in [0 ; 0{,}7]
+      a priori : \theta \sim \text{Beta}(2, 8)
+      vraisemblance normalisée : \theta \sim \text{Beta}(16, 36)
+      a posteriori : \theta \sim \text{Beta}(17, 43)
+      ```
     verify: oui
     given: |
       \theta \sim \text{Beta}(2, 8)
@@ -902,7 +912,10 @@ cards:
     bonus: |
       Pour $\text{Beta}(38, 77)$, on obtient $[0{,}248 \,;\, 0{,}419]$.
 
-      ![L'intervalle laisse 2,5 % de la probabilité de chaque côté](figures/credibilite.svg)
+      ```plot
+      \theta \sim \text{Beta}(38, 77)
+      95 % de la probabilité : 0{,}248 \le \theta \le 0{,}419
+      ```
     tags: [définition]
     source: Cours de statistiques bayésiennes
 
@@ -1143,7 +1156,10 @@ cards:
       Les lois exactes, $\text{Beta}(181, 621)$ et $\text{Beta}(211, 591)$,
       donnent aussi 0,96, bien que leurs densités se chevauchent.
 
-      ![Densités a posteriori des taux de conversion des versions A et B](figures/test-ab.svg)
+      ```plot
+      A, 180 sur 800 : \theta_A \sim \text{Beta}(181, 621)
+      B, 210 sur 800 : \theta_B \sim \text{Beta}(211, 591)
+      ```
     verify: oui
     tags: [exemple]
     source: Cours de statistiques bayésiennes
@@ -1199,3 +1215,196 @@ cards:
       la différence, $[-0{,}005 \,;\, 0{,}080]$, contient zéro.
     tags: [piège]
     source: Cours de statistiques bayésiennes
+
+---
+deck: Statistiques bayésiennes::Exercices
+lang: fr
+description: Les nombres de ces cartes changent à chaque révision.
+tags: [bayes, exercice]
+macros: \input{preambule.sty}
+cards:
+  - id: exercice-depistage
+    recto: |
+      Une maladie touche $\plug{m}$ % d'une population. Un test est positif chez
+      $\plug{s}$ % des malades et chez $\plug{f}$ % des personnes saines. Quelle
+      est la probabilité d'être malade quand le test est positif ?
+    verso: |
+      $$
+      \frac{\plug{m \times s}}{\plug{m \times s} + \compute{100 - m} \times \plug{f}}
+      \approx \compute[2]{\frac{m s}{m s + (100 - m) f}}
+      $$
+    hints:
+      - Sur 10 000 personnes, compter les vrais positifs, puis les faux.
+    verify: oui
+    vary: |
+      m \in \{1, 2, 4, 5, 10\}
+      s \in \{80, 90, 95, 99\}
+      f \in \{2, 5, 10\}
+
+  - id: exercice-beta-binomial
+    recto: |
+      Un taux de conversion $\theta$ a pour loi a priori
+      $\text{Beta}(\plug{a}, \plug{b})$. Sur $\plug{n}$ visiteurs, le nombre $Y$
+      d'acheteurs est de $\plug{k}$. Quelle est la loi a posteriori ?
+    verso: |
+      $$\theta \mid Y = \plug{k} \sim \text{Beta}(\compute{a + k}, \compute{b + n - k})$$
+    hints:
+      - Compter les succès, puis les échecs.
+    bonus: |
+      ```plot
+      \theta \in [0, 1]
+      a priori : \theta \sim \text{Beta}(a, b)
+      a posteriori : \theta \sim \text{Beta}(a + k, b + n - k)
+      ```
+    verify: oui
+    given: |
+      \theta \sim \text{Beta}(a, b)
+      Y \mid \theta \sim \text{Binomiale}(n, \theta)
+    vary: |
+      a, b \in \{2, \dots, 9\}
+      n \in \{10, 20, 50\}
+      k \in \{2, \dots, n - 2\}
+    variants: 12
+    tags: [bêta-binomial]
+
+  - id: exercice-moyenne-a-posteriori
+    recto: |
+      Une proportion a pour loi a priori $\text{Beta}(\plug{a}, \plug{b})$. On
+      observe $\plug{k}$ succès en $\plug{n}$ essais. Quelle est sa **moyenne a
+      posteriori** ?
+    verso: |
+      $$\plug{\frac{a + k}{a + b + n}} \approx \compute[3]{\frac{a + k}{a + b + n}}$$
+    verify: oui
+    vary: |
+      a, b \in \{1, \dots, 9\}
+      n \in \{10, 20, 50\}
+      k \in \{1, \dots, n - 1\}
+    tags: [bêta-binomial]
+
+  - id: exercice-map
+    recto: |
+      Une proportion a pour loi a posteriori $\text{Beta}(\plug{a}, \plug{b})$.
+      Calculer son **maximum a posteriori**.
+    verso: |
+      $$\plug{\frac{a - 1}{a + b - 2}} = \compute{\frac{a - 1}{a + b - 2}}$$
+    verify: oui
+    vary: |
+      a, b \in \{3, \dots, 30\}
+      a \ne b
+    tags: [bêta-binomial]
+
+  - id: exercice-sequentiel
+    cloze: |
+      Une proportion a pour loi a priori $\text{Beta}(\plug{a}, \plug{b})$. Après
+      $\plug{k}$ succès en 10 essais, sa loi est
+      {{c1::$\text{Beta}(\compute{a + k}, \compute{b + 10 - k})$}}. Après $\plug{m}$
+      autres succès en 15 autres essais, elle devient
+      {{c1::$\text{Beta}(\compute{a + k + m}, \compute{b + 25 - k - m})$}}.
+    vary: |
+      a, b \in \{1, \dots, 12\}
+      k, m \in \{2, \dots, 9\}
+    tags: [bêta-binomial]
+
+  - id: exercice-gamma-poisson
+    recto: |
+      Le nombre quotidien d'appels suit une loi de Poisson dont le paramètre a
+      pour loi a priori $\text{Gamma}(\plug{a}, \plug{b})$ (forme et taux). On
+      compte $\plug{s}$ appels en $\plug{n}$ jours. Quelle est la moyenne a
+      posteriori de ce paramètre ?
+    verso: |
+      $$\plug{\frac{a + s}{b + n}} \approx \compute[2]{\frac{a + s}{b + n}}$$
+    hints:
+      - Déterminer d'abord la loi a posteriori.
+    bonus: La loi a posteriori est $\text{Gamma}(\compute{a + s}, \compute{b + n})$.
+    verify: oui
+    vary: |
+      a \in \{2, \dots, 6\}
+      b \in \{1, 2, 3\}
+      n \in \{5, 7, 10, 14, 30\}
+      s \in \{2n, \dots, 5n\}
+    tags: [gamma-poisson]
+
+  - id: exercice-normal-normal
+    recto: |
+      La durée moyenne $\mu$ d'un traitement, en jours, a pour loi a priori
+      $\mathcal{N}(\plug{m}, \plug{t})$. Sachant $\mu$, les durées sont
+      indépendantes et normales, de variance $\plug{s}$. Chez $\plug{n}$ patients,
+      leur moyenne est de $\plug{y}$ jours. Calculer la variance et la moyenne a
+      posteriori de $\mu$.
+    steps:
+      - id: variance
+        hint: Additionner les précisions, puis inverser.
+        step: |
+          La variance vaut
+          $$\plug{\frac{1}{\frac{1}{t} + \frac{n}{s}}} = \plug{v}.$$
+      - id: moyenne
+        hint: Pondérer chacune des deux moyennes par sa précision.
+        step: |
+          La moyenne vaut
+          $$
+          \plug{v \left( \frac{m}{t} + \frac{n y}{s} \right)}
+          \approx \compute[2]{v \left( \frac{m}{t} + \frac{n y}{s} \right)}.
+          $$
+    drill: oui
+    verify: oui
+    vary: |
+      m, y \in \{6, \dots, 14\}
+      m \ne y
+      t, s \in \{2, 4, 9\}
+      n \in \{5, 10, 25\}
+      v = \frac{1}{\frac{1}{t} + \frac{n}{s}}
+    tags: [normal-normal]
+
+  - id: exercice-intervalle-normal
+    recto: |
+      Un paramètre $\mu$ a pour loi a posteriori $\mathcal{N}(\plug{m}, \compute{s^2})$.
+      Donner son intervalle de crédibilité à 95 %.
+    verso: |
+      $$[\compute[2]{m - 1{,}96 s} \,;\, \compute[2]{m + 1{,}96 s}]$$
+    hints:
+      - Le second paramètre est la variance.
+    bonus: |
+      La moyenne, à $1{,}96 \times \plug{s}$ près.
+
+      ```plot
+      \mu \sim \mathcal{N}(m, s^2)
+      95 % : m - 1{,}96 s \le \mu \le m + 1{,}96 s
+      ```
+    vary: |
+      m \in \{10, \dots, 30\}
+      s \in \{2, 3, 4, 5\}
+    variants: 12
+
+  - id: exercice-cote
+    recto: |
+      A priori, le modèle $M_2$ est $\plug{r}$ fois plus probable que $M_1$, son
+      seul rival. Les données donnent $\text{BF}_{12} = \plug{f}$. Quelle est la
+      probabilité a posteriori de $M_1$ ?
+    steps:
+      - hint: Multiplier la cote a priori par le facteur de Bayes.
+        step: |
+          $$\plug{\frac{1}{r} \times f} = \plug{c}$$
+      - hint: Passer de la cote à la probabilité.
+        step: |
+          $$\plug{\frac{c}{1 + c}} = \compute{\frac{c}{1 + c}}$$
+    verify: oui
+    vary: |
+      r \in \{2, 3, 4, 9\}
+      f \in \{2, 5, 6, 10, 12, 30\}
+      c = \frac{f}{r}
+
+  - id: exercice-probabilite-a-posteriori
+    recto: |
+      Partant d'une loi a priori uniforme, on observe $\plug{n}$ succès en autant
+      d'essais. Quelle est la probabilité a posteriori que la proportion $\theta$
+      dépasse $\plug{t}$ ?
+    verso: |
+      $$1 - \plug{t}^{\compute{n + 1}} \approx \compute[3]{\Prob(\theta > t)}$$
+    hints:
+      - La loi a posteriori est $\text{Beta}(\compute{n + 1}, 1)$.
+    verify: oui
+    given: \theta \sim \text{Beta}(n + 1, 1)
+    vary: |
+      n \in \{2, \dots, 6\}
+      t \in \{0{,}5 ; 0{,}7 ; 0{,}8 ; 0{,}9\}
+    tags: [bêta-binomial]

@@ -26,7 +26,8 @@ def test_anki_holds_what_the_files_say(shipped):
     assert len(learner.notes) == len(cards) + drilled >= 70
     assert len(learner.cards) == len(learner.notes) + extra_clozes + sum(c.inverted for c in cards)
     assert sum(bool(card.steps) for card in cards) >= 8
-    assert len({name for note in report.notes for name in note.media}) == 3
+    assert sum(bool(card.vary) for card in cards) >= 8
+    assert sum(bool(note.media) for note in report.notes) >= 4
     learner.assert_sound()
 
 
