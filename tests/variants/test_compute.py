@@ -1,5 +1,6 @@
 import re
 from fractions import Fraction
+from math import isqrt
 
 import pytest
 from arithmetic import VALUES, evaluate, formulas
@@ -47,6 +48,12 @@ def test_calculus_agrees_with_direct_evaluation(values):
         (r"0{,}3^2 - 1", None, [], "-0{,}91"),
         (r"\frac{0.1}{3}", None, [], r"\frac{1}{30}"),
         (r"-\frac{1}{8}", 2, [], "-0{,}13"),
+        (
+            r"10^{60} \sqrt{2}",
+            1,
+            [],
+            f"{isqrt(2 * 10**120)}{{,}}{round(isqrt(2 * 10**124) % 100 / 10)}",
+        ),
         ("-0.001", 2, [], "0{,}00"),
         (r"\sqrt{2.25} \times 1.01", 2, [], "1{,}52"),
         (r"\frac{1}{1 + \sqrt 2}", None, [], r"\sqrt{2} - 1"),
@@ -85,6 +92,8 @@ def test_results_read_as_a_teacher_writes_them(tex, digits, givens, shown):
         (r"\sum_{k=0}^\infty x^k", [], "only known if"),
         (r"\int_0^1 x^x dx", [], "no closed form"),
         (r"\log 100", [], "base"),
+        ("20000!", [], "1,000 digits"),
+        (r"\Phi(1)", [], "nothing says"),
         ("x = 2", [], "one expression"),
         ("2^{2^{30}}", [], "too large"),
     ],

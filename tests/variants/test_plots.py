@@ -128,6 +128,7 @@ def test_rewording_draws_nothing_again(author, monkeypatch):
     [
         ([], "bad-plot", 4, "no curve"),
         (["y = x", "y = a x"], "bad-plot", 6, "a has no value"),
+        (["y = x", "mots:"], "bad-plot", 6, "one thing"),
         (["x^2 + y^2 = 1"], "bad-plot", 5, "not a function"),
         ([r"y = \ln(-1 - x^2)"], "bad-plot", 5, "no point"),
         ([r"X \sim \mathcal{N}(0, 0)"], "bad-plot", 5, "out of range"),

@@ -35,6 +35,7 @@ _SIGNS = {
     "mapsto": "↦",
     "sqrt": "√",
     "infty": "∞",
+    "dots": "…",
     "cdot": "·",
 }
 
@@ -63,7 +64,7 @@ class PlotBlocks:
             return ""
         written = filter(None, map(str.strip, unescape(code).split("\n")))
         lines = [self._line(line) for line in written if not line.startswith("%")]
-        if not all(line.statement.formula.tex for line in lines):
+        if any(p.severity == "error" for line in lines for p in line.statement.formula.problems):
             return ""
         try:
             drawn = [self._plot(lines, calculator, n) for n in range(len(calculator.variants))]

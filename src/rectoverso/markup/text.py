@@ -211,7 +211,7 @@ class Renderer:
             return
 
     def _lost(self, offset: int, length: int) -> None:
-        hint = r"is it past a table's last column, or in a link's address? Write \| for a bar"
+        hint = r"is it past a table's last column, in a plot, or in a link? Write \| for a bar"
         self._fail(TextDiagnostic("lost-text", "Markdown drops this", offset, length, hint))
 
     def _check_commands(self, html: str) -> None:

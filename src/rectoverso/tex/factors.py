@@ -67,6 +67,7 @@ _GREEK = re.compile(
 _ACCENT = re.compile(r"\\(?:(?:wide)?(?:hat|tilde)|bar|overline|vec|overrightarrow|d?dot)")
 _FONT = re.compile(r"\\(?:math(?:bb|bf|cal|frak|scr|sf|it|rm)|boldsymbol)")
 _SIZE = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
+_MORE_DIGITS = re.compile(r"(?:[.,]|\{,\})?\d")
 _SPACES = (r"\,", r"\;", r"\:", r"\!", "\\ ", "~")
 _POSTFIX = ("'", "!", r"\limits", r"\nolimits")
 _CLOSERS = {
@@ -151,10 +152,7 @@ class _Reader:
         if text[0] == OPAQUE:
             return Factor("separator", [token])
         if text.isdigit():
-            digits: list[Token | list[Factor]] = [token]
-            while stream.unread and stream.unread[-1][0].isdigit():
-                digits.append(stream.unread.pop())
-            return Factor("number", digits)
+            return self.number(token)
         if self.integrals[-1:] == [len(self.opened)] and self.is_differential(text):
             self.integrals.pop()
             return Factor("other", [token, *(self.verbatim(token) if text != "d" else ())])
@@ -169,6 +167,14 @@ class _Reader:
             stream.push([token])
             return Factor("other", [])
         return self.command(token) if text[0] == "\\" else Factor("other", [token])
+
+    def number(self, first: Token) -> Factor:
+        """`1,5` is taken whole: if it is two numbers, less is tidied, and nothing is lost."""
+        unread = self.stream.unread
+        parts: list[Token | list[Factor]] = [first]
+        while more := _MORE_DIGITS.match("".join(text[0] for text, _ in unread[:-5:-1])):
+            parts += [unread.pop() for _ in more[0]]
+        return Factor("other" if "," in _text(parts).replace("{,}", "") else "number", parts)
 
     def command(self, token: Token) -> Factor:
         text, stream = token[0], self.stream

@@ -18,6 +18,7 @@ Compute = Callable[[Token, list[Token], list[Token]], str]
 r"""Gives the TeX of a `\compute`, from the command, its option and its argument."""
 
 _BEFORE_A_TERM = ("separator", "layout", "sign", "times")
+_BEFORE_A_FACTOR = ("number", "brackets", "operator")
 _MATRIX = re.compile("matrix|cases|array")
 
 
@@ -35,15 +36,32 @@ class _Plugger(NamedTuple):
     def formula(self, factors: list[Factor], in_matrix: bool = False) -> list[Token]:
         tokens: list[Token] = []
         run: list[Piece] = []
-        may_continue = False
-        for index, factor in enumerate(factors):
-            piece = self.piece(factor, factors[index - 1].kind if index else "separator")
+        may_continue, scope = False, self
+        previous: Kind = "separator"
+        for factor in factors:
+            scope = scope.without_index(factor)
+            if previous == "number" and run[-1].value and not self.names and _is_unit(factor):
+                factor = factor._replace(kind="other")
+            piece = scope.piece(factor, previous)
+            previous = "number" if piece.value and not piece.has_letter else piece.kind
             if piece.kind in ("separator", "layout"):
                 tokens += tidy.sum_of(run, may_continue) + tidy.as_typed([piece])
-                run, may_continue = [], piece.kind == "layout" and not in_matrix
+                run, may_continue, scope = [], piece.kind == "layout" and not in_matrix, self
             else:
                 run.append(piece)
         return tokens + tidy.sum_of(run, may_continue)
+
+    def without_index(self, factor: Factor) -> "_Plugger":
+        r"""After `\sum_{k=1}`, k is the index, even on a card that draws a k."""
+        for sign, argument in factor.scripts if factor.kind == "operator" else ():
+            if (
+                sign[0] == "_"
+                and argument
+                and [f.kind for f in argument[:2]] == ["name", "separator"]
+            ):
+                index = spelling(name_of(argument[0]))
+                return self._replace(names={k: v for k, v in self.names.items() if k != index})
+        return self
 
     def piece(self, factor: Factor, previous: Kind) -> Piece:
         kind, _, scripts, lead = factor
@@ -63,9 +81,8 @@ class _Plugger(NamedTuple):
         """The value of a name, and the scripts that are no part of the name."""
         if (tex := self.names.get(spelling(name_of(factor)))) is None:
             return None
-        return placed(tex, _first(factor)), tuple(
-            s for s in factor.scripts if s.sign[0] not in "_'"
-        )
+        others = tuple(script for script in factor.scripts if script.sign[0] not in "_'")
+        return placed(tex, _first(factor)), others
 
     def call(self, factor: Factor) -> list[Token]:
         command, argument = _first(factor), factor.parts[-1]
@@ -92,21 +109,9 @@ class _Plugger(NamedTuple):
         if kind == "braces" and self.holds_value(factor._replace(scripts=())):
             inside = tokens[texts_of(tokens).index("{") + 1 : -1]
             value = tidy.describe(join(_without_hint(inside)))._replace(is_sealed=True)
-        elif (
-            frame == "||" and join(tokens[1:]).lstrip().startswith("-") and self.holds_value(factor)
-        ):
-            # After a bare bar, TeX spaces a minus as a subtraction.
-            tokens[1:-1] = *placed("{", tokens[0]), *tokens[1:-1], *placed("}", tokens[0])
-        elif frame == "()" and self.holds_value(factor._replace(scripts=())):
-            inside = [token for token in tokens[1:-1] if not is_blank(token[0])]
-            was_sum = any(inner.kind == "sign" for inner in nested(factor)[0])
-            is_lone = len(inside) == 1 and inside[0][0].isalpha()
-            is_digit = len(inside) == 1 and inside[0][0].isdigit() and previous in _BEFORE_A_TERM
-            is_lone = is_lone or (is_digit and bool(scripts))
-            is_argument = previous in ("name", "symbol", "function", "other")
-            tokens = (
-                inside if was_sum and is_lone and not is_argument else tidy.bracketed(tokens[1:-1])
-            )
+        elif frame in ("()", "||") and self.holds_value(factor._replace(scripts=())):
+            tokens = _rebracketed(factor, tokens, previous)
+            kind = "name" if len(tokens) == 1 and tokens[0][0].isalpha() else kind
         is_power = kind in ("name", "number", "function") or frame.endswith((")", r"\mathrm{e}"))
         after = self.scripts(scripts, is_power)
         return Piece(kind, tokens, after, lead, self.has_letter(factor), value)
@@ -114,18 +119,13 @@ class _Plugger(NamedTuple):
     def scripts(self, scripts: tuple[Script, ...], is_power: bool) -> list[Token]:
         tokens: list[Token] = []
         for sign, argument in scripts:
-            if argument is None:
-                tokens.append(sign)
-                continue
-            inside = self.formula(argument)
+            inside = self.formula(argument or [])
             is_exponent = is_power and len(scripts) == 1 and sign[0] == "^"
-            if not (
-                is_exponent and join(inside).strip() == "1" and any(map(self.holds_value, argument))
-            ):
-                is_short = len(inside) == 1 and inside[0][0].isalnum()
-                tokens += (
-                    [sign, *inside] if is_short else [sign, ("{", sign[1]), *inside, ("}", sign[1])]
-                )
+            is_one = join(inside).strip() == "1" and any(map(self.holds_value, argument or ()))
+            if argument is None or (len(inside) == 1 and inside[0][0].isalnum()):
+                tokens += [] if is_exponent and is_one else [sign, *inside]
+            elif not (is_exponent and is_one):
+                tokens += sign, ("{", sign[1]), *inside, ("}", sign[1])
         return tokens
 
     def holds_value(self, factor: Factor) -> bool:
@@ -142,6 +142,31 @@ class _Plugger(NamedTuple):
         within = self._replace(names=self.values) if factor.kind == "plug" else self
         is_letter = factor.kind == "symbol" and not nested(factor._replace(scripts=()))
         return is_letter or any(within.has_letter(f) for formula in nested(factor) for f in formula)
+
+
+def _is_unit(factor: Factor) -> bool:
+    r"""Letters that a space sets off from a value, as in `\plug{m}\,kg`."""
+    return factor.kind == "name" and not all(is_blank(text) for text, _ in factor.lead)
+
+
+def _rebracketed(factor: Factor, tokens: list[Token], previous: Kind) -> list[Token]:
+    opening, *inside, closing = tokens
+    shown = [token for token in inside if not is_blank(token[0])]
+    if opening[0] == "|":
+        # After a bare bar, TeX spaces a minus as a subtraction.
+        is_negative = texts_of(shown[:1]) == ["-"]
+        return (
+            [opening, ("{", opening[1]), *inside, ("}", opening[1]), closing]
+            if is_negative
+            else tokens
+        )
+    # A sum that has lost its other terms needs no brackets, unless they are a function's.
+    if len(shown) == 1 and any(inner.kind == "sign" for inner in nested(factor)[0]):
+        starts_term = previous in _BEFORE_A_TERM
+        is_letter = shown[0][0].isalpha() and (starts_term or previous in _BEFORE_A_FACTOR)
+        if is_letter or (shown[0][0].isdigit() and starts_term and factor.scripts):
+            return shown
+    return tidy.bracketed(inside)
 
 
 def _without_hint(tokens: list[Token]) -> list[Token]:

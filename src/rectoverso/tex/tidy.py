@@ -160,7 +160,7 @@ def _without_ones(factors: list[Piece]) -> list[Piece]:
 
 def _product(factors: list[Piece], is_added: bool, is_first: bool) -> list[Token]:
     tokens: list[Token] = []
-    for index, (kind, body, scripts, lead, _, value) in enumerate(factors):
+    for index, (_, body, scripts, lead, _, value) in enumerate(factors):
         start = "".join(text for text, _ in body if text != "{" and text[0] != OPAQUE).lstrip()
         needs_times = bool(_NUMERAL.match(start))
         if value and value.shape != "list":
@@ -170,14 +170,23 @@ def _product(factors: list[Piece], is_added: bool, is_first: bool) -> list[Token
                 not is_alone if value.shape == "sum" else value.shape == "open" and is_followed
             )
             is_signed = value.is_negative and not (is_first and index == 0)
-            if is_loose or is_signed or (scripts and (value.is_negative or value.shape != "atom")):
+            is_raised = scripts and join(scripts) != r"^{\circ}"
+            if (
+                is_loose
+                or is_signed
+                or (is_raised and (value.is_negative or value.shape != "atom"))
+            ):
                 body, needs_times = bracketed(body), not value.has_letter
         before = factors[index - 1]
-        is_product = index and before.kind in OPERANDS and kind in OPERANDS
+        is_product = index and _is_operand(before) and _is_operand(factors[index])
         if is_product and needs_times and (value or before.value):
             lead = tuple(placed(r" \times ", body[0]))
         tokens += *lead, *body, *scripts
     return tokens
+
+
+def _is_operand(piece: Piece) -> bool:
+    return piece.kind in OPERANDS or join(piece.tokens[:1]).isdigit()
 
 
 @lru_cache(maxsize=4096)

@@ -222,13 +222,22 @@ class _Search:
         if not domain.size:
             self.note(step.line, choice)
         for index in indices(domain.size):
-            self.spend(1 + len(step.conditions))
+            self.spend(1)
             longer = choice | {step.key: (element := domain.at(index))}
             known = values | {step.key: element.value}
-            if failed := next((test for test in step.conditions if not test.holds(known)), None):
+            if failed := next(
+                (test for test in step.conditions if not self.passes(test, known)), None
+            ):
                 self.note(failed.line, longer)
             else:
                 yield from self.extend(longer, known, indices)
+
+    def passes(self, test: _Condition, values: dict[str, Any]) -> bool:
+        """A condition with a long sum in it counts for many."""
+        before = test.holds.tester.steps
+        holds = bool(test.holds(values))
+        self.spend(1 + (test.holds.tester.steps - before) // 100)
+        return holds
 
     def spend(self, steps: int) -> None:
         self.budget -= steps
@@ -247,7 +256,7 @@ class _Search:
             if is_complete:
                 raise Unworkable(f"no values satisfy this line with the others{example}")
             hint = "narrow the sets, or define a value from the others rather than test it"
-            message = f"none of {limits.DRAWING_STEPS:,} trials satisfies this line{example}"
+            message = f"within the limit of trials, no values satisfy this line{example}"
             raise Unworkable(message, hint)
 
 

@@ -34,7 +34,6 @@ from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.core import limits, workers
 
 _WORKING = "rectoverso.algebra.compute.working"
-_LONGEST_NUMBER = 10**1000
 _FLOAT_ERROR = Fraction(1, 10**8)
 """Well above what a numerical method in floats may be off by, relatively."""
 
@@ -133,11 +132,6 @@ def _number(goal: Goal, style: Style) -> str | None:
 
 
 def _written(value: Fraction, style: Style) -> str:
-    if (
-        max(abs(value.numerator), value.denominator if style.digits is None else 0)
-        > _LONGEST_NUMBER
-    ):
-        raise Unworkable("this has more than 1,000 digits", code="limit")
     if style.digits is None:
         return numerals.exact(value, style.mark, as_decimal=style.as_decimal)
     return numerals.rounded(value, style.digits, style.mark)

@@ -44,12 +44,13 @@ def typeset(term: Term, style: Style, source: Expr) -> str:
 
 
 def _rounded(term: Term, digits: int, mark: str) -> str:
-    real, imaginary = (
-        numerals.rounded(
-            Fraction(str(part if part.is_Rational else part.evalf(digits + 40))), digits, mark
-        )
-        for part in term.as_real_imag()
-    )
+    def written(part: Term) -> str:
+        if not part.is_Rational:
+            size = min(int(sympy.log(abs(part.evalf(3)) + 1, 10).evalf(3)), numerals.MOST_DIGITS)
+            part = sympy.Rational(part.evalf(size + digits + 25))
+        return numerals.rounded(Fraction(part.p, part.q), digits, mark)
+
+    real, imaginary = map(written, term.as_real_imag())
     return real if not term.has(sympy.I) else f"{real} + {imaginary} i".replace("+ -", "- ")
 
 

@@ -44,6 +44,10 @@ def work_out(goal: Goal, style: Style) -> str:
     if term is not None and term.has(sympy.nan, sympy.zoo, sympy.AccumBounds):
         raise undefined()
     if not isinstance(term, sympy.Expr | sympy.MatrixBase) or term.has(*_UNFINISHED):
+        if unknown := min(filter(ex.is_function, goal.names), default=None):
+            raise Unworkable(
+                f"nothing says what {ex.family(unknown)} is", "define it under `given:`"
+            )
         _confirm(None, translator, goal)
         has_digits = not (goal.names or ex.contains(goal.sides[0], ex.Limit))
         hint = r"for its digits, write \compute[3]{…}" * (has_digits and style.digits is None)
