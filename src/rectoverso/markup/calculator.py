@@ -10,7 +10,7 @@ from rectoverso.algebra.compute import Unworkable, Variant
 from rectoverso.core import limits
 from rectoverso.core.memo import Memo
 from rectoverso.tex import factors
-from rectoverso.tex.plug import plug
+from rectoverso.tex.plug import plug, plugged_names
 from rectoverso.tex.tokens import TexError, Token, join, split, tokenize
 
 _WITH_A_DECIMAL_COMMA = """
@@ -24,7 +24,7 @@ _MAY_BE_UNDEFINED = re.compile(r"frac|/|\\(?:div|sqrt|l[no]|arc)|!|\^\{-")
 
 class Calculator:
     def __init__(self, given: tuple[str, ...], lang: str, memo: Memo) -> None:
-        self.given, self.lang, self.memo = given, lang, memo
+        self.given, self.memo = given, memo
         has_comma = lang.partition("-")[0] in _WITH_A_DECIMAL_COMMA.split() and lang not in _EXCEPT
         self.decimal_mark = "," if has_comma else "."
         self.variants: tuple[Variant, ...] = ((),)
@@ -50,7 +50,7 @@ class Calculator:
 
     def plug(self, tokens: list[Token]) -> Iterator[list[Token]]:
         formula = factors.read(tokens)
-        written = set(map(factors.spelling, factors.names_in(formula)))
+        written = set(map(factors.spelling, plugged_names(formula)))
         defined = [
             name for name in map(_defined_by, self.given) if factors.spelling(name) in written
         ]

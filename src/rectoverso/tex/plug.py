@@ -5,12 +5,12 @@ as `\plug{a^2}`.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
 from rectoverso.tex import tidy
-from rectoverso.tex.factors import Factor, Kind, Script, name_of, nested, spelling
+from rectoverso.tex.factors import Factor, Kind, Script, name_of, names_in, nested, spelling
 from rectoverso.tex.tidy import Piece, placed
 from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, texts_of
 
@@ -25,6 +25,12 @@ _MATRIX = re.compile("matrix|cases|array")
 def plug(factors: list[Factor], values: Mapping[str, str], compute: Compute) -> list[Token]:
     """`values` holds the TeX of each value, by the `spelling` of its name."""
     return _Plugger({}, values, compute).formula(factors)
+
+
+def plugged_names(factors: list[Factor]) -> Iterator[str]:
+    for factor in factors:
+        for formula in nested(factor):
+            yield from (names_in if factor.kind == "plug" else plugged_names)(formula)
 
 
 class _Plugger(NamedTuple):

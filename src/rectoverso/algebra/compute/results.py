@@ -14,6 +14,7 @@ from rectoverso.algebra.compute.setting import (
     blaming,
     context_for,
     goal_of,
+    is_restated,
     typed_names,
     undefined,
 )
@@ -21,21 +22,22 @@ from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.lines import read_line
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling import numerics
 from rectoverso.algebra.sampling.arithmetic import (
     CANNOT_EVALUATE,
     EXACT,
     NO_VALUE,
-    Mismatch,
-    Unsettled,
+    Arithmetic,
+    Value,
+    floats,
 )
 from rectoverso.algebra.sampling.trials import Tester
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.core import limits, workers
 
+_SAFETY = 3
 _WORKING = "rectoverso.algebra.compute.working"
-_FLOAT_ERROR = Fraction(1, 10**8)
-"""Well above what a numerical method in floats may be off by, relatively."""
 
 
 def compute(
@@ -80,6 +82,8 @@ def result(node: Expr, context: Context, style: Style) -> str:
 
     node = context.expand(node)
     goal = goal_of(ex.rewrite(node, finding), context)
+    if is_restated(goal):
+        raise Unworkable("this is a statement, which has no value")
     if goal.tacit:
         raise Unworkable(f"this can only be worked out {goal.tacit}", "say so under `given:`")
     # Whoever writes 0.3 expects 0.09 for its square.
@@ -113,22 +117,29 @@ def _number(goal: Goal, style: Style) -> str | None:
                 return _written(Fraction(value), style)
     if style.digits is None or ex.Limit in tester.kinds:
         return None
-    try:
-        with suppress(OverflowError, Unsettled):
-            if tester.is_approximate and type(value := tester.sides({})[0]) is float:
-                error = _FLOAT_ERROR * Fraction(max(abs(value), 1.0))
-                low, high = (_written(Fraction(value) + off, style) for off in (-error, error))
-                if low == high:
-                    return low
-        value = tester.sides({}, tester.precisions[0])[0]
-    except NO_VALUE:
-        raise undefined() from None
-    except (OverflowError, Unsettled, Mismatch):
+    for arithmetic in (floats(tester.is_complex), tester.precisions[0])[
+        not tester.is_approximate :
+    ]:
+        try:
+            if number := _rounded(tester, arithmetic, style.digits, style.mark):
+                return number
+        except NO_VALUE:
+            if not arithmetic.is_quick:
+                raise undefined() from None
+        except CANNOT_EVALUATE:
+            pass
+    return None
+
+
+def _rounded(tester: Tester, arithmetic: Arithmetic, digits: int, mark: str) -> str | None:
+    """Nothing if the method's error could change a digit, as it can at an exact half."""
+    value = tester.sides({}, arithmetic)[0]
+    if isinstance(value, bool | Value) or value.imag or not abs(value) < 1e30:
         return None
-    if not hasattr(value, "_mpf_") or not abs(value) < 10 ** (25 - style.digits):
-        return None
-    # Cut to 25 digits, so that a half that rounding errors have hidden is a half again.
-    return _written(Fraction(value.context.nstr(value, 25)), style)
+    accuracy = _SAFETY * numerics.accuracy(arithmetic) if tester.is_approximate else 1e-40
+    middle, error = Fraction(str(value.real)), Fraction(float(accuracy * max(abs(value), 1)))
+    low, high = (numerals.rounded(middle + off, digits, mark) for off in (-error, error))
+    return low if low == high else None
 
 
 def _written(value: Fraction, style: Style) -> str:

@@ -14,8 +14,8 @@ from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import INTEGER, REAL
 from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, Unsettled
-from rectoverso.algebra.sampling.trials import Tester
-from rectoverso.algebra.syntax.expressions import Binder, Expr, walk
+from rectoverso.algebra.sampling.trials import Tester, holds
+from rectoverso.algebra.syntax.expressions import ZERO, Binder, Expr, free, walk
 from rectoverso.algebra.syntax.functions import OPEN_BASE
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.tex import factors
@@ -123,6 +123,13 @@ def typed_names(lines: tuple[str, ...]) -> dict[str, str]:
     return typed
 
 
+def is_restated(goal: Goal) -> bool:
+    """Whether a theory has made a relation between two sides of it, as of a congruence."""
+    (left, right), *others = goal.pairs
+    # The 0 that it was set beside may also have become a matrix of zeros, which restates nothing.
+    return bool(others) or (right != ZERO and (type(left), left.name) == (type(right), right.name))
+
+
 class Numeric:
     """An expression or a condition as a function of its names."""
 
@@ -131,7 +138,7 @@ class Numeric:
         goal = goal_of(node, context)
         sorts = {name: INTEGER for name in whole if goal.sorts.get(name) == REAL}
         self.tester = Tester(goal.with_sorts(sorts))
-        self.names = goal.sides[0].free
+        self.names = free(*goal.sides)
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
         """None where it has no value. Floats come first, and long numbers where they overflow."""
@@ -140,9 +147,17 @@ class Numeric:
             return None
         with suppress(*CANNOT_EVALUATE):
             with suppress(OverflowError, Unsettled):
-                value = self.tester.sides(model)[0]
+                value = self._value(self.tester.sides(model))
                 if not isinstance(value, float) or abs(value) < inf:
                     return value
-            value = self.tester.sides(model, self.tester.precisions[0])[0]
-            return float(value) if hasattr(value, "__float__") and not value.imag else value
+            value = self._value(self.tester.sides(model, self.tester.precisions[0]))
+            return float(value) if hasattr(value, "_mpf_") else value
         return None
+
+    def _value(self, sides: list[Any]) -> Any:
+        goal = self.tester.goal
+        if not is_restated(goal):
+            return sides[0]
+        return all(
+            holds(goal.sign, *pair, 1e-9) for pair in zip(sides[::2], sides[1::2], strict=True)
+        )
