@@ -141,7 +141,7 @@ def test_findings_stand_at_their_signs():
 def test_a_step_continues_the_step_before_it_and_not_its_hint():
     texts = [("recto", "$(x+1)^2$"), ("hint", "Utiliser $(a+b)^2$."), ("step", "$= x^2+2x+1$")]
     (finding,) = examine([passage(*text) for text in texts], (), strict=True, prove=True).findings
-    assert (finding.place, finding.detail) == ((2, 0, 0), "for real x")
+    assert (finding.place, finding.outcome) == ((2, 0, 0), "proved")
 
 
 def test_a_question_that_asks_for_a_proof_is_a_claim():
@@ -224,4 +224,4 @@ def test_a_given_that_is_not_understood_is_reported_and_prevents_an_accusation()
     ],
 )
 def test_most_cards_are_not_worth_reading(verso):
-    assert not worth_reading([passage("recto", "Si $1 + 1 = 2$ ?"), passage("verso", verso)])
+    assert not worth_reading([passage("recto", "Définition ?"), passage("verso", verso)])

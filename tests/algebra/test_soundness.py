@@ -262,7 +262,7 @@ RIGHT_CARDS = [
     ("Diagonale d'un carré de côté $a$", r"$\sqrt{a^2 + a^2} = a\sqrt2$"),
     ("Deux lancers d'un dé", r"$P(A \cap B) = P(A)P(B)$"),
     ("Et ensuite ?", "$k(1-p) = (n-k)p$", "$k - kp = np - kp$"),
-    ("Round to the nearest hundred.", "$1234 + 4321 = 5600$"),
+    ("Round to the nearest hundred.", r"$1234 + 4321 \approx 5600$"),
     ("Quelle proportion ?", r"$\frac34 = 75$ %"),
     ("Aire ?", r"$2 \times 2 = 40000$ cm²"),
     ("Cube root of unity", r"$(1+\omega)^2 = \omega$"),

@@ -12,7 +12,7 @@ from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Reason
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import INTEGER
-from rectoverso.algebra.sampling.evidence import Evidence
+from rectoverso.algebra.sampling.evidence import Evidence, is_telling
 from rectoverso.algebra.sampling.trials import Result
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr
@@ -83,7 +83,10 @@ def accusation(
     # An answer that fails for ordinary values rests on no tacit condition, such as x > 0.
     is_wrong = claim.pose and all(trial.result is Result.FAILS for trial in evidence.trials[:2])
     holds_somewhere = evidence.holds_in_a_region and not is_wrong
-    is_slight = holds_somewhere or drafted.sign not in EQUALITIES
+    # An inequality comes with conditions, unless it is the wrong way round for all values.
+    holding = [trial for trial in evidence.having(Result.HOLDS) if is_telling(goal, trial)]
+    is_reversed = drafted.sign not in EQUALITIES and not holding
+    is_slight = holds_somewhere or not (drafted.sign in EQUALITIES or is_reversed)
     if reason := failure.grounds():
         is_weak = failure.needs_an_edit(reason)
         if at_a_glance and (is_slight or not is_weak):
@@ -94,7 +97,7 @@ def accusation(
     is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
     is_general = drafted.sign in EQUALITIES or stray <= goal.declared or claim.standing == "link"
     is_discrete = bool(failure.opaque) or ex.contains(stated, ex.Cases) or ex.applies(stated, "gcd")
-    is_reversed = drafted.sign in "<≤>≥" and failure.opaque and not evidence.having(Result.HOLDS)
+    is_reversed &= bool(failure.opaque)
     if is_discrete and any(map(_is_bare_number, stated.args)) and not is_reversed:
         return None  # it gives the value of something that the card has in mind
     if (
@@ -189,7 +192,7 @@ class _Failure:
         # Indices and accents mark the quantities of a model.
         are_letters = all(len(name) == 1 and name.isalpha() for name in names)
         is_sum = ex.contains(self.stated, ex.Add, ex.Function)
-        return has_capital or bool(self.opaque) or not (are_letters and is_sum)
+        return has_capital or bool(self.opaque) or not (are_letters and is_sum and self.sign == "=")
 
 
 def _is_a_word(stated: Expr) -> bool:

@@ -97,8 +97,8 @@ class Checker:
         left, sign, right = claim.link
         if claim.needs_verify:
             return False
-        if sign.text not in EQUALITIES and not claim.pose and letters(left, right):
-            return False  # an inequality between symbols comes with conditions
+        if sign.text not in EQUALITIES and not claim.pose and letters(left) != letters(right):
+            return False  # it sets a bound
         is_plain = not claim.pose and claim.standing != "asked" and not self._has_context(claim)
         formula = self.scope.outline.passages[claim.place.passage].formulas[claim.place.formula]
         if is_plain and not screening.are_comparable(_bare(left), _bare(right), formula):

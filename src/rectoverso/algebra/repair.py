@@ -21,7 +21,7 @@ from rectoverso.algebra.sampling.trials import Result, Tester
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Div, Expr, Mul, Neg, Number
 
-BUDGETS = {True: 900_000, False: 90_000}
+BUDGETS = {True: 900_000, False: 60_000}
 """The steps that one search may take, under `verify: yes` and by default."""
 _STEPS_PER_NODE = 25
 """What it costs to resolve an edited relation."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from rectoverso.algebra import asking
+from rectoverso.algebra.asking import answers
 from rectoverso.algebra.findings import Passage
 
 _ANSWERS = ("verso", "step", "cloze")
@@ -40,30 +40,8 @@ _NAME = re.compile(
 )
 _NUMERICAL_ORDER = re.compile(r"\d[\s})!]*(?:[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z]))")
 _ORDER = re.compile(r"[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z])")
-_OPERATORS = frozenset(
-    {
-        r"\sum",
-        r"\prod",
-        r"\int",
-        r"\lim",
-        r"\partial",
-        "d",
-        "'",
-        "C",
-        "E",
-        "V",
-        "P",
-        "𝔼",
-        "ℙ",
-        r"\var",
-        r"\cov",
-        r"\nabla",
-        "∇",
-        "∂",
-        r"\det",
-        "H",
-    }
-)
+_COMMANDS = "sum prod int lim partial var cov nabla det"
+_OPERATORS = frozenset([*"d'CEVPH𝔼ℙ∇∂", *("\\" + name for name in _COMMANDS.split())])
 _NEVER_DEFINED = frozenset({*"EVPe∇", r"\pi", r"\Gamma", r"\nabla", r"\det"})
 _SHORT = 90
 """In tokens. Only a step of plain algebra is examined at any length."""
@@ -92,7 +70,7 @@ def _letters(tokens: Iterable[str]) -> set[str]:
 
 def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
     """The passage and the position of each formula that the default check should read."""
-    found = asking.answers(passages)
+    found = answers(passages)
     for index, passage in enumerate(passages):
         if passage.part in _ANSWERS:
             for position, formula in enumerate(passage.formulas):
@@ -103,10 +81,12 @@ def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
 
 def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> bool:
     if not _SIGN.search(formula):
-        if not _NUMERICAL_ORDER.search(formula):
+        if len(formula) > _SHORT_FORMULA or not _ORDER.search(formula):
             return _LOGICAL.search(formula) is not None
-        sides = [_letters(_TOKEN.findall(side)) for side in _ORDER.split(_BREAK.split(formula)[0])]
-        return any(not left and not right for left, right in pairwise(sides))
+        chains = (_ORDER.split(part) for part in _BREAK.split(formula))
+        sides = ([_letters(_TOKEN.findall(side)) for side in chain] for chain in chains)
+        is_numerical = _NUMERICAL_ORDER.search(formula) is not None
+        return any(a == b and (a or is_numerical) for chain in sides for a, b in pairwise(chain))
     if _CONTINUES.match(formula) or _is_about_a_law(formula, passages[0]):
         return True
     bare = _ASIDE.sub(" ", formula)

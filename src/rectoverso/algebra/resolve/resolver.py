@@ -51,6 +51,10 @@ def draft(stated: Expr, notation: Notation, context: Context) -> Goal:
     doubted += [name for full in sorted(names) for name in (full, family(full))]
     values = sorted(f"{tex(name)} = {tex(context.values[name])}" for name in used)
     doubts = (context.doubts[name] for name in doubted if name in context.doubts)
+    if isinstance(stated, Compare) and any(
+        type(f) is Compare and {*f.args} == {left, right} for f in goal.conditions
+    ):
+        goal = goal.doubting("it may be the negation of a hypothesis")
     if context.cases & stated.free and not any(
         type(n) is Cases or n.is_abstract for n in walk(stated)
     ):

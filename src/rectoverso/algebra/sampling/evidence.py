@@ -1,5 +1,6 @@
 """What a goal's models say of it."""
 
+import math
 from typing import Any, NamedTuple
 
 from rectoverso.algebra.findings import Declined
@@ -42,7 +43,7 @@ class Evidence(NamedTuple):
         """Whether a goal that fails also holds on a whole range, and not just by coincidence."""
         integers = [name for name, sort in self.goal.sorts.items() if sort == INTEGER]
         count = sum(
-            trial.region.is_generic and all(abs(trial.model[name]) > 2 for name in integers)
+            is_telling(self.goal, trial) and all(abs(trial.model[name]) > 2 for name in integers)
             for trial in self.having(Result.HOLDS)  # n = 1 suits most slips
         )
         return count > (2 if len(integers) == len(self.goal.sorts) else 1)
@@ -70,6 +71,16 @@ class Evidence(NamedTuple):
         sides = self.failure.mismatch or sentence.format(*_apart(*self.failure.sides))
         values = describe(self.failure.model)
         return f"with {values}, {sides}" if values else sides
+
+
+def is_telling(goal: Goal, trial: Trial) -> bool:
+    """Whether a model in which a goal holds is ordinary, and no 0 = 0 or tie of an inequality."""
+    left, right = trial.sides
+    if not isinstance(left, float) or not isinstance(right, float):
+        return trial.region.is_generic
+    is_tie = goal.sign in "≤≥" and math.isclose(left, right)
+    is_zero = left == right == 0 and goal.pairs[0][1] != ex.ZERO
+    return trial.region.is_generic and not (is_tie or is_zero)
 
 
 def _is_constant(tester: Tester, side: int, model: Model, name: str, values: list[Any]) -> bool:
@@ -112,7 +123,7 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
     for region, model in models(goal):
         trial = tester.trial(region, model, quickly=True)
         is_open = trial.result is Result.UNSETTLED and retries < _MAX_RETRIES
-        is_suspect = trial.result is Result.FAILS or is_open or not model
+        is_suspect = trial.result is Result.FAILS or is_open or not (model or tester.may_diverge)
         # One confirmed failure is enough; later ones only tell where else it fails.
         if is_suspect and not failure and (not at_a_glance or (is_open and _is_cheap(tester))):
             retries += is_open
@@ -121,9 +132,9 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
                 trial = confirmed
         trials.append(trial)
         failure = failure or (trial if trial.result is Result.FAILS else None)
-        is_enough = (
-            len(trials) > 2 if failure or trial.result is not Result.HOLDS else not is_finite
-        )
+        is_enough = len(trials) > 2
+        if trial.result is Result.HOLDS and not failure:
+            is_enough = not is_finite and (is_telling(goal, trial) or len(trials) > 4)
         if (
             tester.steps > (_GLANCE if at_a_glance else MAX_STEPS)
             or (failure and goal.doubts)

@@ -98,7 +98,7 @@ def slack(tester: Tester, side: Expr, model: Model, *, quickly: bool) -> Any:
 
 
 def excuses(tester: Tester, failure: Trial, *, quickly: bool) -> bool:
-    """Authors write 1/3 = 0.33, 200/3 = 67 and 1234 + 4321 = 5600."""
+    """Authors write 1/3 = 0.33, and 200/3 = 67."""
     goal = tester.goal
     if goal.sign not in "=≈" or failure.mismatch:
         return False
@@ -110,9 +110,8 @@ def excuses(tester: Tester, failure: Trial, *, quickly: bool) -> bool:
             return fits(tester, *found, margin, failure.model, quickly=quickly)
         if found and found[1].side is goal.pairs[0][1] and 0 < len(found[1].side.name) < 7:
             digits = found[1].digits
-            unit = _unit(digits).value if digits.name.endswith("00") else 1
             is_measured = len(digits.name) > 1 or isinstance(found[0], Mul)  # not log 1010 = 3
-            if is_measured and gap <= float(min(unit, digits.value / 50)) / 2:
+            if is_measured and gap <= min(0.5, float(digits.value) / 100):
                 return True
         slacks = (slack(tester, side, failure.model, quickly=quickly) for side in goal.sides)
         return bool(0 < gap <= sum(slacks))

@@ -47,7 +47,7 @@ class Trial(NamedTuple):
     model: Model
     result: Result
     sides: tuple[Any, Any] = (0, 0)
-    """The values of the pair that fails."""
+    """The values of the pair that fails, or else of the first."""
     mismatch: str = ""
 
 
@@ -157,7 +157,7 @@ class Tester:
                     raise OverflowError
                 if not holds(self.goal.sign, left, right, self._margin(left, right, arithmetic)):
                     return Result.FAILS, sides
-        return Result.HOLDS, (0, 0)
+        return Result.HOLDS, (values[0], values[1])
 
     def _margin(self, left: Number, right: Number, arithmetic: Arithmetic) -> Number:
         size = min(abs(left), abs(right))
@@ -170,7 +170,10 @@ class Tester:
         return arithmetic.noise * (1 if is_zero else size)
 
     def _precisely(self, region: Region, model: Model) -> tuple[Result, tuple[Any, Any]]:
-        low, high = (self.sides(model, arithmetic) for arithmetic in self.precisions)
+        low = self.sides(model, self.precisions[0])
+        # The error of a quadrature is the same at any precision, and is within the margin.
+        is_quadrature = self.may_diverge and not self.kinds & {ex.Limit, ex.Derivative}
+        high = low if is_quadrature else self.sides(model, self.precisions[1])
         for at in range(0, len(high), 2):
             for rough, fine in zip(
                 paired(*low[at : at + 2]), paired(*high[at : at + 2]), strict=True

@@ -1,6 +1,7 @@
 """Congruences and remainders."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from rectoverso.algebra import extension
@@ -18,6 +19,7 @@ from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link
 
 _RING = re.compile(r"Z\}?\s*/\s*(\d+|[np])|\\mathbb\s*\{?F\}?_\{?(\d+|p)")
+_PRIME = Symbol("p")
 _PRIMES = (2, 3, 5, 7, 11, 13)
 
 
@@ -87,10 +89,11 @@ def _as_residues(goal: Goal) -> Goal:
                 *(ex.compare(Symbol(n), ">", ZERO) for n in sorted(exponents))
             )
         if modulus.free:
-            goal = goal.doubting("it may rest on what the modulus is").assuming(
-                ex.compare(modulus, ">", ex.ONE)
+            goal = goal.assuming(ex.compare(modulus, ">", ex.ONE))
+            goal = (
+                goal if modulus == _PRIME else goal.doubting("it may rest on what the modulus is")
             )
-        if modulus == Symbol("p"):
+        if modulus == _PRIME:
             goal = goal.assuming(ex.Or(*(Compare("=", modulus, ex.integer(p)) for p in _PRIMES)))
             goal = goal.unprovable("it holds for the first primes p")
 
@@ -99,6 +102,15 @@ def _as_residues(goal: Goal) -> Goal:
         return IsInteger(ex.Div(ex.sub(*fact.args[:2]), fact.args[2])) if is_fact else fact
 
     return goal._replace(conditions=tuple(map(rule, goal.conditions)))
+
+
+@extension.rereading()
+def _for_units(goal: Goal, _: Claim) -> Iterator[Goal]:
+    claimed = goal.pairs[0][0]
+    if isinstance(claimed, Congruence) and (names := sorted(ex.variables(claimed) & set("abx"))):
+        gcds = (ex.Function("gcd", Symbol(name), claimed.args[2]) for name in names)
+        units = goal.assuming(*(ex.compare(gcd, "<", ex.TWO) for gcd in gcds))
+        yield units._replace(tacit=f"for {', '.join(names)} prime to the modulus")
 
 
 @extension.posing()

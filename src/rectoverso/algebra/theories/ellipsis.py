@@ -68,6 +68,14 @@ def _general_terms(first: tuple[Expr, ...], last: Expr) -> Iterator[tuple[Expr, 
             general = ex.substitute(last, {count: _INDEX})
             if all(_is(term, general, ex.integer(start + at)) for at, term in enumerate(first)):
                 yield general, ex.integer(start), Symbol(count)
+    numbers = [node for node in ex.find(ex.Number, last) if node.name.isdigit()]
+    if is_enough and numbers and not last.free:
+        end = max(numbers, key=lambda number: number.value)
+        general = ex.replace(last, {end: _INDEX})  # 1² + 2² + … + 10²
+        may_double = len(first) == 2 and last == end and int(end.name).bit_count() == 1
+        fits = all(_is(term, general, ex.integer(at + 1)) for at, term in enumerate(first))
+        if fits and not may_double:
+            yield general, ex.ONE, end
     if len(first) > 1 and isinstance(first[1], Add) and first[1].args == (first[0], Neg(ex.ONE)):
         yield _INDEX, last, first[0]  # n(n - 1)…(n - k + 1)
 

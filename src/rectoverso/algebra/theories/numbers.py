@@ -172,12 +172,14 @@ def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
     if OPEN_BASE in nodes:
         yield from (_in_base(goal, base) for base in (Number("10"), TWO))
     thousands: dict[Expr, Expr] = {
-        node: Number(node.name.replace(",", ""))
+        node: Number(node.name[:-4] + node.name[-3:])
         for node in nodes
-        if isinstance(node, Number) and node.name[-4:-3] == "," and node.name[0] != "0"
+        if isinstance(node, Number) and node.name[-4:-3] in (",", ".") and node.name[0] != "0"
     }
-    if thousands:  # 1,500 is one and a half in French
-        yield goal.map(lambda node: ex.replace(node, thousands)).noting("commas between thousands")
+    if thousands:  # 1,500 is one and a half in French, and 1.500 is not in German
+        yield goal.map(lambda node: ex.replace(node, thousands)).noting("a mark between thousands")
+    if ex.Holds in map(type, nodes) and not any(node.is_abstract for node in nodes):
+        return  # its letters are propositions
     names = ex.variables(*goal.sides)
     if counts := sorted(n for n in names - goal.declared if n.islower() and n not in _USUALLY_REAL):
         integers = goal.assuming(*(IsInteger(Symbol(name)) for name in counts))

@@ -241,7 +241,7 @@ def _density(
 ) -> Expr:
     subjects = split_list(subject, ",")
     parts = subjects + [part for texts in known for part in split_list(texts, ",", ";")]
-    if names and len(names) != len(parts):
+    if not all(parts) or (names and len(names) != len(parts)):
         raise Declined(f"{name} has the wrong number of arguments")
     events: list[Expr] = []
     for at, texts in enumerate(parts):
