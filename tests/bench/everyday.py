@@ -1,106 +1,97 @@
-"""What the checker makes of everyday cards: python tests/bench/everyday.py [-v] [BATCH.jsonl…]
+"""What the checker makes of everyday cards: python tests/bench/everyday.py [-v] [BATCH…]
 
-Each line of a batch has a `recto`, a right `verso` and perhaps a `wrong` one. Without a batch, it
-takes those of tests/algebra/batches. `--speed N` times a cold check of N right cards instead.
+Without a batch, it takes those of tests/algebra/batches. `--speed` times a cold check of their
+right cards instead, which are then each taken once.
 """
 
 import argparse
-import json
 import os
+import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import chdir
-from itertools import cycle, islice
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from algebra.batches import BATCHES, deck, read
+
 import rectoverso
+from rectoverso.core import workers
 
-BATCHES = Path(__file__).parent.parent / "algebra" / "batches"
 CONFIRMED = {"proved", "consistent"}
+CARDS_PER_FILE = 50
 
 
-def read(batch):
-    return [json.loads(line) for line in batch.read_text(encoding="utf-8").splitlines()]
-
-
-def write(pairs, verify, name="deck", start=0):
-    lines = [f"deck: {name}", *["verify: yes"] * verify, "cards:"]
-    for number, pair in enumerate(pairs, start):
-        lines.append(f"  - id: card-{number}")
-        for key, text in zip(("recto", "verso"), pair, strict=True):
-            lines += f"    {key}: |", *(f"      {line}" for line in text.splitlines())
-    Path("cards").mkdir(exist_ok=True)
-    Path(f"cards/{name}.yaml").write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def verdicts(pairs, *, verify):
-    """Those of each card, in a new project."""
+@contextmanager
+def project(cards, *, verify):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        write(pairs, verify)
-        found = defaultdict(list)
+        Path("cards").mkdir()
+        for start in range(0, len(cards), CARDS_PER_FILE):
+            text = deck(cards[start : start + CARDS_PER_FILE], verify=verify, start=start)
+            Path(f"cards/deck-{start}.yaml").write_text(text, encoding="utf-8")
+        yield
+
+
+def verdicts(cards, *, verify):
+    found = defaultdict(list)
+    with project(cards, verify=verify):
         for verdict in rectoverso.check().verdicts:
             found[verdict.card].append(verdict)
-    return [found[f"card-{number}"] for number in range(len(pairs))]
+    return [found[f"card-{number}"] for number in range(len(cards))]
 
 
-def count(pairs, found, outcomes, *, shows=None):
+def count(cards, found, outcomes, shows=None):
     """How many cards have one of the outcomes. Prints those for which that is `shows`."""
     total = 0
-    for pair, some in zip(pairs, found, strict=True):
+    for card, some in zip(cards, found, strict=True):
         has = any(verdict.outcome in outcomes for verdict in some)
         total += has
         if has is shows:
-            print(f"  {'' if has else 'not '}{'/'.join(sorted(outcomes))}:", *pair, sep="  ")
+            print(f"  {'' if has else 'not '}{' or '.join(sorted(outcomes))}:", *card, sep="  ")
             print(*(f"      {v.outcome}: {v.detail}\n" for v in some), sep="", end="")
     return total
 
 
-def report(batch, is_verbose):
-    cards = read(batch)
-    right = [(card["recto"], card["verso"]) for card in cards]
-    wrong = [(card["recto"], card["wrong"]) for card in cards if "wrong" in card]
+def report(batch, *, is_verbose):
+    right, wrong = read(batch)
     misses, alarms = (False, True) if is_verbose else (None, None)
-    strict = verdicts(right, verify=True)
+    strict, lenient = (verdicts(right, verify=verify) for verify in (True, False))
     figures = {
-        "confirmed": count(right, strict, CONFIRMED, shows=misses if wrong else None),
+        "confirmed": count(right, strict, CONFIRMED, misses if wrong else None),
         "proved": count(right, strict, {"proved"}),
-        "false alarms under verify": count(right, strict, {"refuted"}, shows=alarms),
-        "false alarms by default": count(right, verdicts(right, verify=False), {"refuted"}),
+        "false alarms under verify": count(right, strict, {"refuted"}, alarms),
+        "false alarms by default": count(right, lenient, {"refuted"}, alarms),
     }
     for name, verify in (("under verify", True), ("by default", False)) if wrong else ():
         found = verdicts(wrong, verify=verify)
-        figures[f"wrong refuted {name}"] = count(wrong, found, {"refuted"}, shows=misses)
-    print(f"{batch.name}: {len(cards)} cards")
+        figures[f"wrong refuted {name}"] = count(wrong, found, {"refuted"}, misses)
+    print(f"{batch.name}: {len(right)} cards")
     for name, number in figures.items():
-        print(f"  {name:28}{number:4} {number / len(cards):7.1%}")
+        print(f"  {name:28}{number:4} {number / len(right):7.1%}")
 
 
-def speed(batches, size):
-    """Cards that come round again would be recalled, so a batch too small gives a lower bound."""
-    pairs = [(card["recto"], card["verso"]) for batch in batches for card in read(batch)]
-    chosen = list(islice(cycle(pairs), size))
+def speed(batches):
+    cards = list(dict.fromkeys(card for batch in batches for card in read(batch)[0]))
     for verify in (False, True):
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            for start in range(0, size, 50):
-                write(chosen[start : start + 50], verify, f"deck-{start}", start)
+        with project(cards, verify=verify):
             before, started = sum(os.times()[:4]), time.perf_counter()
             rectoverso.check()
-            rectoverso.core.workers.stop()
+            workers.stop()
             wall, spent = time.perf_counter() - started, sum(os.times()[:4]) - before
-        print(
-            f"{size} cards, {len(set(chosen))} distinct, {verify=}: {wall:.2f} s, CPU {spent:.2f} s"
-        )
+        policy = "under verify" if verify else "by default"
+        print(f"{len(cards)} cards {policy}: {wall:.2f} s, and {spent:.2f} s of processor time")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("batches", nargs="*", type=Path, default=sorted(BATCHES.glob("*.jsonl")))
+    parser.add_argument("batches", nargs="*", type=Path, default=BATCHES)
     parser.add_argument("-v", action="store_true", help="show each miss and each false alarm")
-    parser.add_argument("--speed", type=int, metavar="N")
+    parser.add_argument("--speed", action="store_true")
     options = parser.parse_args()
     if options.speed:
-        speed(options.batches, options.speed)
+        speed(options.batches)
     else:
         for path in options.batches:
-            report(path, options.v)
+            report(path, is_verbose=options.v)

@@ -5,6 +5,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from rectoverso import algebra
+from rectoverso.algebra import asking
 from rectoverso.algebra.findings import Examination, Finding, Part, Passage
 from rectoverso.compile.compiled import Verdict
 from rectoverso.compile.notes import RenderedCard
@@ -22,13 +23,14 @@ class Verifier(NamedTuple):
     proves_all: bool
 
     def verify(self, card: Card, rendered: RenderedCard) -> tuple[list[Verdict], list[Diagnostic]]:
-        policy = self.deck.verify if card.verify is None else card.verify
+        demand = True if card.verify is None and rendered.claim else card.verify
+        policy = self.deck.verify if demand is None else demand
         if policy is False:
             return [], []
         is_strict, proves = bool(policy), bool(policy) or self.proves_all
         texts = list(_with_parts(rendered, bool(card.cloze)))
-        passages = tuple(starmap(_passage, texts))
-        is_asked = card.verify or (proves and any(text.formulas for _, text in texts))
+        passages = _passages(texts, rendered.claim)
+        is_asked = demand or (proves and any(passage.formulas for passage in passages))
         if not (is_asked or rendered.given or algebra.worth_reading(passages)):
             return [], []
         given = rendered.given
@@ -40,13 +42,21 @@ class Verifier(NamedTuple):
             ),
             is_lasting=lambda done: all(finding.reason != "time" for finding in done.findings),
         )
-        verdicts = [_verdict(finding, texts, passages) for finding in examination.findings]
-        problems = [_refutation(v, is_strict) for v in verdicts if v.outcome == "refuted"]
+        findings = examination.findings
+        verdicts = [_verdict(finding, texts, passages, rendered.claim) for finding in findings]
+        # The last sign of a chain may fail both its link and the question.
+        refuted = {v.span: v for v in verdicts if v.outcome == "refuted"}
+        problems = [_refutation(verdict, is_strict) for verdict in refuted.values()]
+        problems += (
+            _claim_unchecked(verdict)
+            for finding, verdict in zip(findings, verdicts, strict=True)
+            if finding.place.passage == len(texts) and verdict.outcome == "unchecked"
+        )
         for index, offset, reason in examination.bad_givens:
             message = f"this statement is not understood: {reason}"
             severity: Severity = "error" if is_strict else "warning"
             problems.append(Diagnostic(severity, "bad-given", message, given[index].span(offset)))
-        if card.verify and not problems and all(v.outcome == "unchecked" for v in verdicts):
+        if demand and not problems and all(v.outcome == "unchecked" for v in verdicts):
             problems.append(_nothing_checked(card, verdicts))
         return verdicts, problems
 
@@ -64,6 +74,17 @@ def _with_parts(card: RenderedCard, is_cloze: bool) -> Iterator[tuple[Part, Rend
         yield "verso", card.verso
     if card.bonus:
         yield "bonus", card.bonus
+
+
+def _passages(texts: Sequence[tuple[Part, Rendered]], claim: list[Placed]) -> tuple[Passage, ...]:
+    passages = list(starmap(_passage, texts))
+    for at, passage in enumerate(passages):
+        if passage.part == "verso":
+            passages[at] = asking.with_formulas(passages[0], passage, is_claimed=bool(claim))
+    if claim:
+        lines = tuple(statement.formula.tex for statement in claim)
+        passages.append(Passage("claim", lines, ("", *[". "] * len(lines))))
+    return tuple(passages)
 
 
 def _passage(part: Part, rendered: Rendered) -> Passage:
@@ -88,23 +109,36 @@ def _passage(part: Part, rendered: Rendered) -> Passage:
 
 
 def _verdict(
-    finding: Finding, texts: Sequence[tuple[Part, Rendered]], passages: Sequence[Passage]
+    finding: Finding,
+    texts: Sequence[tuple[Part, Rendered]],
+    passages: Sequence[Passage],
+    claim: list[Placed],
 ) -> Verdict:
-    rendered = texts[finding.place.passage][1]
-    maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][finding.place.formula]
-    formula = rendered.formulas[finding.place.formula]
-    span = Placed(formula, rendered.text, maths.tex_start).span(finding.place.offset)
-    shown = [bool(tex.strip()) for tex in passages[finding.place.passage].formulas]
-    texts_before = sum(bool(text.html) for _, text in texts[: finding.place.passage])
-    position = texts_before, sum(shown[: finding.place.formula]), sum(shown)
-    _, role, outcome, reason, detail, hint = finding
-    return Verdict(span, "", outcome, detail, formula.tex, position, role, reason, hint)
+    (passage, formula, offset), role, outcome, reason, detail, hint = finding
+    written, position = passages[passage].formulas, None
+    if passage == len(texts):
+        span = claim[formula].span(offset)
+    elif formula >= len((rendered := texts[passage][1]).formulas):  # an answer in plain words
+        span = rendered.text.span()
+    else:
+        maths = [piece for piece in rendered.pieces if isinstance(piece, Maths)][formula]
+        span = Placed(rendered.formulas[formula], rendered.text, maths.tex_start).span(offset)
+        shown = [bool(tex.strip()) for tex in written[: len(rendered.formulas)]]
+        texts_before = sum(bool(text.html) for _, text in texts[:passage])
+        position = texts_before, sum(shown[:formula]), sum(shown)
+    return Verdict(span, "", outcome, detail, written[formula], position, role, reason, hint)
 
 
 def _refutation(verdict: Verdict, is_strict: bool) -> Diagnostic:
     hint = verdict.hint or r"if it is wrong on purpose, or no identity, put it in `\unchecked{…}`"
     message = f"this does not hold: {verdict.detail}"
     return Diagnostic("error" if is_strict else "warning", "refuted", message, verdict.span, hint)
+
+
+def _claim_unchecked(verdict: Verdict) -> Diagnostic:
+    message = f"this `claim` could not be checked: {verdict.detail}"
+    hint = "define its symbols under `given:`, or remove it"
+    return error("nothing-checked", message, verdict.span, hint)
 
 
 def _nothing_checked(card: Card, verdicts: list[Verdict]) -> Diagnostic:

@@ -52,18 +52,17 @@ class Request(NamedTuple):
     slots: tuple[Slot, ...]
     marks: Kinds
     """The kinds of all the words that were understood."""
-    is_understood: bool
-    """Whether all the words were."""
-    doubt: str = ""
+    doubt: str
     """Why the question may ask for something else after all."""
+    is_framed: bool
+    """Whether it is set somewhere that is not understood: “in binary”, “on a clock”."""
+    is_understood: bool
+    """Whether all its words are."""
 
 
 def request_of(question: Passage) -> Request | None:
-    reading = _Reading()
-    for clause in clauses(question.prose, question.formulas):
-        if not reading.take(clause):
-            return None
-    return reading.request()
+    reading, found = _Reading(), clauses(question.prose, question.formulas)
+    return reading.request() if all(map(reading.take, found)) else None
 
 
 class _Reading:
@@ -73,20 +72,25 @@ class _Reading:
         self.slots: list[Slot] = []
         self.marks: set[str] = set()
         self.wording: Wording = "bare"
-        self.is_understood = True
         self.doubt = ""
+        self.is_framed, self.is_understood = False, True
 
     def request(self) -> Request | None:
         named = [task for task in self.tasks if task not in COMPUTING]
         if "solve" in named and _SOLVED_TOO.intersection(named):
             named.remove("solve")
         tasks = named or sorted(self.tasks)[:1]
-        if not tasks and (self.doubt or not any(slot.is_understood for slot in self.slots)):
+        is_about_a_formula = any(slot.is_understood for slot in self.slots)
+        if not tasks and (not is_about_a_formula or (self.doubt and not self.is_framed)):
             return None
-        wording: Wording = "named" if tasks else self.wording
-        slots, marks = tuple(self.slots), frozenset(self.marks)
         return Request(
-            tuple(tasks or ["value"]), wording, slots, marks, self.is_understood, self.doubt
+            tuple(tasks or ["value"]),
+            "named" if tasks else self.wording,
+            tuple(self.slots),
+            frozenset(self.marks),
+            self.doubt,
+            self.is_framed,
+            self.is_understood,
         )
 
     def take(self, clause: Clause) -> bool:
@@ -95,33 +99,28 @@ class _Reading:
         strange = next((at for at, t in enumerate(tokens) if t.kinds <= _OF_ANSWERS), None)
         kinds = _kinds(tokens)
         if strange is None:
-            # “Where is $…$ defined?”
             is_whether = clause.end == "?" and "is" in kinds and not kinds & {"ask", "which"}
             is_where = is_whether and "let" in tokens[0].kinds and not self.slots
-            return not is_where and self._understand(tokens)
+            return not is_where and self._understand(tokens)  # not “where is $…$ defined?”
         self.is_understood = False
         doubt = f"“{tokens[strange].text}” is not understood in the question"
         is_asking = clause.end == "?" or bool(tokens[0].kinds & {"ask", *self.cues})
-        if "maths" not in kinds:
-            # A remark changes nothing, unless it asks or sets a frame, as “in binary” does.
-            is_frame = tokens[0].kinds & {"in", "at"}
-            is_late = bool(self.slots) and (is_asking or kinds & self.cues) and clause.end != ")"
-            self.doubt = doubt if is_frame or is_late else self.doubt
+        if "in" in tokens[0].kinds and not kinds & self.cues:
+            self.doubt, self.is_framed = doubt, clause.end == ","
+        if "maths" not in kinds:  # a remark or a title, unless it goes on to ask for more
+            if self.slots and (is_asking or kinds & self.cues) and clause.end != ")":
+                self.doubt = doubt
             self.wording = self.wording if self.slots else "titled"
             return True
-        understood = tokens[:strange]
-        if kinds & self.cues:
+        if kinds & self.cues:  # what follows the task and its formula can only restrict them
+            understood = tokens[:strange]
             self.doubt = doubt
-            has_both = any(t.kinds & self.cues for t in understood) and _formulas(understood)
+            self.is_framed |= any(map(_frames, understood[-3:], understood[-3:][1:]))
+            has_both = _kinds(understood) & self.cues and "maths" in _kinds(understood)
             return bool(has_both) and self._understand(understood)
-        if _formulas(tokens) == tokens[-1:] and not self.tasks and not self.slots:
-            is_foreign = len(tokens) <= _MAX_FOREIGN_WORDS + 1 and not kinds & _PREPOSITIONS
-            is_whole = tokens[-1].formula != IN_PROSE and "=" not in _SUBSCRIPT.sub(
-                "", tokens[-1].text
-            )
-            if is_whole and (is_foreign or "formula" in kinds):
-                self.wording = "titled" if "formula" in kinds else "foreign"
-                return self._understand(tokens[-1:])
+        if not self.tasks and not self.slots and (wording := _heading(tokens)):
+            self.wording = wording
+            return self._understand(tokens[-1:])
         self.slots += _slots(tokens, is_understood=False)
         return not is_asking
 
@@ -130,19 +129,15 @@ class _Reading:
         start = next((at for at, token in enumerate(tokens) if "manner" in token.kinds), None)
         if start is None:
             return tokens
-        before, after = tokens[:start], tokens[start + 1 :]
-        if after and after[0].kinds == FORMULA and tokens[start].text.count(" ") == 0:
-            if "=" in after[0].text and not any(token.kinds & self.cues for token in before):
-                return [
-                    *before,
-                    Token(frozenset({"let"}), ""),
-                    *after,
-                ]  # “defined on ℝ by f(x) = …”
-            if "=" not in after[0].text:
-                return [*before, Token(UNKNOWN, tokens[start].text), *after]  # “simplify by 3”
-        if not _formulas(after) or _formulas(before) or self.slots:
+        before, (word, *after) = tokens[:start], tokens[start:]
+        if "maths" in _kinds(after[:1]) and " " not in word.text:
+            if "=" not in after[0].text:  # “simplify by 3”
+                return [*before, word._replace(kinds=UNKNOWN), *after]
+            if not _kinds(before) & self.cues:  # “defined on ℝ by f(x) = …”
+                return [*before, word._replace(kinds=frozenset({"let"})), *after]
+        if "maths" not in _kinds(after) or "maths" in _kinds(before) or self.slots:
             return before
-        if before:  # “solve by factoring $…$”, or “by parts, the integral of $…$”
+        if before:  # “solve by factoring $…$”
             resumed = (at for at, t in enumerate(after) if t.kinds & {"maths", *self.cues})
             return before + after[next(resumed) :]
         purposes = (at for at, token in enumerate(after) if token.kinds & {"to", "for"})
@@ -176,6 +171,8 @@ def _is_subordinate(named: set[str], earlier: set[str], before: list[Token]) -> 
         return True  # “2x is the derivative of what”
     if "noun" in phrase and "noun" not in previous and not named <= earlier:
         return True  # “the sum of the roots”
+    if named & earlier & {"mean", "variance"}:
+        return True  # “the mean of an exponential distribution with mean θ”
     others = earlier - COMPUTING - named - ({"solve"} if named & _SOLVED_TOO else set())
     return bool(others) and "and" not in _kinds(before[-2:])  # “the rank of the inverse”
 
@@ -188,8 +185,18 @@ def _kinds(tokens: list[Token]) -> Kinds:
     return UNKNOWN.union(*[token.kinds for token in tokens])
 
 
-def _formulas(tokens: list[Token]) -> list[Token]:
-    return [token for token in tokens if token.kinds == FORMULA]
+def _frames(first: Token, second: Token) -> bool:
+    return "in" in first.kinds and "article" in second.kinds
+
+
+def _heading(tokens: list[Token]) -> Wording | None:
+    """“The double angle formula for $…$” is a title, and “bereken $…$” may be a verb."""
+    *words, last = tokens
+    kinds, is_relation = _kinds(words), "=" in _SUBSCRIPT.sub("", last.text)
+    if last.formula == IN_PROSE or is_relation or "maths" in kinds:
+        return None
+    is_foreign = len(words) <= _MAX_FOREIGN_WORDS and not kinds & _PREPOSITIONS
+    return "titled" if "formula" in kinds else "foreign" if is_foreign else None
 
 
 def _without_epithets(tokens: list[Token]) -> list[Token]:
@@ -214,23 +221,21 @@ def _without_epithets(tokens: list[Token]) -> list[Token]:
 
 def _slots(tokens: list[Token], *, is_understood: bool) -> list[Slot]:
     slots: list[Slot] = []
-    lead = owner = UNKNOWN
+    lead, is_part = UNKNOWN, False
+    has_task = bool(_kinds(tokens) & vocabulary().tasks - COMPUTING)
     for token, following in zip(tokens, [*tokens[1:], Token(UNKNOWN, "")], strict=False):
         if token.kinds == FORMULA:
-            # “The sum of $u_n$” is not $u_n$, while “the sum $u_n$” is.
-            is_part = (
-                "of" in lead
-                and owner
-                and not owner & {"ask", "result", *vocabulary().tasks, "formula", "one"}
-                and not _counts(Token(owner, ""))
-            )
-            slots.append(
-                Slot(token, lead | {"part"} if is_part else lead, following.kinds, is_understood)
-            )
-            lead = owner = UNKNOWN
+            lead |= {"part"} if is_part and "of" in lead else set()
+            slots.append(Slot(token, lead, following.kinds, is_understood))
+            lead, is_part = UNKNOWN, False
         elif token.kinds & _PREPOSITIONS or token.kinds & {"order", "and", "vanishing", "is"}:
             lead = token.kinds
-        elif not token.kinds <= {"article", "plain", "ordinal"}:
-            owner = token.kinds | (owner if token.kinds <= _SORTS else UNKNOWN)
-            lead = UNKNOWN if token.kinds & vocabulary().tasks else lead - {"of", "from"}
+        elif token.kinds & {"ask", "result", "formula", "one", *vocabulary().tasks}:
+            lead, is_part = UNKNOWN, False
+        elif not token.kinds <= {"article", "plain"} and not _counts(token):
+            # “The sum $S$” is $S$, while “the sum of $u$” and “the negative of $u$” are not $u$.
+            lead, is_part = (
+                lead - {"of", "from"},
+                is_part or not (has_task and token.kinds <= _SORTS),
+            )
     return slots

@@ -13,8 +13,8 @@ UNKNOWN: Kinds = frozenset()
 IN_PROSE = -1
 """In place of the position of a formula, for one that has no dollars."""
 
-_DIGITS = r"\d+(?:[.,]\d+)?"
-NUMBER = rf"(?:(?<!\w)[-−+])?(?:∞|{_DIGITS}(?: ?[-−+*/×÷·^] ?{_DIGITS})*(?: ?%)?)"
+_DIGITS = r"\d{1,3}(?:[ .,]\d{3}){2,}|\d{1,3} \d{3}\b|\d+(?:[.,]\d+)?"
+NUMBER = rf"(?:(?<!\w)[-−+])?(?:∞|(?:{_DIGITS})(?: ?[-−+*/×÷·^] ?(?:{_DIGITS}))*(?: ?%)?)"
 _WORD = re.compile(r"[^\W\d_]+")
 # The dots of “w.r.t.” and the comma of “0,5” end nothing.
 _TOKEN = re.compile(rf"([^\W\d_]+)(?:\.(?=\w\b))?|({NUMBER})|([.?!:;,()—]|\n\s*\n)")

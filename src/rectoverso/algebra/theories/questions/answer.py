@@ -158,6 +158,9 @@ def choose(
         chosen = sorted(labelled + bare, key=lambda answer: answer.line[:3])[-1:]
     if not chosen and is_named and len(answers) == 1 and _is_given(answers[0].offer):
         chosen = answers
+    listed = [a for a in bare[1:] if a.offer.joint in (",", "and") and not a.line.statement.signs]
+    if not labelled and listed and not any(_has_condition(answer) for answer in bare):
+        return []  # several values, for a question that was read as asking one
     following = answers[answers.index(chosen[0]) + 1 :] if chosen else []
     return chosen + [a for a in following[:1] if a.offer.joint == "or" and a in bare]
 
@@ -170,6 +173,10 @@ def _is_given(offer: Offer) -> bool:
 def _is_bare(answer: Answer) -> bool:
     is_mapping = any(sign.text == "↦" for sign in answer.line.statement.signs[:1])
     return not answer.label or (is_mapping and ":" not in answer.label)
+
+
+def _has_condition(answer: Answer) -> bool:
+    return any(c.tokens[0].kinds & _CONDITIONS for c in clauses((answer.line.after,))[:1])
 
 
 def _concludes(answer: Answer) -> bool:

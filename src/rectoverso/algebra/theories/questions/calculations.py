@@ -53,7 +53,11 @@ class Operands(NamedTuple):
 
     def equals(self, result: Expr, reading: str = "", value: Expr | None = None) -> Check:
         """Nothing is known of σ(x), and the author may have a certain function in mind."""
-        is_general = any(map(ex.is_function, self.work.expanded(result).free))
+        functions = set(filter(ex.is_function, self.work.expanded(result).free))
+        answered = self.work.expanded(value or self.value)
+        if not functions and any(map(ex.is_function, answered.free)):
+            self.work.reader.doubt("the answer has a function that the question does not")
+        is_general = bool(functions)
         stated = Compare("≈" if self.answer.sign == "≈" else "=", result, value or self.value)
         return Check(reading or f"`{tex(result)}`", stated, "link" if is_general else "asked")
 
@@ -87,6 +91,9 @@ def jobs(asked: Asked) -> Iterator[Job]:
     require(all(task in CALCULATIONS for task in tasks))
     is_counted = "order" in question.request.marks or {"derivative", "taylor"} & set(tasks)
     require(is_counted or not question.order)
+    # “The slope of the normal” is not about a distribution, nor about a tangent.
+    is_random = {"mean", "variance", "deviation", *COMPUTING}.issuperset(tasks)
+    require(is_random or not question.law or "noun" in question.request.marks or question.formulas)
     for position, task in enumerate(tasks):
         subjects, task = _subjects(question, task)
         fits = partial(_fits, CALCULATIONS[task], subjects, len(tasks) == 1)

@@ -92,6 +92,15 @@ def _primitive(given: Operands) -> Check:
     return given.equals(ex.Primitive(variable, body, Symbol(variable)))
 
 
+@calculation("area", label=r"[AS]|\\int.*")
+def _area(given: Operands) -> Check:
+    question, work = given.question, given.work
+    interval = read_set(work.reader, question.domain) if question.domain else None
+    ends = interval.args if isinstance(interval, Interval) else [*map(work.read, question.bounds)]
+    require(len(ends) == 2)
+    return given.equals(ex.Integral(given.variable, ex.Function("fabs", given.body), *ends))
+
+
 def _known_value(given: Operands) -> tuple[Texts, Texts] | None:
     """The 0 and the 1 of F(0) = 1, or of “that vanishes at”."""
     for statement in given.question.relations:

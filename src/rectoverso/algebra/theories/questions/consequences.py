@@ -22,7 +22,12 @@ from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Notation, Reader
 from rectoverso.algebra.syntax.statements import ORDERS, is_call, is_name
 from rectoverso.algebra.theories.questions.solution_sets import plain, signs_chosen
-from rectoverso.algebra.theories.questions.solutions import Equivalent, Implies, Meets
+from rectoverso.algebra.theories.questions.solutions import (
+    Equivalent,
+    Implies,
+    Meets,
+    may_be_in_degrees,
+)
 
 _ARROWS = ("⇒", "⇔")
 _NUMERICAL = (
@@ -46,7 +51,11 @@ class _Case(NamedTuple):
 def with_consequences(scope: Scope, claims: list[Claim]) -> list[Claim]:
     answered = {claim.line[:3] for claim in claims if claim.pose}
     passages = sorted({claim.line.passage for claim in claims})
-    for premise, conclusion in pairwise(case for at in passages for case in _cases(scope, at)):
+    cases = [case for at in passages for case in _cases(scope, at)]
+    asked = [line for line in scope.outline.question if line.statement.signs] if answered else []
+    if len(asked) == 1 and _is_relation(asked[0]):  # the first step goes on from the question
+        cases.insert(0, _Case(asked))
+    for premise, conclusion in pairwise(cases):
         is_open = conclusion.link and answered.isdisjoint(o[:3] for o in conclusion.lines)
         if is_open and premise.letters and premise.letters == conclusion.letters:
             with suppress(Declined, RecursionError):
@@ -62,7 +71,9 @@ def _cases(scope: Scope, passage: int) -> list[_Case]:
         cues = ROLES.ending(line.before) if len(said) <= 2 else set()
         is_step = part == "step" and not found and not said
         link = gap if gap in _ARROWS else "so" if "then" in cues else "step" * is_step
-        if found and found[-1].lines and "or" in cues and _is_relation(line):
+        last = found[-1].lines[-1].statement if found and found[-1].lines else None
+        is_listed = last and last.sides[0] == line.statement.sides[0] and not link and len(said) < 2
+        if last and ("or" in cues or is_listed) and _is_relation(line):
             found[-1].lines.append(line)
         elif _is_relation(line) and (link or not found or len(said) > 1):
             found.append(_Case([line], link))
@@ -106,6 +117,7 @@ def _consequence(scope: Scope, premise: _Case, conclusion: _Case) -> Claim | Non
         doubts += ["it may rest on the card's conditions"] * has_order
     if not is_alone and conclusion.link not in _ARROWS:
         doubts.append("it may rest on more than the equation before it")
+    doubts += ["the angles may be in degrees"] * may_be_in_degrees(before, after)
     is_count = has_order and x.name in "nkm"
     domain = ex.And(ex.IsInteger(x), ex.compare(x, ">", ex.ZERO)) if is_count else ex.TRUE
     shown = " or ".join(map(tex, before.args if isinstance(before, ex.Or) else [before]))
@@ -146,8 +158,11 @@ def _for_the_solution_meant(goal: Goal, claim: Claim) -> Iterator[Goal]:
         return
     problem, domain, answer = node.args
     reading: Expr
-    if type(node) is Implies and claim.link.sign.text == "=":
+    is_equality = claim.link.sign.text == "="
+    if type(node) is Implies and is_equality and is_name(claim.link.left):
         reading, tacit = Meets(node.name, *node.args), "for one of the solutions"
+    elif type(node) is Equivalent and is_equality and node.name in "xyz":
+        return
     else:
         positive = ex.And(domain, ex.compare(Symbol(node.name), ">", ex.ZERO))
         reading, tacit = node.with_args(problem, positive, answer), f"for positive {node.name}"

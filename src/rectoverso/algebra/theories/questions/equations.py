@@ -24,6 +24,7 @@ from rectoverso.algebra.theories.questions.solutions import (
     Solutions,
     Solve,
     SolveWholly,
+    may_be_in_degrees,
 )
 from rectoverso.algebra.theories.questions.task import Asked, Check, Job, Work
 
@@ -115,6 +116,12 @@ def _solved(
     answer = solution_sets.read(work, listing, unknowns, problem.free)
     # “For which k has x² + kx + 1 = 0 one solution?” is no equation in k.
     require((problem.free - answer.free).difference(unknowns).isdisjoint("xyzt"))
+    if may_be_in_degrees(problem, answer):
+        work.reader.doubt("the angles may be in degrees")
+    for name in sorted(answer.free - problem.free) if ex.contains(domain, ex.IsInteger) else ():
+        work.assume(ex.IsInteger(Symbol(name)))
+    if unknowns == ["n"] and not ex.contains(answer, ex.Neg):
+        domain = ex.And(*domain.args, ex.compare(Symbol("n"), "≥", ZERO))
     shown = f"`{', '.join(map(tex, (*problem.args, *domain.args)))}`"
     if not isinstance(answer, Solutions) or all(part.name != "=" for part in problem.args):
         require(len(unknowns) == 1 and "one" not in request.marks)
@@ -123,6 +130,7 @@ def _solved(
     is_complex |= any(member.set.name == "C" for member in ex.find(Member, *ranges))
     # A story has its own reasons to drop a solution, and so has whoever isolates a letter.
     is_whole = listing.is_whole and "one" not in request.marks
+    is_whole &= bool(domain.args) or {"°", r"\circ"}.isdisjoint(work.answer)
     is_whole &= all(slot.is_understood for slot in request.slots)
     is_whole &= not answer.free or (len(answer.args) > 1 and len(unknowns) == 1)
     stated = (SolveWholly if is_whole else Solve)(

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from rectoverso.algebra import extension
-from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.claims.roles import Claim, letters
 from rectoverso.algebra.extension import Stage, evaluation, rewriting
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import INTEGER, REAL
@@ -76,11 +76,11 @@ def _primed(texts: Texts) -> Texts:
 def jobs(asked: Asked, letter: str, is_sequence: bool) -> Iterator[Job]:
     question = asked.question
     statements = [s for s in question.relations if letter in s.texts and s.signs[0].text == "="]
-    require(all(side[0] == letter for side in question.formulas))
+    require(all(side[0] == letter and letters(side[1:]) for side in question.formulas))
     question.spent.update(statements)
     fits = partial(re.fullmatch, rf"{re.escape(letter)}(_[nkpgG])?(\([^\d]\)|:.)?")
     for answer in choose(list(map(_out_of_braces, asked.offers)), fits, is_named=False):
-        require(answer.sign in "=↦≔")
+        require(answer.sign in "=↦≔" and letter + "(" not in spelled(answer.texts))
         sides = [side for statement in statements for side in statement.sides]
         work = Work(asked, [answer.offer], sides, answer.texts)
         check = _recurrence if is_sequence else _differential

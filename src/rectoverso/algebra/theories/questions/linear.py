@@ -17,6 +17,8 @@ _FAR = ex.Number("1000000")
 def _of_matrix(name: str, operation: Callable[[Expr], Expr], given: Operands) -> Check:
     require(not given.question.domain)
     if ex.contains(given.expanded, Grid):
+        if name == "rank" and given.expanded.free:
+            given.work.reader.doubt("the rank may be meant for most values of the letters")
         return given.equals(operation(given.body), f"the {name} of the matrix")
     require(_is_compound(given.expanded))
     return given.equals(operation(given.body))._replace(standing="first")

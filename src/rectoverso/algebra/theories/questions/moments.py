@@ -85,7 +85,8 @@ def _law(given: Operands, bare: list[Texts]) -> Law:
         parameters = list(map(Symbol, _USUAL_PARAMETERS.get(family, "")))
         require(given.value.free and given.value.free <= ex.free(*parameters))
     require(len(parameters) == len(FAMILIES[family].parameters))
-    return Law(family, *parameters)
+    is_discrete = family == "Uniform" and "discrete" in question.request.marks
+    return Law("DiscreteUniform" if is_discrete else family, *parameters)
 
 
 @extension.rereading()
@@ -94,7 +95,9 @@ def _in_other_conventions(goal: Goal, claim: Claim) -> Iterator[Goal]:
         if fact.law.name == "Geometric":
             shift = partial(ex.replace, replacements={fact.variable: ex.sub(fact.variable, ONE)})
             yield goal.map_sides(shift)._replace(tacit="if the failures are counted, from 0")
-        elif fact.law.name == "Gamma":
-            law = Law("Gamma", fact.law.args[0], ex.Div(ONE, fact.law.args[1]))
-            scaled = goal.without(fact).assuming(fact.with_args(fact.variable, law, fact.given))
+        elif fact.law.name in ("Gamma", "Normal") and not isinstance(fact.law.args[1], ex.Power):
+            first, scale = fact.law.args
+            second = ex.Div(ONE, scale) if fact.law.name == "Gamma" else ex.Power(scale, ex.TWO)
+            other = fact.with_args(fact.variable, fact.law.with_args(first, second), fact.given)
+            scaled = goal.without(fact).assuming(other)
             yield scaled._replace(tacit="if the second parameter is a scale")

@@ -11,6 +11,7 @@ from rectoverso.algebra.claims.roles import Claim, letters
 from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax.expressions import Expr
+from rectoverso.algebra.syntax.lexemes import is_number
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link, Sign
 from rectoverso.algebra.theories.questions import calculations, equations, functional
@@ -51,12 +52,17 @@ def _jobs(asked: Asked) -> Iterator[Job]:
     names = [side for side, _ in question.operands if tasks <= COMPUTING and not question.formulas]
     is_closed = tasks <= COMPUTING and not question.formulas and question.request.wording == "named"
     unknown = functional.unknown_function(question)
-    if unknown and (tasks == {"solve"} or names or is_closed):
+    is_general = not any(map(is_number, names[-1] if names else ()))  # uₙ, and not u₃
+    if unknown and is_general and (tasks == {"solve"} or names or is_closed):
         return functional.jobs(asked, *unknown)
-    is_unknown = bool(names) and any(
-        names[-1][0] in statement.texts and statement not in question.definitions.values()
-        for statement in question.relations
-        if statement.signs[0].text == "="
+    is_unknown = (
+        bool(names)
+        and is_general
+        and any(
+            names[-1][0] in statement.texts and statement not in question.definitions.values()
+            for statement in question.relations
+            if statement.signs[0].text == "="
+        )
     )
     return equations.jobs(asked) if tasks == {"solve"} or is_unknown else calculations.jobs(asked)
 
@@ -98,9 +104,15 @@ def _with_claim(claims: list[Claim], new: Claim, work: Work) -> list[Claim]:
     replaced = [claim for claim in claims if not claim.pose and _is_replaced(claim, work)]
     is_weak = new.doubts or new.standing != "asked"
     is_written = any(claim.role == "claim" and claim.line.statement.sides[0] for claim in replaced)
-    if is_weak and is_written and "solve" not in work.question.request.tasks:
+    request = work.question.request
+    if is_weak and is_written and not request.is_framed and "solve" not in request.tasks:
         return claims
-    return [claim for claim in claims if claim not in replaced] + [new]
+    if COMPUTING.issuperset(request.tasks) and any(c.link[::2] == new.link[::2] for c in replaced):
+        new = new._replace(reading="")  # it is read as it is written
+    # That |x| = x is to be solved says that it is no identity, however often it holds.
+    spent = work.question.spent
+    kept = (claim for claim in claims if claim not in replaced)
+    return [c._replace(role="equation") if c.line.statement in spent else c for c in kept] + [new]
 
 
 def _is_replaced(claim: Claim, work: Work) -> bool:

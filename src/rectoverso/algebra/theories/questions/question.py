@@ -43,8 +43,11 @@ class Question:
         self.operands: list[tuple[Texts, Kinds]] = []
         """The bare formulas that play no other part, each with the words that lead to it."""
         self.relations: list[Statement] = []
-        self.order = [kind[6:] for kind in sorted(request.marks) if kind.startswith("order:")][-1:]
-        self.point: Texts = ["∞"] if "infinity" in request.marks else []
+        self.order = [kind[6:] for kind in request.marks if kind.startswith("order:")]
+        require(len(self.order) <= 1)
+        self.point: Texts = []
+        if "infinity" in request.marks:
+            self.point = ["-", "∞"] if "negative" in request.marks else ["∞"]
         self.variable = ""
         self.bounds: list[Texts] = []
         self.domain: Texts = []
@@ -95,9 +98,10 @@ class Question:
             self.operands.append((statement.sides[-2], slot.lead))
             self.is_blank = True
         elif sign == "→" and len(left) == 1 and is_letter(left[0]):
-            self.variable, self.point = left[0], right
+            self.variable = left[0]
+            self._place(right)
         elif sign == "=" and is_placing and _is_point(left, right, "at" in slot.lead):
-            self.point = right
+            self._place(right)
         elif "or" in slot.trail:
             raise NotAsked
         else:
@@ -107,7 +111,9 @@ class Question:
 
     def _bare(self, side: Texts, slot: Slot, following: Kinds) -> None:
         lead, is_short = slot.lead, len(side) == 1
-        is_ranged = "primitive" in self.request.tasks or "law:Uniform" in self.request.marks
+        is_ranged = {"primitive", "area"}.intersection(
+            self.request.tasks
+        ) or "law:Uniform" in self.request.marks
         if "order" in lead or (is_short and slot.trail & {"order", "ordinal"}):
             if not is_short:
                 raise NotAsked
@@ -129,9 +135,15 @@ class Question:
         ):
             self.domain = side
         elif lead & {"at", "vanishing"} or ("to" in lead and self.variable and not self.point):
-            self.point = side
+            self._place(side)
+        elif "and" in lead and is_short and self.variable and is_letter(side[0]):
+            require("solve" in self.request.tasks)  # “with respect to x and y”
         else:
             self.operands.append((side, lead))
+
+    def _place(self, point: Texts) -> None:
+        require(self.point in ([], point))  # else there are two questions
+        self.point = point
 
     @property
     def formulas(self) -> list[Texts]:

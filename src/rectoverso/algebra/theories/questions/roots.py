@@ -45,7 +45,9 @@ class Equations:
         self.sides = [tuple(map(self.evaluator.compile, pair.args)) for pair in pairs]
         self.poles = [self.evaluator.compile(node) for node in poles(*pairs)]
         self.radicands = [self.evaluator.compile(node) for node in radicands(*pairs)]
-        self.cost = sum(1 for _ in ex.walk(*pairs))
+        self.cost = len(ex.walk(*pairs))
+        exponents = (power.exponent for power in ex.find(ex.Power, *pairs))
+        self.has_fractional_power = any(isinstance(e, ex.Div) and not e.free for e in exponents)
 
     def at(self, point: Point) -> dict[str, Any]:
         self.evaluator.spend(self.cost)
@@ -80,22 +82,24 @@ class Equations:
         try:
             values = self.values(point)
         except NO_VALUE:
-            if self._vanishes(self.radicands, point) and not self.is_at_pole(point):
-                raise Unsettled from None  # a hair outside the domain of a root
+            is_at_edge = self._vanishes(self.radicands, point) and not self.is_at_pole(point)
+            if is_at_edge or self.has_fractional_power:  # by a hair; and (-8)^(2/3) may be 4
+                raise Unsettled from None
             return False
         if self.is_at_pole(point):
             return False
         if all(abs(a - b) <= _EQUAL * max(1, abs(a), abs(b)) for a, b in values):
             return True
-        with suppress(*NO_VALUE):  # large terms leave a large rounding error, but a steep slope
-            return self.size(point) <= 1e-4 * self.size(_moved(point, 1e-6))
+        for distance in (1e-6, -1e-6):  # where rounding errors are large, the slope is steep
+            with suppress(*NO_VALUE):
+                return self.size(point) <= 1e-4 * self.size(_moved(point, distance))
         return False
 
     def are_one_root(self, first: Point, second: Point) -> bool:
         """Floats see a multiple root as a small flat patch."""
-        distance = max(abs(a - b) / max(1, abs(a)) for a, b in zip(first, second, strict=True))
+        distance = _distance(first, second)
         if not _SAME_POINT < distance < 0.02:
-            return bool(distance <= _SAME_POINT)
+            return distance <= _SAME_POINT
         between = tuple(a + 0.43 * (b - a) for a, b in zip(first, second, strict=True))
         with suppress(*CANNOT_EVALUATE):
             return self.is_root(between)
@@ -108,9 +112,8 @@ class Equations:
                 with suppress(*CANNOT_EVALUATE):
                     root = self._tidied(self._newton(start, found))
                     is_new = not any(self.are_one_root(root, other) for other in found)
-                    found += (
-                        [root] if is_new and self.is_root(root) and self._is_isolated(root) else []
-                    )
+                    if is_new and self.is_root(root) and self._is_isolated(root):
+                        found.append(root)
         return found
 
     def _starts(self) -> Iterator[Point]:
@@ -137,7 +140,7 @@ class Equations:
                 shrink /= 3 + attempt
             else:
                 raise Undefined
-            is_known = any(max(map(abs, map(_minus, point, root))) < 1e-3 for root in known)
+            is_known = any(_distance(point, root) < 1e-3 for root in known)
             if is_known or scale > 1e9:
                 raise Unsettled
         if length > 1e-4 * scale:
@@ -167,12 +170,8 @@ class Equations:
         with suppress(*CANNOT_EVALUATE):
             if self.size(rounded) > max(self.size(point), 1e-13):
                 return point
-        return (
-            rounded
-            if max(map(abs, map(_minus, point, rounded))) < 1e-5
-            or (len(point) == 1 and self.are_one_root(point, rounded))
-            else point
-        )
+        is_near = _distance(point, rounded) < 1e-5 or self.are_one_root(point, rounded)
+        return rounded if is_near else point
 
     def _is_isolated(self, root: Point) -> bool:
         """tanh x = 1 seems to hold from x = 19 on."""
@@ -183,8 +182,9 @@ class Equations:
         return True
 
 
-def _minus(a: Any, b: Any) -> Any:
-    return a - b
+def _distance(first: Point, second: Point) -> float:
+    """Relative, for large numbers."""
+    return float(max(abs(a - b) / max(1, abs(a)) for a, b in zip(first, second, strict=True)))
 
 
 def _moved(point: Point, distance: float) -> Point:

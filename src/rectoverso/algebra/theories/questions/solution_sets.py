@@ -13,7 +13,7 @@ from rectoverso.algebra.theories.congruences import Congruence
 from rectoverso.algebra.theories.questions.answer import unbraced
 from rectoverso.algebra.theories.questions.listing import GIVING, Listing, is_called
 from rectoverso.algebra.theories.questions.question import Texts, is_set, require
-from rectoverso.algebra.theories.questions.solutions import Periodic, Solution, Solutions
+from rectoverso.algebra.theories.questions.solutions import Periodic, Rounded, Solution, Solutions
 from rectoverso.algebra.theories.questions.task import Work
 
 _COUNTERS = frozenset("knm")
@@ -24,6 +24,7 @@ _INTEGERS = r"\mathbb{Z}"
 def read(work: Work, listing: Listing, unknowns: Sequence[str], known: frozenset[str]) -> Expr:
     """The `Solutions` that are listed or, for an interval or an inequality, a condition."""
     statements, size = listing.statements, len(unknowns)
+    is_rounded = any(statement.signs[0].text == "≈" for statement in statements if statement.signs)
     if size == 1 and any(map(_is_condition, statements)):
         return plain(work.expanded(_condition(work, listing, unknowns[0])))
     if size > 1 and all(s.signs and not is_set(s.sides[-1]) for s in statements):
@@ -37,7 +38,7 @@ def read(work: Work, listing: Listing, unknowns: Sequence[str], known: frozenset
         if len(strays) == 1 and strays[0] in _COUNTERS:
             point = Periodic(strays.pop(), point)
         work.reader.notation.doubts += (f"nothing says what {name} is" for name in strays)
-        found.append(point)
+        found.append(Rounded(*point.args) if is_rounded and type(point) is Solution else point)
     return Solutions(*found)
 
 

@@ -64,6 +64,10 @@ class Solution(Expr):
         return tex(self.args[0]) if len(self.args) == 1 else f"({', '.join(map(tex, self.args))})"
 
 
+class Rounded(Solution):
+    """As after ≈, where even a whole number is."""
+
+
 class Periodic(ex.Binder):
     """A solution for each integer."""
 
@@ -121,8 +125,7 @@ class Solve(AboutUnknowns):
         for entry in self.answer.args:
             solution = entry.body if isinstance(entry, Periodic) else entry
             values = list(map(compile, solution.args))
-            decimals = [len(n.decimals) for n in ex.find(ex.Number, solution) if n.decimals[1:]]
-            slack = 10.0 ** -min(decimals) if decimals else 0
+            slack = _slack(solution) or (0.5 if isinstance(solution, Rounded) else 0)
             for k in _PERIODS if isinstance(entry, Periodic) else (0,):
                 point = tuple(value({**dict(model), entry.name: float(k)}) for value in values)
                 if any(isinstance(number, Value) for number in point):
@@ -141,6 +144,17 @@ class SolveWholly(Solve):
     is_whole = True
 
 
+def _slack(node: Expr) -> float:
+    """How far rounding may have moved it. Two decimals or more may also have been cut off."""
+    places = min((len(n.decimals) for n in ex.find(ex.Number, node) if n.decimals), default=0)
+    return 0 if not places else 0.05 if places == 1 else 10.0**-places
+
+
+def may_be_in_degrees(problem: Expr, answer: Expr) -> bool:
+    is_large = any(number.value >= 10 for number in ex.find(ex.Number, answer))
+    return is_large and ex.PI not in ex.walk(answer) and ex.applies(problem, "sin", "cos", "tan")
+
+
 def _within(point: Point, root: Point, slack: float) -> bool:
     return all(abs(a - b) < slack for a, b in zip(point, root, strict=True))
 
@@ -149,15 +163,13 @@ class Implies(AboutUnknowns):
     """Within a domain of one real unknown, the answer holds wherever the problem does."""
 
     def refute(self, model: Parameters) -> str | None:
-        problem, domain, answer = (
-            Condition(part, self.unknowns, model, False) for part in self.args
-        )
+        conditions = [Condition(part, self.unknowns, model, False) for part in self.args]
+        problem, domain, answer = conditions
         if ex.contains(domain.node, ex.IsInteger):
             points = [(float(n), True) for n in sorted(_INTEGERS, key=abs)]
         else:
-            points = _test_points(
-                [x for c in (answer, domain, problem) for x in c.boundaries()], self.answer
-            )
+            boundaries = [x for part in reversed(conditions) for x in part.boundaries()]
+            points = _test_points(boundaries, self.answer)
         truths = []
         for x, may_tie in points:
             try:
@@ -173,7 +185,7 @@ class Implies(AboutUnknowns):
         lost = next(
             (x for x, in_problem, in_answer in truths if in_problem and not in_answer), None
         )
-        return None if lost is None else f"it leaves out {self.name} = {show(lost)}"
+        return None if lost is None else f"{self.name} = {show(lost)} satisfies that, but not this"
 
 
 class Meets(Implies):
@@ -199,13 +211,12 @@ class Equivalent(Implies):
 
 def _test_points(boundaries: list[float], answer: Expr) -> list[tuple[float, bool]]:
     """Each boundary, with True, and some points between and beyond them."""
-    decimals = [len(n.decimals) for n in ex.find(ex.Number, answer) if n.decimals[1:]]
     marks: list[float] = []
     for x in boundaries:
         if not any(abs(x - mark) < 1e-4 * max(1, abs(x)) for mark in marks):
             marks.append(float(x))
     marks = sorted(marks) or [0.0]
-    slack = 10.0 ** -min(decimals) if decimals else 0
+    slack = _slack(answer)
     rounded = {x for a, b in pairwise(marks) if b - a < slack for x in (a, b)}
     between = [a + (b - a) / 2 for a, b in pairwise(marks) if b - a >= slack]
     beyond = [marks[0] - 1.1, marks[-1] + 1.1, marks[0] - 3.3, marks[-1] + 3.3]

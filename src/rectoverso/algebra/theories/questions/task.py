@@ -98,7 +98,7 @@ class Work:
         for choice in map(list, named):
             if len(choice) == 1 and (choice[0] in names or not usual):
                 return choice[0]
-        if usual[:2] == ["x", "y"] or (names and not usual and "n" not in names):
+        if usual[:2] == ["x", "y"] or (not usual and names - {"n"}):
             self.reader.doubt("the question does not say which letter is the variable")
         return usual[0] if usual else "n" if names == {"n"} else "x"
 

@@ -9,6 +9,7 @@ from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
 from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.theories.asymptotics import Approach, Remainder
 from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions import expansions, linear, moments
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
@@ -20,6 +21,7 @@ from rectoverso.algebra.theories.questions.task import Check, entries
 def _value(given: Operands) -> Check:
     question, work, request = given.question, given.work, given.question.request
     if question.order or expansions.is_cut_short(given.answer.texts):
+        require(question.order or expansions.degree(given.expanded, given.variable) is None)
         require(request.wording == "named" or "o" in given.answer.texts)
         return expansions.taylor(given)
     if [s.texts[-1] for s in given.subjects][:-1] == ["%"] and "of" in question.operands[-1][1]:
@@ -30,7 +32,7 @@ def _value(given: Operands) -> Check:
     if question.point:
         require(request.wording == "named")
         body = ex.substitute(given.expanded, {given.variable: work.read(question.point)})
-    require(not question.bounds and not isinstance(work.expanded(body), Symbol))
+    require(not question.bounds and not isinstance(work.expanded(body), Symbol | Grid))
     if "X" not in question.domain:  # ℝ[X] says what the factors may be, and nothing of a value
         given.assume_domain()
     check = given.equals(body)
@@ -43,10 +45,13 @@ def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
     """Without a verb such as “simplify”, a formula may be there to be explained or defined."""
     request, reader = given.question.request, given.work.reader
     is_operation = ex.contains(body, ex.Binder)
-    is_titled = request.wording in ("titled", "foreign")
+    asks = request.marks & {"ask", "value", "is"}
+    is_titled = request.wording == "foreign" or (request.wording == "titled" and not asks)
     if not body.free:
         require(request.wording == "named" or _waits(body))
-        if is_titled and not is_operation:
+        # Under the title “Boolean algebra” or “binary”, 1 + 1 is not 2.
+        is_whole = all(isinstance(node, ex.Add | ex.Mul | ex.Number) for node in ex.walk(body))
+        if (is_titled and not is_operation) or (is_whole and request.wording == "titled"):
             reader.doubt("the words before the formula may ask something else about it")
         return "asked"
     if is_titled:
@@ -54,7 +59,7 @@ def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
     has_law = any(fact.is_law for fact in reader.notation.facts)
     if is_operation or has_law or (request.wording == "named" and request.is_understood):
         return at_most
-    return "link" if request.marks & {"ask", "value", "is"} else "first"
+    return "link" if asks else "first"
 
 
 def _waits(number: Expr) -> bool:
@@ -81,6 +86,20 @@ def _from_a_table(goal: Goal, claim: Claim) -> Iterator[Goal]:
             ((left, ex.derivative(right, min(names))), "if a primitive is asked for"),
         ):
             yield goal._replace(pairs=(pair,), tacit=tacit)
+
+
+@extension.rereading()
+def _to_some_order(goal: Goal, claim: Claim) -> Iterator[Goal]:
+    """“Expand √(1 + x)” and “linearise sin x” are answered with the first terms of a series."""
+    left, right = goal.pairs[0]
+    is_function = isinstance(left, Function | ex.Power) or left.args[:1] == (ex.ONE,)
+    if claim.pose and goal.sign == "=" and is_function and len(names := left.free) == 1:
+        x, order = Symbol(min(names)), expansions.degree(right, min(names))
+        if order and expansions.degree(left, x.name) is None and not ex.applies(left, "fabs"):
+            remainder = Remainder("o", ex.Power(x, ex.integer(order)))
+            pairs = ((left, ex.Add(*ex.terms(right), remainder)),)
+            near = goal.assuming(Approach(x, ZERO, ZERO))
+            yield near._replace(pairs=pairs, tacit="as the first terms of an expansion at 0")
 
 
 def _of_complex(function: str, given: Operands) -> Check:
