@@ -171,6 +171,8 @@ def _with_variables(goal: Goal) -> Goal:
             goal = goal.doubting("it does not say what depends on x, y and z")
     else:
         names = list("xyz")
+        if ex.find(Derivative, *goal.sides):
+            goal = goal.doubting("it does not say which variables ∇ is in")
         goal = _depending(goal, dict.fromkeys(inside - _CONSTANTS, _SPACE))
     is_laplacian = len(names) > 1 and not ex.contains(goal.pairs[0][1], Grid, Transpose)
 
@@ -202,9 +204,11 @@ def with_dependence(goal: Goal) -> Goal:
             variables.setdefault(node.body.name, set()).add(node.name)
     if any(len(names) > 1 for names in variables.values()):
         raise Declined("it does not say how its variables depend on each other", "unstated")
+    if variables and any("'" in name for name in goal.names):
+        goal = goal.doubting("a prime beside ∂ or ∇ does not say which variable is meant")
     if any(Symbol(name) in ex.walk(*goal.sides) for name in variables):
         goal = _depending(goal, {name: (Symbol(min(of)),) for name, of in variables.items()})
     for node in ex.find(Derivative, *goal.sides) if derivatives else ():
-        if node.body.free and node.name not in node.body.free and not ex.contains(node.body, Grid):
+        if node.name not in node.body.free and not ex.contains(node.body, Grid):
             return goal.doubting(f"it does not say what depends on {node.name}")
     return goal

@@ -34,7 +34,7 @@ SQUARE = frozenset(
         "commuting",
     ]
 )
-_WORDS = SQUARE | {"matrix", "vector", "orthogonal", "unit", "particular", "positive"}
+_WORDS = SQUARE | {"matrix", "vector", "orthogonal", "unit", "particular", "positive", "arbitrary"}
 _IMPLIED = {
     "definite": {"semidefinite", "symmetric", "invertible", "positive"},
     "semidefinite": {"symmetric", "positive"},
@@ -66,7 +66,7 @@ class Facts:
 
     def structure(self, name: str) -> tuple[str, set[str]]:
         """The key among `STRUCTURES`, and the properties that it does not ensure."""
-        words = self.words[name] - {"matrix", "vector", "square"}
+        words = self.words[name] - {"matrix", "vector", "square", "arbitrary"}
         if {"idempotent", "symmetric"} <= words:
             words.add("projector")
         words |= {"orthogonal"} if "unit" in words else set()

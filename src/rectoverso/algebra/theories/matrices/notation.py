@@ -145,6 +145,10 @@ class Entry(Linear):
         return f"{grouped(self.operand)}_{{{','.join(map(tex, self.args[1:]))}}}"
 
 
+class OfMatrix(ex.Function):
+    """A power series, a square root or a conjugate."""
+
+
 class Gradient(ex.Derivative):
     """Of the shape of its variable, or with a row for each of the variable's entries."""
 
@@ -197,6 +201,10 @@ def is_styled(name: str) -> bool:
     """Whether it is bold or has an arrow."""
     style = unicodedata.name(name[0], "")
     return ("BOLD" in style and "SCRIPT" not in style) or "\u20d7" in ex.family(name)
+
+
+def is_accented(name: str) -> bool:
+    return not {"\u0302", "\u0303"}.isdisjoint(unicodedata.normalize("NFD", name))
 
 
 def is_barred(name: str) -> bool:

@@ -10,7 +10,7 @@ from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.theories.matrices import notation as la
-from rectoverso.algebra.theories.matrices.sorts import AnyField, Array, Index, Size
+from rectoverso.algebra.theories.matrices.sorts import Array, Index, Size
 
 if TYPE_CHECKING:
     from rectoverso.algebra.proof.translator import Term, Translator
@@ -35,7 +35,7 @@ def _size(to: Translator, _: Expr, name: str) -> Term:
 
 @translation(Array)
 def _array(to: Translator, sort: Array, name: str) -> Term:
-    if sort.name == "complex" or isinstance(sort, AnyField):
+    if sort.name == "complex":
         raise Declined("sympy is told only of real matrices")
     sympy, shape = to.sympy, to.arguments(sort)[:2]
     if _is_explicit(to):
@@ -65,10 +65,10 @@ def _reduced(to: Translator, difference: Term) -> Term:
         return term
 
     def rotated(product: Term) -> Term:
-        forms = (expanded(form).as_coeff_matrices() for form in (product, product.T))
+        forms = map(sympy.MatMul.make_args, (product, expanded(product.T)))
         turns = (
-            sympy.Trace(sympy.MatMul(*factors[at:], *factors[:at]).doit()).doit() * weight
-            for weight, factors in forms
+            expanded(sympy.Trace(sympy.MatMul(*factors[at:], *factors[:at])))
+            for factors in forms
             for at in range(len(factors))
         )
         return min(turns, key=lambda turn: (len(str(turn)), str(turn)))
@@ -133,6 +133,13 @@ def _gradient(to: Translator, node: la.Gradient) -> Term:
     if not body.is_Matrix:
         return point.applyfunc(body.diff)
     return to.sympy.ImmutableMatrix([list(body.diff(entry)) for entry in point])
+
+
+@translation(la.OfMatrix)
+def _function(to: Translator, node: Expr) -> Term:
+    if node.name != "exp" or not _is_explicit(to):
+        raise Declined("sympy is not told what this does to a matrix")
+    return to.translate(node.args[0]).exp()
 
 
 def _of_entries(method: str) -> Any:

@@ -121,7 +121,7 @@ def _bracketed(reader: Reader) -> Expr | None:
 
 def _holds_coordinates(reader: Reader, parts: list[list[str]]) -> bool:
     """(0,5) is a French number and (a, b) a greatest common divisor, unless vectors are shown."""
-    if len(parts) == 2 and all(len(part) == 1 and is_letter(part[0]) for part in parts):
+    if len(parts) == 2 and all(is_letter(text) or text in "()" for text in parts[0] + parts[1]):
         return reader.notation.shows(["∇", r"\begin"])  # (u, v) is an inner product too
     if is_about_matrices(reader):
         return True

@@ -9,13 +9,14 @@ from rectoverso.algebra.extension import rereading
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.syntax.expressions import Expr, Mul, Power, Symbol
+from rectoverso.algebra.syntax.expressions import Expr, Mul, Neg, Power, Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Notation, Reader
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.notation import Reading, Transpose, letter
 from rectoverso.algebra.theories.matrices.resolving import is_linear
 
+_PRODUCTS = (Mul, la.Times, la.Inner)
 _USUALLY_SYMMETRIC = "ΣΛΩΓSVKWPHQMRGL"
 _USUALLY_ORTHOGONAL = "QUVPROW"
 _USUALLY_IDEMPOTENT = "PHM"
@@ -28,10 +29,27 @@ _OTHER_MEANINGS: dict[tuple[type[Expr], str], tuple[Callable[[Expr], Expr], str]
 
 
 def declared_names(goal: Goal, claim: Claim) -> set[str]:
-    """By `given`. Words that the card puts beside a declaration of its own may have been missed."""
+    """By `given`, or as arbitrary. Beside a card's own declaration, words may have been missed."""
     assumed = (a.statement for a in claim.assumptions() if isinstance(a, Assumption))
     on_card = {text for statement in assumed for text in statement.sides[0]}
-    return {name for name in goal.declared if name[0] not in on_card}
+    arbitrary = ex.free(*(fact for fact in goal.conditions if fact.name == "arbitrary"))
+    return {name for name in goal.declared if name[0] not in on_card} | arbitrary
+
+
+def is_a_property(left: Expr, right: Expr) -> bool:
+    """Whether it has the form of AB = BA, Aᵀ = -A, (AX)ᵀ = AX or ⟨Ax, y⟩ = ⟨x, Ay⟩."""
+
+    def is_word(node: Expr) -> bool:
+        if isinstance(node, la.Marked | Power):
+            return is_word(node.args[0]) and not isinstance(node.args[0], _PRODUCTS)
+        is_product = isinstance(node, (*_PRODUCTS, Neg)) and node.name in ("", "·")
+        if is_product or node.name == la.UNWRITTEN:
+            return all(map(is_word, node.args))
+        return isinstance(node, Symbol | ex.Item | ex.Number | la.Filled)
+
+    if isinstance(left, la.Transpose | la.Adjoint) and left.operand == right and type(right) is Mul:
+        return True
+    return all(is_word(side) and len(ex.find(Symbol, side)) <= 3 for side in (left, right))
 
 
 @rereading()
@@ -62,7 +80,8 @@ def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
             yield goal.map_sides(partial(_changed, changes)).noting(note)
     names = {node for node in nodes if isinstance(node, Symbol | ex.Item)}
     undeclared = [n for n in names if la.key(n) not in declared and not la.is_identity(n)]
-    yield from _with_tacit_structures(goal, sorted(undeclared, key=tex), nodes)
+    if len(undeclared) > 1 or not is_a_property(*goal.pairs[0]):  # QᵀQ = I defines
+        yield from _with_tacit_structures(goal, sorted(undeclared, key=tex), nodes)
 
 
 def _changed(changes: dict[Expr, Expr], side: Expr) -> Expr:
@@ -85,7 +104,8 @@ def _with_tacit_structures(goal: Goal, names: list[Expr], nodes: list[Expr]) -> 
     turned = {_base(node.operand) for node in nodes if type(node) is Transpose}
     has_lengths = not kinds.isdisjoint((la.Norm, la.Inner, la.Times))
     forms = [n for n in capitals if letter(n.name) in _USUALLY_SYMMETRIC or _is_a_form(n, nodes)]
-    yield from reading("symmetric", [node for node in forms if node not in turned], "symmetric")
+    symmetric = [node for node in forms if node not in turned or letter(node.name) in "ΣΛΩ"]
+    yield from reading("symmetric", symmetric, "symmetric")
     if turned or la.Determinant in kinds:
         yield from reading("square", capitals, "square")
     if turned or has_lengths:

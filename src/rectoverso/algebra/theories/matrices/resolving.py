@@ -1,5 +1,8 @@
 """Tell which goals are about vectors and matrices, and spell out their notation."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from rectoverso.algebra.extension import Stage, rewriting
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Described, Goal
@@ -27,6 +30,7 @@ def _with_linear_notation(goal: Goal) -> Goal:
     names = {node.name for node in nodes if isinstance(node, Symbol)}
     is_residual = la.Transpose(ex.E) in nodes or la.Norm(ex.E) in nodes
     is_complex = any(isinstance(node, la.Adjoint | la.Inner) for node in nodes)
+    is_differentiated = any(isinstance(node, ex.Derivative) for node in nodes)
     whole = {node.args[0] for node in nodes if isinstance(node, la.Marked | la.Norm)}
     declared = {fact.element.name for fact in goal.conditions if isinstance(fact, Member)}
 
@@ -36,6 +40,8 @@ def _with_linear_notation(goal: Goal) -> Goal:
             return la.Filled(*sizes[:1], name="I")
         if isinstance(node, Item) and node not in whole:
             return _as_entry(node, names, declared) or node
+        if type(node) is la.Norm and node.name in ("", "2") and is_differentiated:
+            return la.Norm(node.operand, name="F")  # as least squares mean it for a matrix
         if node == ex.E and is_residual:
             return Symbol("e")
         if isinstance(node, Symbol) and is_complex and la.is_barred(node.name):
@@ -47,10 +53,27 @@ def _with_linear_notation(goal: Goal) -> Goal:
         return node
 
     goal = with_dependence(goal.map(lambda side: ex.rewrite(side, rule)))
-    entries = {(n.name[0].lower(), n.args) for n in nodes if isinstance(n, Item) and n.args[1:]}
-    if len(entries) < len({n for n in nodes if isinstance(n, Item) and n.args[1:]}):
-        goal = goal.doubting("a capital with two indices may be a cofactor or a block")
-    return goal.assuming(la.LINEAR)
+    return goal.assuming(la.LINEAR).doubting(*_doubts(nodes))
+
+
+def _doubts(nodes: list[Expr]) -> Iterator[str]:
+    items = {node for node in nodes if isinstance(node, Item)}
+    if any(
+        Item(i.name.lower(), *i.args) in items for i in items if i.name.isupper() and i.args[1:]
+    ):
+        yield "a capital with two indices may be a cofactor or a block"
+    if any(letter(item.name) == "e" for item in items):
+        yield "e with an index may be a vector of a basis"
+    lengths = ex.free(*(node for node in nodes if isinstance(node, la.Inner | la.Norm)))
+    means = [node for node in nodes if isinstance(node, Moment)]
+    if lengths & ex.free(*means) and not any(ex.contains(m, la.Inner, la.Norm) for m in means):
+        yield "the inner product may be that of random variables"
+    tensors = ex.free(*(node for node in nodes if isinstance(node, la.Kronecker)))
+    if tensors and not any(is_styled(name) or letter(name).isupper() for name in tensors):
+        yield "⊗ may be the product of a tensor algebra"
+    pairs = (pair for node in nodes if type(node) is ex.Mul for pair in pairwise(node.args))
+    if any(type(b) is la.Grid and type(a) is Symbol and a.name in "fghuφϕψ" for a, b in pairs):
+        yield "a letter before a column may be a map"
 
 
 def is_linear(goal: Goal, nodes: list[Expr]) -> bool:

@@ -155,7 +155,8 @@ class Inference:
                 for side in (left, right)
             )
             is_turned = are_vectors and not ex.free(left.node, right.node)
-            raise Conflict(left, right, is_slip=not is_plain and not is_turned)
+            is_rewritten = all(isinstance(side.node, la.Grid) for side in (left, right))
+            raise Conflict(left, right, is_slip=not (is_plain or is_turned or is_rewritten))
         return left.node, right.node
 
 

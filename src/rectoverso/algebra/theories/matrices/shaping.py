@@ -76,7 +76,10 @@ def _product(to: Inference, _: Any, *factors: Typed) -> Typed:
         if shape == SCALAR:
             shape = factor.shape
         elif not to.unify(shape[1], factor.shape[0]):
-            raise Conflict(last, factor, is_slip=shape[1] != ONE or factor.shape[1] != ONE)
+            # Two columns side by side may be an inner product, and two tables permutations.
+            are_columns = shape[1] == ONE == factor.shape[1]
+            are_tables = all(isinstance(part.node, la.Grid) for part in (last, factor))
+            raise Conflict(last, factor, is_slip=not are_columns and not are_tables)
         elif (shape := (shape[0], factor.shape[1])) == SCALAR:
             nodes = [la.Trace(ex.Mul(*nodes), name=la.UNWRITTEN)]  # so that sympy too has a number
         last = factor
@@ -116,7 +119,9 @@ def _function(to: Inference, node: Expr, first: Typed, *others: Typed) -> Typed:
             raise Conflict(first)
         to.square(first)
         to.rooted |= {la.key(first.node)} if node.name == "sqrt" else set()
-    return Typed(rebuilt(node, first, *others), first.shape)
+    if first.shape != SCALAR:
+        return Typed(la.OfMatrix(node.name, first.node), first.shape)
+    return Typed(rebuilt(node, first, *others), SCALAR)
 
 
 def _rule(kind: type) -> Callable[..., Typed]:
@@ -124,7 +129,9 @@ def _rule(kind: type) -> Callable[..., Typed]:
 
 
 @shaping(ex.Sum, ex.Product)
-def _series(to: Inference, node: ex.Ranged, body: Typed, low: Typed, high: Typed) -> Typed:
+def _series(
+    to: Inference, node: ex.Ranged, body: Typed, low: Typed, high: Typed, *others: Typed
+) -> Typed:
     if isinstance(node, ex.Product) and body.shape != SCALAR:
         to.square(body)
     if (size := to.indices.pop(node.name, None)) and not high.node.args:
@@ -132,7 +139,7 @@ def _series(to: Inference, node: ex.Ranged, body: Typed, low: Typed, high: Typed
         is_tied = high.node.name not in to.indices and to.unify(size, high.node)
         if not is_tied and high.node == ex.Symbol("n"):
             high = Typed(size, SCALAR)
-    return Typed(rebuilt(node, body, low, high), body.shape)
+    return Typed(rebuilt(node, body, low, high, *others), body.shape)
 
 
 @shaping(ex.Derivative)
@@ -167,6 +174,8 @@ def _grid(to: Inference, node: la.Grid, *cells: Typed) -> Typed:
     width = int(node.name)
     if all(cell.shape == SCALAR for cell in cells):
         return Typed(rebuilt(node, *cells), (Number(str(len(cells) // width)), Number(node.name)))
+    if isinstance(node, la.Coordinates):
+        _scalar(*cells)
     heights: dict[int, Typed] = {}
     widths: dict[int, Typed] = {}
     for at, cell in enumerate(cells):

@@ -15,30 +15,30 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Expr, Mul, Neg, Power, Symbol
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.notation import Transpose, letter
-from rectoverso.algebra.theories.matrices.readings import declared_names
+from rectoverso.algebra.theories.matrices.readings import declared_names, is_a_property
 from rectoverso.algebra.theories.matrices.sorts import Array, Size
 
-_PRODUCTS = (Mul, la.Times, la.Inner)
+_MAX_IDENTITY, _MAX_STEP = 70, 30
+"""In nodes, of what is accused though nothing declares its names."""
 
 
 @extension.accusing(Array, Size)
 def _accusation(
     claim: Claim, stated: Expr, evidence: Evidence, search: Callable[..., Expr | None]
 ) -> Accusation | None:
-    goal = evidence.goal
-    is_misfit = isinstance(goal.pairs[0][0], la.Misfit)
-    sizes = {name for name, sort in goal.sorts.items() if isinstance(sort, Size)}
-    sides = [stated.args] if is_misfit else goal.pairs
-    left, right = (
-        {n for n in ex.free(*side) if n[0] not in "I𝐈"} - sizes for side in zip(*sides, strict=True)
-    )
-    if claim.standing == "restated" or len(left ^ right) > 2:
+    failure = _Failure(claim, stated, evidence.goal)
+    left, right = failure.left, failure.right
+    if claim.line.part == "claim":
+        return Accusation("wrong-result", stated)
+    if failure.is_an_equation():
         return None
-    if goal.sign != "=":
+    if evidence.goal.sign != "=":
         repair = search() if left == right else None
         return Accusation("near-identity", stated, repair, needs_verify=True) if repair else None
-    repair = search(_edits(stated, sizes))
-    reason = _grounds(claim, stated, goal, left, right)
+    reason = failure.grounds()
+    if not reason and len(ex.walk(stated)) > _MAX_IDENTITY:
+        return None
+    repair = search(_edits(stated, failure.sizes, is_sure=reason == "wrong-result"))
     if reason == "wrong-result":
         return Accusation(reason, stated, repair)
     if repair:
@@ -46,51 +46,61 @@ def _accusation(
     return reason and Accusation(reason, stated, needs_verify=True)
 
 
-def _grounds(
-    claim: Claim, stated: Expr, goal: Goal, left: set[str], right: set[str]
-) -> Reason | None:
-    """Why the relation must be meant for all matrices, whether or not an edit mends it."""
-    sides, first = goal.pairs[0], goal.sides[0]
-    if isinstance(first, la.Misfit):
-        return "wrong-result" if isinstance(first, la.SureMisfit) else None
-    is_unknown = any(map(ex.is_function, left))
-    if not right <= left or (
-        is_unknown and (left != right or not ex.contains(first, ex.Derivative))
-    ):
-        return None
-    if not is_unknown and claim.pose:
-        return "wrong-result"
-    if not is_unknown and ex.contains(first, la.Gradient):
-        return "wrong-result" if right or claim.standing == "asked" else None
-    if not right or _is_a_property(*sides) or (len(left) < 2 and ex.find(la.Grid, *sides)):
-        return None
-    if left != right:  # what is missing may be a matrix that has no effect, or a term that is 0
-        are_moments = all(any(node.is_abstract for node in ex.walk(side)) for side in stated.args)
-        is_constant = are_moments and all(letter(name) in "ABCDabcd" for name in left - right)
-        return "counterexample" if is_constant or left <= declared_names(goal, claim) else None
-    if claim.standing == "asked":
-        return "wrong-result"
-    is_measured = all(ex.contains(side, la.Determinant, la.Trace, la.Norm) for side in sides)
-    return "counterexample" if len(left) > 1 or is_measured or not left <= stated.free else None
+class _Failure:
+    def __init__(self, claim: Claim, stated: Expr, goal: Goal) -> None:
+        self.claim, self.stated, self.goal = claim, stated, goal
+        self.arrays = {name for name, sort in goal.sorts.items() if isinstance(sort, Array)}
+        self.sizes = {name for name, sort in goal.sorts.items() if isinstance(sort, Size)}
+        self.is_misfit = isinstance(goal.sides[0], la.Misfit)
+        self.sides = stated.args if self.is_misfit else goal.pairs[0]
+        self.left, self.right = (
+            {name for name in side.free if letter(name) != "I"} - self.sizes for side in self.sides
+        )
+
+    def is_an_equation(self) -> bool:
+        is_scaled = self.claim.standing == "link" and self.claim.chain[:1] == (["0"],)
+        if is_scaled or self.claim.standing == "restated" or len(self.left ^ self.right) > 2:
+            return True
+        # What is written out beside an unknown matrix says something of it.
+        has_data = any(self.arrays.isdisjoint(g.free) for g in ex.find(la.Grid, *self.sides))
+        return has_data and not self.claim.pose and not ex.find(ex.Derivative, *self.sides)
+
+    def grounds(self) -> Reason | None:
+        """Why the relation must be meant for all matrices, whether or not an edit mends it."""
+        left, right, first = self.left, self.right, self.goal.sides[0]
+        is_asked = self.claim.standing == "asked"
+        if self.is_misfit:
+            return "wrong-result" if isinstance(first, la.SureMisfit) else None
+        if any(map(ex.is_function, left)):
+            if left != right or not ex.contains(first, ex.Derivative):
+                return None
+        elif right <= left and ex.contains(first, la.Gradient):
+            return "wrong-result" if right or is_asked else None
+        if not right or not right <= left or is_a_property(*self.sides):
+            return None
+        # A long step, or one about an estimate, often rests on an equation from elsewhere.
+        is_declared = left <= declared_names(self.goal, self.claim)
+        longest = _MAX_STEP if self.claim.standing == "link" else _MAX_IDENTITY
+        is_particular = len(ex.walk(self.stated)) > longest or any(map(la.is_accented, left))
+        if is_particular and not is_declared:
+            return None
+        if left != right:
+            return "counterexample" if is_declared or self._drops_a_constant() else None
+        if is_asked:
+            return "wrong-result"
+        is_measured = self.claim.standing == "first" and all(
+            ex.contains(side, la.Determinant, la.Trace, la.Norm) for side in self.sides
+        )
+        is_defined = not left <= self.stated.free
+        return "counterexample" if len(left) > 1 or is_measured or is_defined else None
+
+    def _drops_a_constant(self) -> bool:
+        """As 𝔼[Ax + b] = A 𝔼[x] does. Elsewhere, what is missing may be known to have no effect."""
+        is_random = any(self.goal.sorts[name].is_opaque for name in self.right - self.arrays)
+        return is_random and all(letter(name) in "ABCDabcd" for name in self.left - self.right)
 
 
-def _is_a_property(left: Expr, right: Expr) -> bool:
-    """Whether it has the form of AB = BA, Aᵀ = -A, (AX)ᵀ = AX or ⟨Ax, y⟩ = ⟨x, Ay⟩."""
-
-    def is_word(node: Expr) -> bool:
-        if isinstance(node, la.Marked | Power):
-            return is_word(node.args[0]) and not isinstance(node.args[0], _PRODUCTS)
-        is_product = isinstance(node, (*_PRODUCTS, Neg)) and node.name in ("", "·")
-        if is_product or node.name == la.UNWRITTEN:
-            return all(map(is_word, node.args))
-        return isinstance(node, Symbol | ex.Item | ex.Number | la.Filled)
-
-    if isinstance(left, la.Transpose | la.Adjoint) and left.operand == right and type(right) is Mul:
-        return True
-    return all(is_word(side) and len(ex.find(Symbol, side)) <= 3 for side in (left, right))
-
-
-def _edits(stated: Expr, sizes: set[str]) -> Iterator[Expr]:
+def _edits(stated: Expr, sizes: set[str], *, is_sure: bool) -> Iterator[Expr]:
     """Those that keep every name and leave something to say, the likeliest first."""
     written = [
         node
@@ -98,13 +108,16 @@ def _edits(stated: Expr, sizes: set[str]) -> Iterator[Expr]:
         if isinstance(node, Symbol | ex.Item) and not la.is_identity(node)
     ]
     seen, kept = {stated}, stated.free - sizes
+    dots = [node for node in ex.walk(stated) if isinstance(node, la.Times | la.Inner)]
+    turned = {node.operand for node in ex.find(Transpose, stated)}  # Aᵀ = A⁻¹ is a property
 
     def derivatives(node: Expr) -> set[Expr]:
         return {part for part in ex.walk(node) if isinstance(part, ex.Derivative | la.Nabla)}
 
     def reshaped(node: Expr) -> Iterator[Expr]:
         yield from _reordered(node)
-        yield from _remarked(node)
+        is_dotted = any(node is arg for dot in dots for arg in dot.args)
+        yield from () if is_dotted else _remarked(node, inverts=is_sure or node not in turned)
 
     def others(node: Expr) -> Iterator[Expr]:
         yield from _rescaled(node, sizes)
@@ -112,7 +125,7 @@ def _edits(stated: Expr, sizes: set[str]) -> Iterator[Expr]:
             alike = (n for n in written if letter(n.name).isupper() == letter(node.name).isupper())
             yield from (n for n in alike if letter(n.name) != letter(node.name))
 
-    own = () if _is_a_property(*stated.args) else _everywhere(stated, reshaped)
+    own = () if is_a_property(*stated.args) else _everywhere(stated, reshaped)
     asked = derivatives(stated)  # to differentiate something else would mend any equation
     for edited in chain(own, node_edits(stated), _everywhere(stated, others)):
         is_new = edited not in seen and edited.name == stated.name
@@ -146,18 +159,14 @@ def _reordered(node: Expr) -> Iterator[Expr]:
                 yield node.with_args(*args[:i], args[j], *args[i + 1 : j], args[i], *args[j + 1 :])
 
 
-def _remarked(node: Expr) -> Iterator[Expr]:
+def _remarked(node: Expr, *, inverts: bool) -> Iterator[Expr]:
     """A transpose or an inverse, dropped or added."""
     if isinstance(node, la.Marked):
         yield node.operand
     elif isinstance(node, Symbol | ex.Item | Power) and node.free and not la.is_identity(node):
         yield Transpose(node)
     is_capital = isinstance(node, Symbol | ex.Item) and letter(node.name).isupper()
-    if (
-        is_capital
-        or isinstance(node, la.Determinant)
-        or (isinstance(node, Add | Mul) and node.free)
-    ):
+    if inverts and node.free and (is_capital or isinstance(node, la.Determinant | Add | Mul)):
         yield Power(node, Neg(ONE))
 
 

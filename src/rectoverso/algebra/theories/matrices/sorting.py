@@ -62,6 +62,9 @@ def _sorted(goal: Goal, inference: Inference, facts: Facts) -> Goal:
     found |= dict.fromkeys(conjugated - arrays.keys() - goal.declared, COMPLEX)
     for name, shape in arrays.items():
         goal = _with_array(goal, name, (named(shape[0]), named(shape[1])), facts)
+    is_random = any(node.is_abstract for node in nodes)
+    if arrays and (is_random or any(map(ex.is_function, goal.names))):
+        goal = goal.unprovable("it holds in every model that was tried")  # sympy's would commute
     layouts = ("numerator" if by_rows else "denominator" for by_rows in inference.layouts)
     return goal.map(named).with_sorts(found).noting(*(f"{word} layout" for word in layouts))
 
@@ -69,8 +72,9 @@ def _sorted(goal: Goal, inference: Inference, facts: Facts) -> Goal:
 def _with_typed_conditions(goal: Goal, inference: Inference) -> Goal:
     typed, doubts = [], []
     for fact in goal.conditions:
+        is_typed = isinstance(fact, ex.Compare) or ex.contains(fact, la.Linear)
         try:
-            typed.append(inference.infer(fact).node if isinstance(fact, ex.Compare) else fact)
+            typed.append(inference.infer(fact).node if is_typed else fact)
         except Conflict:
             doubts.append(f"it may rest on {tex(fact)}")
     return goal._replace(conditions=tuple(typed)).doubting(*doubts)
