@@ -180,7 +180,8 @@ class _Failure:
         is_rule = count > 2 if self.sign in EQUALITIES else count > 1 and is_same
         # A step may use what is known of the variables, unless definitions spell that out.
         is_open = self.claim.standing == "link" and self.stated.args == (self.left, self.right)
-        is_plain = not is_open and not any(map(ex.is_function, self.opaque))
+        functions = (self.goal.sorts[name] for name in self.opaque if ex.is_function(name))
+        is_plain = not is_open and all(sort.is_finite for sort in functions)
         return "counterexample" if self.is_balanced and is_rule and is_plain else None
 
     def needs_an_edit(self, reason: Reason) -> bool:
@@ -189,10 +190,13 @@ class _Failure:
         has_capital = any(plain(name)[0].isupper() for name in names)
         if reason != "counterexample":
             return reason == "broken-chain" and has_capital
+        if self.opaque:  # densities and long steps belong to some model
+            is_alike = self.left.free == self.right.free and self.sign == "="
+            return not is_alike or bool(self.goal.caveats) or self.claim.standing != "first"
         # Indices and accents mark the quantities of a model.
         are_letters = all(len(name) == 1 and name.isalpha() for name in names)
         is_sum = ex.contains(self.stated, ex.Add, ex.Function)
-        return has_capital or bool(self.opaque) or not (are_letters and is_sum and self.sign == "=")
+        return has_capital or not (are_letters and is_sum and self.sign == "=")
 
 
 def _is_a_word(stated: Expr) -> bool:

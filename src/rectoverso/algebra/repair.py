@@ -163,6 +163,17 @@ def _other_exponents(node: ex.Power) -> Iterator[Expr]:
         yield from (ex.Power(node.base, Add(node.exponent, step)) for step in (ONE, Neg(ONE)))
 
 
+@editing(Neg)
+def _without_its_sign(node: Neg) -> Iterator[Expr]:
+    yield node.term
+
+
+@editing(ex.Item)
+def _shifted(node: Expr) -> Iterator[Expr]:
+    if node.name[0] in "uvw" and node.args == (ex.Symbol("n"),):
+        yield from (node.with_args(Add(*node.args, step)) for step in (ONE, Neg(ONE)))
+
+
 @editing(ex.Symbol)
 def _squared(node: Expr) -> Iterator[Expr]:
     yield ex.Power(node, TWO)

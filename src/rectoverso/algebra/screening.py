@@ -18,7 +18,7 @@ _LETTERS = {letter: letter for letter in "abcfghlmnpqrstuvwxyzABDFGHJLMNQRSUWXYZ
 """Not those that are often a constant, an index or an operator."""
 _LETTERS |= {letter: letter for letter in _LETTERS.values()}
 
-_SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?=_|\})|\\equiv")
+_SIGN = re.compile(r"[=≈]|\\approx|\\simeq|\\sim(?![a-z])|\\equiv")
 _LOGICAL = re.compile(
     r"\\(?:neg|lnot|l?or|vee)\b.*\\(?:iff|L(?:ongl)?eftrightarrow)|\\(?:iff|L(?:ongl)?eftrightarrow).*\\(?:neg|lnot)"
 )

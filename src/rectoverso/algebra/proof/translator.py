@@ -141,7 +141,7 @@ def _power(to: Translator, node: Expr) -> Term:
 def _function(to: Translator, node: Expr) -> Term:
     arguments = to.arguments(node)
     if getattr(arguments[0], "is_Matrix", False):
-        if node.name not in ("fabs", "exp"):
+        if node.name not in ("fabs", "exp") or not isinstance(arguments[0], sympy.MatrixBase):
             raise Declined("sympy is not told what this does to a matrix")
         matrix = arguments[0]
         return (

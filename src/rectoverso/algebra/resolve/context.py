@@ -186,6 +186,8 @@ class Context:
         is_pattern = all(isinstance(arg, Symbol | Number) for arg in target.args)
         if not is_pattern or not parameters or len(set(parameters)) < len(parameters):
             return False
+        if not body.free:
+            return False  # f(c) = 0 holds at one point
         if parameters[0].isupper() and any(node.is_abstract for node in walk(body)):
             return False  # η(X) = ℙ(Y = 1 | X) is one random variable
         if isinstance(target, Item) and not set(parameters) <= body.free:

@@ -16,7 +16,6 @@ _THEORIES = (
     "ellipsis",
     "calculus",
     "numbers",
-    "congruences",
     "samples",
     "probability",
     "logic",
@@ -24,6 +23,7 @@ _THEORIES = (
     "asymptotics",
     "proportionality",
     "questions",
+    "congruences",
 )
 
 for _module in (*_CORE, *(f"theories.{theory}" for theory in _THEORIES)):

@@ -122,7 +122,11 @@ def _in_a_ring_of_residues(scope: Scope, claims: list[Claim]) -> list[Claim]:
     modulus = lex(ring[1] or ring[2]).texts
 
     def revised(claim: Claim) -> Claim:
-        if claim.link.sign.text != "=" or claim.pose or _with_modulus(claim.link.right, "="):
+        if claim.pose:
+            return claim._replace(
+                doubts=(*claim.doubts, f"it may be meant modulo {spelled(modulus)}")
+            )
+        if claim.link.sign.text != "=" or _with_modulus(claim.link.right, "="):
             return claim
         link = claim.link._replace(right=[*claim.link.right, r"\pmod", *modulus])
         return claim._replace(link=link, reading=f"a congruence modulo {spelled(modulus)}")

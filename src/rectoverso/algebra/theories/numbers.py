@@ -161,8 +161,13 @@ def _with_doubtful_constants(goal: Goal) -> Goal:
         return goal.doubting("π may be a projection or a probability")
     if is_plain and E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
         with_e = [side for side in goal.sides if E in ex.walk(side)]
-        if goal.names or len(with_e) > 1:
-            return goal.doubting("e may be an unknown, or a neutral element")
+        is_alone = (
+            goal.sign == "="
+            and not {E, Neg(E)}.isdisjoint(goal.sides)
+            and Power in map(type, nodes)
+        )
+        if goal.names or len(with_e) > 1 or is_alone:
+            return goal.doubting("e may be an unknown, a charge or a neutral element")
     return goal
 
 

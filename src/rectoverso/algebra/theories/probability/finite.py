@@ -34,6 +34,7 @@ _EXTREMA = ("argmin", "argmax")
 
 
 class Over(ex.Binder):
+    is_abstract = True
     template = r"\sum_{{{name}}} {0}"
 
 
@@ -59,6 +60,8 @@ class Table(Sort):
 
 
 class Masses(Table):
+    is_finite = True
+
     def candidates(self, draw: Draw) -> Iterator[Any]:
         yield _Masses(draw.random.sample(range(1, 10), len(POINTS)))
 

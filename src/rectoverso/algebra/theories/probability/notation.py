@@ -1,5 +1,6 @@
 """𝔼, Var, Cov, ℙ and p(θ | y), each of which may be conditioned; and which names are random."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import combinations
@@ -19,6 +20,7 @@ from rectoverso.algebra.syntax.statements import Link, is_name, split_conditiona
 
 CONDITIONS = (Compare, ex.And, ex.Or, ex.Not, Holds, Member)
 _EVENT_LETTERS = frozenset("ABCDEFGH")
+_EVENT_AHEAD = re.compile(r"p(_\{[^XYZ]+?\})?\((\\bar\{)?[A-HMST]\}?(?:[)∩∪|]|\\mid)")
 _VARIABLE_LETTERS = frozenset("XYZ")
 
 
@@ -204,6 +206,14 @@ def _in_italics(reader: Reader) -> Expr | None:
     return _moment(reader) if opener == "[" or is_random else None
 
 
+@extension.operand("p")
+def _in_lower_case(reader: Reader) -> Expr | None:
+    """The p(A ∩ B) and p_A(B) of French schools."""
+    written = "".join(reader.texts[reader.at : reader.at + 12])
+    is_event = _EVENT_AHEAD.match(written) and not reader.notation.knows("p")
+    return _probability(reader) if is_event else None
+
+
 @extension.operand(*"pPfπ")
 def _in_letters(reader: Reader) -> Expr | None:
     """p(θ | y), f_X(x) or f_{Y|X}(y | x); and p(θ), on a card that speaks of probability."""
@@ -366,7 +376,8 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
     # The A of 𝔼[Ax] = A 𝔼[x] is a fixed matrix, whatever its letter.
     outside = ex.free(*(ex.replace(side, dict.fromkeys(moments, ex.ZERO)) for side in goal.sides))
     averaged -= {name for name in outside & goal.sorts.keys() if goal.sorts[name].is_opaque}
-    sure |= {name for name in averaged if _looks_random(name)}
+    outside = ex.free(*(ex.replace(side, dict.fromkeys(moments, ex.ONE)) for side in goal.sides))
+    sure |= {name for name in averaged if _looks_random(name)} - (outside & set("εϵ"))
     sure |= {"θ" for m in moments if "θ" in m.body.free and not m.body.free & sure} - _bound(goal)
     likely = {name for name in averaged if plain(name)[0] in "xyz"}
     return frozenset(sure or likely or averaged)

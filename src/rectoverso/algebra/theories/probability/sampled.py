@@ -6,6 +6,7 @@ from rectoverso.algebra.extension import Stage, rewriting
 from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Item, Sum, Symbol
+from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.probability.distributions import Distributed
 from rectoverso.algebra.theories.probability.notation import (
     Alike,
@@ -13,6 +14,7 @@ from rectoverso.algebra.theories.probability.notation import (
     Independent,
     Moment,
     Probability,
+    Variance,
     expectation,
 )
 from rectoverso.algebra.theories.samples import mean_of
@@ -38,15 +40,25 @@ def _with_a_small_sample(goal: Goal) -> Goal:
     if len(families) != 1 or any(fact.is_law and fact.args[2].args for fact in goal.conditions):
         return goal
     sample = [Item(min(families), ex.integer(k + 1)) for k in range(SIZE)]
+    usual = {
+        "μ": expectation(sample[0]),
+        "σ": ex.Function("sqrt", Variance("Var", sample[0], Given())),
+    }
+    if named := sorted(usual.keys() & ex.free(*written.sides) - ex.free(*goal.conditions)):
+        written = written.map_sides(
+            lambda side: ex.substitute(side, {name: usual[name] for name in named})
+        )
+        written = written.noting(*(f"{name} = {tex(usual[name])}" for name in named))
     facts = [c for c in goal.conditions if sample[0].key in c.free]
     general = [c for c in facts if c.free & set(_INDICES) or c.is_law]
     goal = written.without(*general, *(c for c in facts if isinstance(c, Described)))
     is_independent = any(fact.name == "independent" for fact in facts)
-    if general or ex.free(*goal.sides) & set(_INDICES) or is_independent:
+    is_alike = general or named or ex.free(*goal.sides) & set(_INDICES)
+    if is_alike or is_independent:
         pairs = combinations(sample, 2)
         goal = goal.assuming(*(Independent(*pair, Given()) for pair in pairs))
         goal = goal if is_independent else goal.noting("an independent sample")
-    if general or ex.free(*goal.sides) & set(_INDICES):
+    if is_alike:
         goal = goal.assuming(
             Alike(*sample), *(c for fact in general for c in _of_one(fact, sample[0]))
         )

@@ -356,7 +356,8 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     # A relation that spells out a covariance or a conditioning does not take it to vanish.
     moments, (left, right) = ex.find(Moment, *goal.sides), goal.pairs[0]
     is_bare = isinstance(left, Moment) and (isinstance(right, Moment) or not right.free)
-    is_spelt_out = any(type(m) is Covariance or m.given.args for m in moments) and not is_bare
+    others = ex.find(Moment, right) if isinstance(left, Probability) else moments
+    is_spelt_out = any(type(m) is Covariance or m.given.args for m in others) and not is_bare
     listed = [
         t
         for t in ex.find(Compare, *moments)
@@ -379,6 +380,7 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
             ex.compare(Symbol(name), ">", ex.ZERO) for name in sorted(ex.variables(*goal.sides))
         )
         yield goal.assuming(*positive)._replace(tacit="for positive values")
+        return
     is_factorisation = all(
         isinstance(f, Probability) for side in (left, right) for f in ex.factors(side)
     )
