@@ -317,7 +317,9 @@ EVERYTHING = r"""
 
 def assert_round_trip(author):
     first = author.build()
-    assert import_sources(first.packages, "again").diagnostics == []
+    varied = [note for note in first.notes if "rv-varied" in str(note.content)]
+    problems = import_sources(first.packages, "again").diagnostics
+    assert [d.code for d in problems] == ["left-out" for note in varied if "/" not in note.id]
     second = author.build(None, "again", "build-again")
 
     def notes(report):

@@ -43,6 +43,8 @@ class Find(NamedTuple):
     """The edition of the readers that first read its syntax."""
     built: str = ""
     """For a note that Rectoverso built, the digest of its fields."""
+    loss: str = ""
+    """What the card lacks, to be reported if it is added."""
 
 
 class Harvest:

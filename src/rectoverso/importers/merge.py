@@ -61,6 +61,8 @@ class Merge:
             if card := self._reconcile(find, found[index], known, home):
                 new.setdefault((find.deck, find.file_stem), []).append(card)
                 self.added.append(card)
+                if find.loss:
+                    self.harvest.leave_out(find.loss, find.span)
         for (deck, stem), cards in new.items():
             deck = deck._replace(cards=tuple(cards), lang=deck.lang or _language(cards))
             stem = stem or file_stem(deck.name)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from rectoverso.anki.reader import StoredNote, StoredPackage
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Deck, Text
+from rectoverso.core.variants import first_only
 from rectoverso.importers import language, prose
 from rectoverso.importers.anki import own_notes
 from rectoverso.importers.anki.html import Fields
@@ -72,7 +73,9 @@ class _Reader:
         if not (card.cloze or (card.recto and (card.verso or card.steps))):
             return False
         deck = self._deck(note.deck, language.code(note.fields["Language"]) or "en")
-        self.harvest.take(Find(card, deck, self.span, built=own_notes.digest(note)))
+        is_varied = any(first_only(field) != field for field in note.fields.values())
+        loss = "a package has no `vary`: this card keeps only its first variant" * is_varied
+        self.harvest.take(Find(card, deck, self.span, built=own_notes.digest(note), loss=loss))
         return True
 
     def _add(self, note: StoredNote) -> None:
