@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
-from rectoverso.algebra import extension, repair, screening
+from rectoverso.algebra import extension, screening
 from rectoverso.algebra.accusation import EQUALITIES, accusation, is_plainly_offered
 from rectoverso.algebra.claims.collect import claims_of
 from rectoverso.algebra.claims.outline import Outline, split
@@ -24,6 +24,7 @@ from rectoverso.algebra.findings import (
     Recall,
 )
 from rectoverso.algebra.proof.attempt import Proof, attempt
+from rectoverso.algebra.repair import BUDGETS, nearest
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.resolver import draft, resolve
@@ -149,8 +150,8 @@ class Checker:
                 return self._with_proof(other) if proves else Inquiry(other)
             if evidence.goal.doubts:
                 return Inquiry(evidence)
-            budget, is_posed = repair.BUDGETS[self.strict], claim.pose is not None
-            search = partial(repair.nearest, stated, evidence, drafting, budget, is_posed=is_posed)
+            budget, is_posed = BUDGETS[self.strict], claim.pose is not None
+            search = partial(nearest, stated, evidence, drafting, budget, is_posed=is_posed)
             return Inquiry(
                 evidence, accusation(claim, stated, drafted, evidence, search, at_a_glance)
             )

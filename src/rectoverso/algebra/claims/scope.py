@@ -171,6 +171,11 @@ def descriptions(lines: list[Line]) -> Iterator[Description]:
         is_listed = not gap or (len(gap) == 1 and "and" in ROLES.starting(line.after))
         if line is lines[-1] or not is_listed or _CLAUSE_END.search(line.after):
             after = _first_clause(line.after, precedes_formula=line is not lines[-1])
+            if not names and "matrix" in _sorts_in(line.after[:60]):  # “(A + B)² for matrices”
+                names, after = (
+                    [[text] for text in sorted(letters(side)) if text.isupper()],
+                    line.after,
+                )
             for sort in sorted(_sorts_in(before) | _sorts_in(after)) if names else ():
                 yield Description(sort, tuple(names))
             names = []

@@ -21,9 +21,7 @@ def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
         found = sympy.limit_seq(body, variable)
     elif variable.is_integer:
         real = sympy.Dummy(positive=True)
-        found = sympy.limit(
-            body.subs(variable, real).rewrite(sympy.factorial, sympy.gamma), real, point
-        )
+        found = sympy.limit(body.subs(variable, real), real, point)
     elif point.is_infinite or side:
         found = sympy.limit(body, variable, point, "-" if side < 0 else "+")
     else:

@@ -140,17 +140,6 @@ def _power(to: Translator, node: Expr) -> Term:
 @translation(ex.Function)
 def _function(to: Translator, node: Expr) -> Term:
     arguments = to.arguments(node)
-    if getattr(arguments[0], "is_Matrix", False):
-        if node.name not in ("fabs", "exp") or not isinstance(arguments[0], sympy.MatrixBase):
-            raise Declined("sympy is not told what this does to a matrix")
-        matrix = arguments[0]
-        return (
-            matrix.exp()
-            if node.name == "exp"
-            else matrix.det()
-            if matrix.is_square
-            else matrix.norm()
-        )
     if node.name in ("gcd", "lcm") and not all(argument.is_Integer for argument in arguments):
         raise Declined("sympy would take these integers for polynomials")
     if node.name in ("factorial", "gamma", "binomial", "zeta", "exp"):

@@ -137,7 +137,7 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
             is_enough = not is_finite and (is_telling(goal, trial) or len(trials) > 4)
         if (
             tester.steps > (_GLANCE if at_a_glance else MAX_STEPS)
-            or (failure and goal.doubts)
+            or (failure and (goal.doubts or goal.tacit))
             or (at_a_glance and is_enough)
         ):
             break

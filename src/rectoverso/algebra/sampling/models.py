@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from rectoverso.algebra.resolve.goal import Goal
-from rectoverso.algebra.resolve.sorts import COMPLEX, Integer
+from rectoverso.algebra.resolve.sorts import Integer
 from rectoverso.algebra.sampling.arithmetic import (
     CANNOT_EVALUATE,
     Arithmetic,
@@ -80,7 +80,8 @@ class StandIn(Value):
 
 
 def is_complex(goal: Goal) -> bool:
-    return COMPLEX in goal.sorts.values() or ex.IMAGINARY in ex.walk(*goal.sides, *goal.conditions)
+    is_sorted = any("complex" in (sort.label, sort.name) for sort in goal.sorts.values())
+    return is_sorted or ex.IMAGINARY in ex.walk(*goal.sides, *goal.conditions)
 
 
 def evaluator_for(goal: Goal, arithmetic: Arithmetic) -> Evaluator:

@@ -176,7 +176,7 @@ def _is_applied(reader: Reader, letter: str, full: str) -> bool:
     is_sum = len(split_at(inside[1:], {"+", "-"})) > 1
     if letter in _USUAL_FUNCTIONS or (not is_sum and name_end(inside) == len(inside)):
         return True
-    if letter == "π" and len(inside) == 1:
+    if inside == ["0"] or (letter == "π" and len(inside) == 1):
         return True
     if letter in "πe" or _stands_alone(notation.around, letter):
         return False

@@ -110,7 +110,7 @@ def _with_usual_sorts(goal: Goal) -> Goal:
             case Function(name) if name in _OF_COMPLEXES and IMAGINARY not in ex.walk(node):
                 complexes |= ex.variables(node)
             case Function("fabs") if "x" not in names:
-                complexes |= {name for name in node.free if name[0] == "z"}
+                complexes |= {name for name in ex.variables(node) if name[0] == "z"}
             case Power(base, exponent) if base != E:
                 usual |= exponent.free & set("mkpN" if isinstance(base, Neg) else "mk")
     assumed = {

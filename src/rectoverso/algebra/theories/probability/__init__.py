@@ -5,7 +5,7 @@ small finite space, on which conditioning is exact and an integral against a mea
 """
 
 # isort: off
-from rectoverso.algebra.theories.probability import notation, distributions, densities
+from rectoverso.algebra.theories.probability import notation, reading, distributions, densities
 from rectoverso.algebra.theories.probability import sampled, finite, information, spaces, linearity
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "information",
     "linearity",
     "notation",
+    "reading",
     "sampled",
     "spaces",
 ]

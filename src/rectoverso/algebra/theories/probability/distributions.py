@@ -13,7 +13,8 @@ from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Notation, Reader
 from rectoverso.algebra.syntax.sets import Member, between, membership, read_condition
 from rectoverso.algebra.syntax.statements import Link, split_conditional
-from rectoverso.algebra.theories.probability.notation import Given, read_given
+from rectoverso.algebra.theories.probability.notation import Given
+from rectoverso.algebra.theories.probability.reading import read_given
 
 
 class Family(NamedTuple):

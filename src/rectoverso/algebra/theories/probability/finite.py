@@ -26,8 +26,8 @@ from rectoverso.algebra.theories.probability.notation import (
     Moment,
     expectation,
     random_names,
-    read_given,
 )
+from rectoverso.algebra.theories.probability.reading import read_given
 
 POINTS = (1.0, 2.0, 3.0)
 _EXTREMA = ("argmin", "argmax")
