@@ -55,8 +55,12 @@ def _applied(reader: Reader, body: Expr) -> Expr:
     return Call(body.name, *map(Symbol, parameters)) if parameters else body
 
 
-@extension.operand("∇", *(WORD + word for word in _WORDS))
+@extension.operand("∇", "∂", *(WORD + word for word in _WORDS))
 def _nabla(reader: Reader) -> Expr | None:
+    if reader.next == "∂" and not (
+        reader.ahead(2)[1] == "_" and la.is_styled(reader.ahead(4)[3] or " ")
+    ):
+        return None
     kind = _WORDS.get(reader.take()[1:], "grad")
     below, above = reader.scripts()
     if above:
@@ -120,6 +124,8 @@ def _of_a_defined_function(reader: Reader) -> Expr | None:
 
 def _at_its_arguments(kind: str, call: Expr) -> Expr:
     """∇f(1, 2) differentiates f first, and then takes the values."""
+    if len(call.args) == 1 and isinstance(call.args[0], Symbol):  # f may be defined by x₁ and x₂
+        return _in_variables(kind, call, [call.args[0].name])
     names = [f"·{at}" for at in range(len(call.args))]
     general = _in_variables(kind, call.with_args(*map(Symbol, names)), names)
     return ex.substitute(general, dict(zip(names, call.args, strict=True)))

@@ -56,6 +56,7 @@ class Facts:
             for f in goal.conditions
             if type(f) is la.Reading
         }
+        self._declared = goal.declared
         self._is_random = ex.contains(Add(*goal.sides), Moment)
         self.used = [fact for fact in goal.conditions if self._learns(fact)]
         """The conditions that all this replaces."""
@@ -109,7 +110,8 @@ class Facts:
             case Compare(Number("0"), "<" | "≤" as sign, Symbol(name) as matrix) if name[
                 0
             ].isupper():
-                if name in self.shapes or "matrix" in self.words[name] or name[0] == "Σ":
+                is_matrix = name in self.shapes or "matrix" in self.words[name] or name[0] == "Σ"
+                if is_matrix and name in self._declared and "positive" not in self.words[name]:
                     return self._say(matrix, "definite" if sign == "<" else "semidefinite")
             case Compare(left, "=", right):
                 return self._equates(left, right) or self._equates(right, left)

@@ -1,4 +1,4 @@
-"""Read matrices, their operators and marks, norms and products."""
+"""Read matrices, their operators, norms and products."""
 
 from itertools import pairwise
 
@@ -6,24 +6,22 @@ from rectoverso.algebra import extension
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Described
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.syntax.expressions import ONE, ZERO, Expr, Neg, Number, Power, Symbol
+from rectoverso.algebra.syntax.expressions import ONE, ZERO, Expr, Number, Power, Symbol
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
+from rectoverso.algebra.syntax.read_calculus import read_body
 from rectoverso.algebra.syntax.read_functions import bare_argument, environment
 from rectoverso.algebra.syntax.reader import BRACKETS, Reader
 from rectoverso.algebra.syntax.sets import Member, Tuples
-from rectoverso.algebra.syntax.spellings import ACCENTS
-from rectoverso.algebra.syntax.statements import is_name, split_list
+from rectoverso.algebra.syntax.statements import is_name, split_conditional, split_list
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.notation import Grid, Transpose, is_styled
 
 _ENVIRONMENTS = ("matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array")
-_TRANSPOSES = frozenset({r"\top", r"\intercal", "⊤", WORD + "t", r"\tr"})
-_ADJOINTS = {"H": "H", WORD + "H": "H", "·": "*", r"\star": "*", r"\dagger": "†"}
-_PREFIX = r"\transposed"
-"""Stands in for the ᵗ of ᵗA, which reaches the reader as a superscript on what is before it."""
+TRANSPOSES = frozenset({r"\top", r"\intercal", "⊤", WORD + "t", r"\tr"})
+_IN_BRACKETS = frozenset({*",;_|", r"\mid"})
 _OF_VECTORS = frozenset({"‖", r"\lVert", r"\langle", "∇"})
-_OF_MATRICES = _OF_VECTORS | _TRANSPOSES | {r"\det", r"\begin", r"\vec", r"\otimes"}
-_OPERATORS: dict[str, type[la.Linear]] = {r"\det": la.Determinant, r"\tr": la.Trace} | {
+_OF_MATRICES = _OF_VECTORS | TRANSPOSES | {r"\det", r"\begin", r"\vec", r"\otimes"}
+OPERATORS: dict[str, type[la.Linear]] = {r"\det": la.Determinant, r"\tr": la.Trace} | {
     WORD + spelling: kind
     for words, kind in (
         ("spur traza", la.Trace),
@@ -62,8 +60,13 @@ def is_named_vector(reader: Reader, name: str) -> bool:
     )
 
 
-def _starts_operand(text: str) -> bool:
-    return is_letter(text) or text in ("(", r"\begin", *ACCENTS) or text in _OPERATORS
+def has_capital(node: Expr) -> bool:
+    """Whether it is written out or holds a name such as A or 𝐱, but none of a random variable."""
+    names = ex.variables(node)
+    is_named = any(is_styled(name) or name[0].isupper() for name in names)
+    return ex.contains(node, Grid, la.Filled) or (
+        is_named and not any(n.is_abstract for n in ex.walk(node))
+    )
 
 
 @extension.operand(r"\begin")
@@ -98,8 +101,8 @@ def _shows_a_vector(reader: Reader) -> bool:
 
 @extension.operand("(", "[")
 def _bracketed(reader: Reader) -> Expr | None:
-    """The entry (AB)_{ij}, and coordinates."""
-    if "," not in reader.texts and "_" not in reader.texts and ";" not in reader.texts:
+    """The entry (AB)_{ij}, the inner product (x | y), and coordinates."""
+    if _IN_BRACKETS.isdisjoint(reader.texts):
         return None
     closer = BRACKETS[reader.next]
     if closer not in reader.texts[reader.at :]:
@@ -110,11 +113,14 @@ def _bracketed(reader: Reader) -> Expr | None:
         indices = read_indices(reader, below or [])
         is_entry = indices and not above and any(map(str.isupper, inside))
         return la.Entry(reader.read(inside), *indices) if is_entry else None
+    if len(parts := split_conditional(inside)) == 2 and closer == ")" and is_about_matrices(reader):
+        is_augmented = any(map(str.isupper, parts[0][:1])) and len(parts[0]) == 1  # (A | b)
+        return None if is_augmented else la.Inner(*map(reader.read, parts))
     parts = split_list(inside, ";" if ";" in inside else ",")
     if not 1 < len(parts) <= la.MAX_ROWS or "…" in inside or not _holds_coordinates(reader, parts):
         return None
     entries = list(map(reader.read, parts))
-    if reader.ahead(2) == ["^", "{"] and reader.texts[reader.at + 2] in {"T", "t", *_TRANSPOSES}:
+    if reader.ahead(2) == ["^", "{"] and reader.texts[reader.at + 2] in {"T", "t", *TRANSPOSES}:
         return Grid(str(len(entries)), *entries)
     return la.Coordinates("1", *entries)
 
@@ -144,10 +150,22 @@ def read_indices(reader: Reader, texts: list[str]) -> list[Expr]:
     return [Number(text) if text.isdigit() else Symbol(text) for text in texts]
 
 
-@extension.operand(*_OPERATORS)
+@extension.operand(r"\sum")
+def _over_all_entries(reader: Reader) -> Expr | None:
+    reader.take()
+    below, above = reader.scripts()
+    indices = read_indices(reader, below or [])
+    if above or len(ex.free(*indices)) != 2 or not is_about_matrices(reader):
+        return None
+    first, second = (index.name for index in indices)
+    body = reader.binding(first, lambda: read_body(reader, second))
+    return ex.Sum(first, ex.Sum(second, body, ONE, Symbol("n")), ONE, Symbol("n"))
+
+
+@extension.operand(*OPERATORS)
 def _operator(reader: Reader) -> Expr:
     word = reader.take()
-    kind, (below, above) = _OPERATORS[word], reader.scripts()
+    kind, (below, above) = OPERATORS[word], reader.scripts()
     if below:
         raise Declined(f"a subscript on {word[1:]} is not understood")
     if reader.next in BRACKETS:
@@ -162,90 +180,6 @@ def _operator(reader: Reader) -> Expr:
     if word[1:].lower() == "adj":
         node = Transpose(node)
     return reader.raised(node, above) if above else node
-
-
-@extension.superscript()
-def _marked(reader: Reader, base: Expr, exponent: list[str]) -> Expr | None:
-    match exponent:
-        case ["-", mark] if mark == "T" or mark in _TRANSPOSES:
-            inverse = Power(base, Neg(ONE))
-            return Transpose(inverse) if _is_transposition(reader, base, mark) else None
-        case ["t" | "T" as mark] if _starts_operand(reader.next) and _writes_prefixes(reader, mark):
-            reader.texts.insert(reader.at, _PREFIX)
-            return base
-        case [mark] if mark in "tT" or mark in _TRANSPOSES:
-            return Transpose(base) if _is_transposition(reader, base, mark) else None
-        case [mark] if mark == "+" or mark in _ADJOINTS:
-            is_compound = isinstance(base, ex.Mul | ex.Add | la.Marked | Power)
-            if _has_capital(base) and (
-                is_compound or is_about_matrices(reader) or _has_marked_group(reader, mark)
-            ):
-                return (
-                    la.Pseudoinverse(base)
-                    if mark == "+"
-                    else la.Adjoint(base, name=_ADJOINTS[mark])
-                )
-            return (
-                la.Adjoint(base, name="H")
-                if mark[-1] == "H" and is_about_matrices(reader)
-                else None
-            )
-    return None
-
-
-def _has_capital(node: Expr) -> bool:
-    """Whether it is written out or holds a name such as A or 𝐱, but none of a random variable."""
-    names = ex.variables(node)
-    is_named = any(is_styled(name) or name[0].isupper() for name in names)
-    return ex.contains(node, Grid, la.Filled) or (
-        is_named and not any(n.is_abstract for n in ex.walk(node))
-    )
-
-
-def _has_marked_group(reader: Reader, mark: str) -> bool:
-    return any(f")^{{{mark}}}" in "".join(side) for side in reader.notation.around)
-
-
-def _uses(reader: Reader, mark: str) -> list[tuple[str, str]]:
-    """What is before and after each superscript of that letter; none if it is a number too."""
-    found = []
-    for side in reader.notation.around:
-        padded = ["", "", "", *side, "", ""]
-        for at in (at for at, text in enumerate(padded) if text == mark):
-            is_bound = padded[at - 3] in (r"\sum", r"\prod") or "=" in padded[max(at - 7, 0) : at]
-            if padded[at - 2 : at + 2] == ["^", "{", mark, "}"] and not is_bound:
-                found.append((padded[at - 3], padded[at + 2]))
-            elif padded[at - 3 : at + 2] != ["^", "{", "-", mark, "}"]:
-                return []
-            else:
-                found.append(("}", ""))
-    return found
-
-
-def _writes_prefixes(reader: Reader, mark: str) -> bool:
-    return any(before in ("", *"(+-·{,") for before, _ in _uses(reader, mark))
-
-
-def _is_transposition(reader: Reader, base: Expr, mark: str) -> bool:
-    if mark in _TRANSPOSES:
-        return True
-    uses = _uses(reader, mark)
-    if mark == "t":
-        if uses and _has_capital(base) and all(_starts_operand(after) for _, after in uses):
-            reader.doubt("the t may transpose what is before it, or what is after it")
-        return bool(uses) and _has_capital(base)
-    if base == ex.E:
-        return bool(uses) and _starts_operand(reader.next)
-    return _has_capital(base) or (bool(base.free) and (bool(uses) or _starts_operand(reader.next)))
-
-
-@extension.operand("^", _PREFIX)
-def _prefixed(reader: Reader) -> Expr | None:
-    if reader.take() == "^" and reader.enclosed() not in (["t"], ["T"], [WORD + "t"], [r"\top"]):
-        return None
-    if is_letter(reader.next) and reader.ahead(2)[1] == "(":
-        return Transpose(reader.read([reader.take()]))
-    return Transpose(reader.operand())
 
 
 @extension.operand("‖", r"\lVert", "|")
@@ -321,7 +255,7 @@ def _kronecker(_: Reader, left: Expr, right: Expr) -> Expr:
 @extension.infix(r"\odot", r"\circ")
 def _hadamard(reader: Reader, left: Expr, right: Expr) -> Expr | None:
     """A circle between small letters composes maps."""
-    is_sure = r"\odot" in reader.texts or (_has_capital(left) and _has_capital(right))
+    is_sure = r"\odot" in reader.texts or (has_capital(left) and has_capital(right))
     if not is_sure or not is_about_matrices(reader):
         return None
     if r"\odot" not in reader.texts and not all(map(is_styled, ex.variables(left, right))):
@@ -339,6 +273,12 @@ def _factor_before_a_bracket(reader: Reader) -> Expr | None:
     is_alone = any(a == name and b not in "([_" for s in sides for a, b in pairwise([*s, "."]))
     is_factor = is_named_vector(reader, name) if not is_styled(name) else False
     return Symbol(name) if is_factor or (is_alone and is_about_matrices(reader)) else None
+
+
+@extension.operand(r"\vec", first=True)
+def _null_vector(reader: Reader) -> Expr | None:
+    reader.take()
+    return ZERO if reader.enclosed() == ["0"] else None
 
 
 @extension.operand("𝟙", "1", "0", first=True)

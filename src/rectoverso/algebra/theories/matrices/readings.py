@@ -41,7 +41,7 @@ def is_a_property(left: Expr, right: Expr) -> bool:
 
     def is_word(node: Expr) -> bool:
         if isinstance(node, la.Marked | Power):
-            return is_word(node.args[0]) and not isinstance(node.args[0], _PRODUCTS)
+            return isinstance(node.args[0], Symbol | ex.Item)
         is_product = isinstance(node, (*_PRODUCTS, Neg)) and node.name in ("", "·")
         if is_product or node.name == la.UNWRITTEN:
             return all(map(is_word, node.args))

@@ -34,7 +34,14 @@ def _with_linear_notation(goal: Goal) -> Goal:
     whole = {node.args[0] for node in nodes if isinstance(node, la.Marked | la.Norm)}
     declared = {fact.element.name for fact in goal.conditions if isinstance(fact, Member)}
 
+    axes = _axes(nodes, names - declared)
+
     def rule(node: Expr) -> Expr:
+        if node in axes:
+            return axes[node]
+        cells = node.args[0].args if isinstance(node, la.Determinant) else ()
+        if len(cells) == 9 and cells[:3] == (*axes.values(),):
+            return la.Cross(la.Grid("1", *cells[3:6]), la.Grid("1", *cells[6:]))
         if la.is_identity(node) and node.name not in declared:
             sizes = node.args[0].args if node.args and type(node.args[0]) is ex.Mul else node.args
             return la.Filled(*sizes[:1], name="I")
@@ -56,12 +63,33 @@ def _with_linear_notation(goal: Goal) -> Goal:
     return goal.assuming(la.LINEAR).doubting(*_doubts(nodes))
 
 
+def _axes(nodes: list[Expr], names: set[str]) -> dict[Expr, Expr]:
+    """𝐢, 𝐣 and 𝐤, of space or of the plane. Alone, 𝐣 may be a current and 𝐤 a wave vector."""
+    found = {letter(name): name for name in names if letter(name) in "ijk" and is_styled(name)}
+    if "i" not in found and len(found) < 2:
+        return {}
+    is_solid = "k" in found or any(
+        node.name in ("×", "∧") or (isinstance(node, la.Grid) and len(node.args) % 3 == 0)
+        for node in nodes
+    )
+    axes = "ijk" if is_solid else "ij"
+    return {
+        Symbol(found.get(axis, "")): la.Grid("1", *(ONE if a == axis else ex.ZERO for a in axes))
+        for axis in axes
+    }
+
+
 def _doubts(nodes: list[Expr]) -> Iterator[str]:
     items = {node for node in nodes if isinstance(node, Item)}
     if any(
         Item(i.name.lower(), *i.args) in items for i in items if i.name.isupper() and i.args[1:]
     ):
         yield "a capital with two indices may be a cofactor or a block"
+    if any(
+        type(n) is ex.Power and n.exponent.name in ("11", "12", "21", "22") and n.base.free
+        for n in nodes
+    ):
+        yield "a superscript of two digits may name a block"
     if any(letter(item.name) == "e" for item in items):
         yield "e with an index may be a vector of a basis"
     lengths = ex.free(*(node for node in nodes if isinstance(node, la.Inner | la.Norm)))
@@ -101,9 +129,9 @@ def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
         return False
     if any(isinstance(node, ex.Div | ex.Function) or type(node) is ex.Call for node in nodes):
         return False
-    has_inverse = any(type(node) is ex.Power and node.exponent == Neg(ONE) for node in nodes)
+    inverted = [n.base for n in nodes if type(n) is ex.Power and n.exponent == Neg(ONE)]
     identities = set(filter(la.is_identity, nodes))
-    return len(identities) == 1 or (has_inverse and len(capitals) > 1)
+    return len(identities) == 1 or any(len(capitals) > 1 or type(n) is ex.Mul for n in inverted)
 
 
 def _declares(fact: Expr) -> bool:

@@ -131,7 +131,8 @@ class Inference:
 
     def square(self, part: Typed) -> Expr:
         if part.shape == SCALAR or not self.unify(*part.shape):
-            raise Conflict(part, is_slip=ONE not in part.shape)
+            # Of a lone matrix, words may have said that it is square.
+            raise Conflict(part, is_slip=ONE not in part.shape and bool(part.node.args))
         return part.shape[0]
 
     def sides(self, left: Typed, right: Typed) -> tuple[Expr, Expr]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, combinations, pairwise
 
 from rectoverso.algebra import extension
@@ -10,7 +11,9 @@ from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Reason
 from rectoverso.algebra.repair import node_edits
 from rectoverso.algebra.resolve.goal import Goal
+from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, paired
 from rectoverso.algebra.sampling.evidence import Evidence
+from rectoverso.algebra.sampling.trials import Tester
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Add, Expr, Mul, Neg, Power, Symbol
 from rectoverso.algebra.theories.matrices import notation as la
@@ -36,7 +39,7 @@ def _accusation(
         repair = search() if left == right else None
         return Accusation("near-identity", stated, repair, needs_verify=True) if repair else None
     reason = failure.grounds()
-    if not reason and len(ex.walk(stated)) > _MAX_IDENTITY:
+    if not reason and not failure.may_be_mended(evidence):
         return None
     repair = search(_edits(stated, failure.sizes, is_sure=reason == "wrong-result"))
     if reason == "wrong-result":
@@ -59,7 +62,7 @@ class _Failure:
 
     def is_an_equation(self) -> bool:
         is_scaled = self.claim.standing == "link" and self.claim.chain[:1] == (["0"],)
-        if is_scaled or self.claim.standing == "restated" or len(self.left ^ self.right) > 2:
+        if is_scaled or self.claim.standing == "restated" or len(self.right - self.left) > 2:
             return True
         # What is written out beside an unknown matrix says something of it.
         has_data = any(self.arrays.isdisjoint(g.free) for g in ex.find(la.Grid, *self.sides))
@@ -88,16 +91,54 @@ class _Failure:
             return "counterexample" if is_declared or self._drops_a_constant() else None
         if is_asked:
             return "wrong-result"
-        is_measured = self.claim.standing == "first" and all(
-            ex.contains(side, la.Determinant, la.Trace, la.Norm) for side in self.sides
-        )
-        is_defined = not left <= self.stated.free
-        return "counterexample" if len(left) > 1 or is_measured or is_defined else None
+        if len(left) > 1 or not left <= self.stated.free:
+            return "counterexample"
+        # Of one matrix, A² = 3A - 2I may well be known.
+        if is_declared and not all(map(_is_polynomial, self.sides)):
+            return "counterexample"
+        is_measured = all(ex.contains(s, la.Determinant, la.Trace, la.Norm) for s in self.sides)
+        return "counterexample" if is_measured and self.claim.standing == "first" else None
+
+    def may_be_mended(self, evidence: Evidence) -> bool:
+        """Whether to search for an edit, which is slow."""
+        stray = self.left ^ self.right
+        if len(stray) > 2 or len(ex.walk(self.stated)) > _MAX_IDENTITY:
+            return False
+        if any(map(ex.is_function, self.left | self.right)):
+            return not stray and ex.contains(self.stated, ex.Binder, la.Nabla)
+        # A name that the left side depends on can only come back in place of a repeated one.
+        written = [node.name for node in ex.find(Symbol, self.stated.args[1])]
+        missing = (self.left - self.right) & self.arrays
+        if (
+            self.is_misfit
+            or not missing
+            or (len(missing) == 1 and len(set(written)) < len(written) <= 4)
+        ):
+            return True
+        assert evidence.failure
+        model, tester = evidence.failure.model, Tester(self.goal)
+        moved = {name: model[name] * -1.5 for name in missing}
+        with suppress(*CANNOT_EVALUATE):
+            sides = (tester.sides(values)[0] for values in (model, model | moved))
+            return all(abs(a - b) < 1e-6 * (1 + abs(a)) for a, b in paired(*sides))
+        return False
 
     def _drops_a_constant(self) -> bool:
         """As 𝔼[Ax + b] = A 𝔼[x] does. Elsewhere, what is missing may be known to have no effect."""
         is_random = any(self.goal.sorts[name].is_opaque for name in self.right - self.arrays)
         return is_random and all(letter(name) in "ABCDabcd" for name in self.left - self.right)
+
+
+def _is_polynomial(node: Expr) -> bool:
+    """In a matrix, its transpose and its inverse."""
+    if isinstance(node, la.Marked) or (isinstance(node, Power) and type(node.exponent) is Neg):
+        return isinstance(node.args[0], Symbol)
+    is_plain = isinstance(node, Add | Mul | Neg | ex.Div | Power) or node.name == la.UNWRITTEN
+    return (
+        all(map(_is_polynomial, node.args))
+        if is_plain
+        else isinstance(node, Symbol | ex.Number | la.Filled)
+    )
 
 
 def _edits(stated: Expr, sizes: set[str], *, is_sure: bool) -> Iterator[Expr]:
@@ -165,8 +206,8 @@ def _remarked(node: Expr, *, inverts: bool) -> Iterator[Expr]:
         yield node.operand
     elif isinstance(node, Symbol | ex.Item | Power) and node.free and not la.is_identity(node):
         yield Transpose(node)
-    is_capital = isinstance(node, Symbol | ex.Item) and letter(node.name).isupper()
-    if inverts and node.free and (is_capital or isinstance(node, la.Determinant | Add | Mul)):
+
+    if inverts and node.free and isinstance(node, Symbol | ex.Item | la.Determinant | Add | Mul):
         yield Power(node, Neg(ONE))
 
 
