@@ -47,7 +47,10 @@ class Hook(Generic[Rule]):
 
     def for_class(self, kind: type) -> Rule | None:
         """The latest rule for a class, or else for its nearest base."""
-        return next((self.rules[base][-1] for base in kind.__mro__ if base in self.rules), None)
+        for base in kind.__mro__:
+            if base in self.rules:
+                return self.rules[base][-1]
+        return None
 
     def __iter__(self) -> Iterator[Rule]:
         """The rules that were added without a key."""

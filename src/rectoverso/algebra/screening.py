@@ -39,7 +39,9 @@ _NAME = re.compile(
     r"[\s&{]*(?:\\(?:bar|hat|tilde|math\w+)\s*\{?)?(\\?[^\W\d]+)[}'\s]*(\([^()|]*\))?[\s&]*"
 )
 _NUMERICAL_ORDER = re.compile(r"\d[\s})!]*(?:[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z]))")
+_USE = re.compile(r"['(]|\\nabla")
 _ORDER = re.compile(r"[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z])")
+_LAW = re.compile(r"\s*(?:\\(?:math\w+|bar)\s*\{?)?(\\[a-z]+|\w).*?\\(?:sim|hookrightarrow)")
 _COMMANDS = "sum prod int lim partial var cov nabla det"
 _OPERATORS = frozenset([*"d'CEVPH𝔼ℙ∇∂", *("\\" + name for name in _COMMANDS.split())])
 _NEVER_DEFINED = frozenset({*"EVPe∇", r"\pi", r"\Gamma", r"\nabla", r"\det"})
@@ -96,7 +98,7 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
         if (
             others
             and (name := _NAME.fullmatch(first.replace(r"\nabla", "")))
-            and _is_defined(name[1], passages, index, formula)
+            and _is_defined(name[1], passages[: index + 1 if _USE.search(first) else 1], formula)
         ):
             return True
         name = _NAME.fullmatch(first) if others else None
@@ -108,21 +110,22 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
     return False
 
 
-def _is_defined(name: str, passages: Sequence[Passage], index: int, formula: str) -> bool:
-    """Whether another formula up to this passage starts with the name, as f(x) = … for f′(x)."""
+def _is_defined(name: str, passages: Sequence[Passage], formula: str) -> bool:
+    """Whether another formula starts with the name, as f(x) = … for f′(x)."""
     return any(
         other is not formula
         and other.lstrip().startswith(name)
         and ("=" in other or "mapsto" in other)
-        for passage in passages[: index + 1]
+        for passage in passages
         for other in passage.formulas
     )
 
 
 def _is_about_a_law(formula: str, question: Passage) -> bool:
     """𝔼[X] = λ² brings a letter that X ~ 𝒫(λ) accounts for."""
-    is_given = any(r"\sim" in other or r"\hookrightarrow" in other for other in question.formulas)
-    return is_given and formula not in question.formulas
+    laws = (_LAW.match(other) for other in question.formulas if other is not formula)
+    left = formula.partition("=")[0]
+    return len(formula) <= _SHORT_FORMULA and any(law and law[1] in left for law in laws)
 
 
 def _fills_blank(question: Passage, answer: Passage) -> bool:

@@ -95,9 +95,13 @@ class _Reading:
 
     def take(self, clause: Clause) -> bool:
         """False if the clause asks for something that is not understood."""
-        tokens = _without_epithets(self._without_manner(clause.tokens))
+        tokens, kinds = clause.tokens, _kinds(clause.tokens)
+        if "manner" in kinds or "article" in kinds:
+            tokens = _without_epithets(
+                self._without_manner(tokens) if "manner" in kinds else tokens
+            )
+            kinds = _kinds(tokens)
         strange = next((at for at, t in enumerate(tokens) if t.kinds <= _OF_ANSWERS), None)
-        kinds = _kinds(tokens)
         if strange is None:
             is_whether = clause.end == "?" and "is" in kinds and not kinds & {"ask", "which"}
             is_where = is_whether and "let" in tokens[0].kinds and not self.slots
@@ -118,17 +122,17 @@ class _Reading:
             self.is_framed |= any(map(_frames, understood[-3:], understood[-3:][1:]))
             has_both = _kinds(understood) & self.cues and "maths" in _kinds(understood)
             return bool(has_both) and self._understand(understood)
-        if not self.tasks and not self.slots and (wording := _heading(tokens)):
+        start = next(at for at, token in enumerate(tokens) if token.kinds == FORMULA)
+        if not self.tasks and not self.slots and (wording := _heading(tokens, start)):
             self.wording = wording
-            return self._understand(tokens[-1:])
-        self.slots += _slots(tokens, is_understood=False)
+            return self._understand(tokens[start:])
+        if not is_asking:
+            self.slots += _slots(tokens, is_understood=False)
         return not is_asking
 
     def _without_manner(self, tokens: list[Token]) -> list[Token]:
         """How to find the answer does not change it: “by parts”, “use the chain rule to …”."""
-        start = next((at for at, token in enumerate(tokens) if "manner" in token.kinds), None)
-        if start is None:
-            return tokens
+        start = next(at for at, token in enumerate(tokens) if "manner" in token.kinds)
         before, (word, *after) = tokens[:start], tokens[start:]
         if "maths" in _kinds(after[:1]) and " " not in word.text:
             if "=" not in after[0].text:  # “simplify by 3”
@@ -189,34 +193,30 @@ def _frames(first: Token, second: Token) -> bool:
     return "in" in first.kinds and "article" in second.kinds
 
 
-def _heading(tokens: list[Token]) -> Wording | None:
+def _heading(tokens: list[Token], start: int) -> Wording | None:
     """“The double angle formula for $…$” is a title, and “bereken $…$” may be a verb."""
-    *words, last = tokens
-    kinds, is_relation = _kinds(words), "=" in _SUBSCRIPT.sub("", last.text)
-    if last.formula == IN_PROSE or is_relation or "maths" in kinds:
+    formula, *rest = tokens[start:]
+    is_last = all(token.kinds and token.kinds != FORMULA for token in rest)
+    if not is_last or formula.formula == IN_PROSE or "=" in _SUBSCRIPT.sub("", formula.text):
         return None
-    is_foreign = len(words) <= _MAX_FOREIGN_WORDS and not kinds & _PREPOSITIONS
+    kinds = _kinds(tokens[:start])
+    is_foreign = start <= _MAX_FOREIGN_WORDS and not kinds & _PREPOSITIONS
     return "titled" if "formula" in kinds else "foreign" if is_foreign else None
 
 
 def _without_epithets(tokens: list[Token]) -> list[Token]:
     """In “the Gaussian integral $…$” and “l'intégrale de Gauss $…$”, the formula says it all."""
-    kept: list[Token] = []
-    phrase: list[Token] = []
-    for token in (*tokens, Token(FORMULA, "")):
-        if token.kinds != FORMULA:
-            phrase.append(token)
-            continue
-        start = max((at + 1 for at, t in enumerate(phrase) if "article" in t.kinds), default=0)
-        words = phrase[start:]
-        heads = [t for t in words[:1] + words[-1:] if t.kinds & {"noun", "primitive", "limit"}]
-        heads = heads or [Token(frozenset({"noun"}), "")] * ("rewrite" in _kinds(phrase[:start]))
-        is_apposed = start and heads and words and not words[-1].kinds & _PREPOSITIONS
-        if is_apposed and len(words) <= _MAX_EPITHETS + 1 and not all(t.kinds for t in words):
-            phrase[start:] = heads[-1:]
-        kept += [*phrase, token]
-        phrase = []
-    return kept[:-1]
+    end = next((at for at, token in enumerate(tokens) if token.kinds is FORMULA), len(tokens))
+    if not end or tokens[end - 1].kinds & _PREPOSITIONS:
+        return tokens
+    starts = range(end - 1, max(end - _MAX_EPITHETS - 2, 0), -1)
+    start = next((at for at in starts if "article" in tokens[at - 1].kinds), end)
+    words = tokens[start:end]
+    if all(token.kinds for token in words):
+        return tokens
+    heads = [t for t in (words[0], words[-1]) if t.kinds & {"noun", "primitive", "limit"}]
+    is_apposed = heads or "rewrite" in _kinds(tokens[:start])  # whatever is expanded
+    return tokens[:start] + heads[-1:] + tokens[end:] if is_apposed else tokens
 
 
 def _slots(tokens: list[Token], *, is_understood: bool) -> list[Slot]:
@@ -228,7 +228,13 @@ def _slots(tokens: list[Token], *, is_understood: bool) -> list[Slot]:
             lead |= {"part"} if is_part and "of" in lead else set()
             slots.append(Slot(token, lead, following.kinds, is_understood))
             lead, is_part = UNKNOWN, False
-        elif token.kinds & _PREPOSITIONS or token.kinds & {"order", "and", "vanishing", "is"}:
+        elif token.kinds & _PREPOSITIONS or token.kinds & {
+            "order",
+            "and",
+            "vanishing",
+            "is",
+            "step",
+        }:
             lead = token.kinds
         elif token.kinds & {"ask", "result", "formula", "one", *vocabulary().tasks}:
             lead, is_part = UNKNOWN, False

@@ -123,9 +123,12 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return tex
 
     def _as_ordered_terms(self, expr: Term, order: Any = None) -> list[Term]:
-        """`1 - e^{-x}` does not start with a minus, though `-x^2 + 1` may."""
-        terms: list[Term] = expr.as_ordered_terms()
-        is_polynomial = expr.free_symbols and expr.is_polynomial()
+        """`1 - e^{-x}` and `1 - x^2` do not start with a minus, though `-x^2 + x` may.
+
+        The order is named because sympy's default changes, which would restamp notes.
+        """
+        terms: list[Term] = expr.as_ordered_terms(order="lex")
+        is_polynomial = terms[-1].free_symbols and expr.is_polynomial()
         if len(terms) == 2 and not is_polynomial and not expr.has(sympy.I):
             terms.sort(key=lambda term: term.could_extract_minus_sign())
         return terms

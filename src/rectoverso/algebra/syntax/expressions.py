@@ -305,9 +305,10 @@ def indicator(condition: Expr) -> Expr:
 def walk(*roots: Expr) -> list[Expr]:
     nodes = list(roots)
     for node in nodes:
-        nodes += node.args
-        if len(nodes) > MAX_NODES:  # branches that are shared can double a tree at each level
-            raise Declined("the formula is too large once written out", "limit")
+        if node.args:
+            nodes += node.args
+            if len(nodes) > MAX_NODES:  # branches that are shared can double a tree at each level
+                raise Declined("the formula is too large once written out", "limit")
     return nodes
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from rectoverso.algebra.asking.vocabulary import UNKNOWN, Kinds, Token, clauses
+from rectoverso.algebra.asking.vocabulary import UNKNOWN, Clause, Kinds, Token, clauses
 from rectoverso.algebra.claims.outline import Line, Outline
 from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.statements import Statement, split_at, split_list
@@ -85,7 +85,7 @@ def offers(lines: Sequence[Line]) -> Iterator[Offer]:
         sentence = _SENTENCE_END.split(line.before)
         if not depth:
             is_reason &= len(sentence) == 1 and ":" not in line.before
-            for token in (t for clause in clauses((sentence[-1],)) for t in clause.tokens):
+            for token in (t for clause in _clauses(sentence[-1]) for t in clause.tokens):
                 is_reason = "because" in token.kinds or (is_reason and "then" not in token.kinds)
         before, joint = _leading(line.before), _joint(line.before)
         last = before[-1].kinds if before else UNKNOWN
@@ -99,21 +99,25 @@ def offers(lines: Sequence[Line]) -> Iterator[Offer]:
         follows_offer = True
 
 
+def _clauses(gap: str) -> list[Clause]:
+    return list(clauses((gap,)))
+
+
 def _leading(gap: str) -> list[Token]:
-    found = clauses((gap,))
+    found = _clauses(gap)
     return found[-1].tokens if found and not found[-1].end else []
 
 
 def _joint(gap: str) -> str:
     gap = re.sub(r"^[^(]*\)|\(.*?\)", "", gap).strip(" \n*_")
-    words: Kinds = UNKNOWN.union(*(t.kinds or {"?"} for c in clauses((gap,)) for t in c.tokens))
+    words: Kinds = UNKNOWN.union(*(t.kinds or {"?"} for c in _clauses(gap) for t in c.tokens))
     if len(gap.split()) <= 3 and "?" not in words and (joints := words & {"and", "or"}):
         return max(joints)
     return "," if not gap.strip(" \n,;") else ""
 
 
 def _remark(gap: str) -> str:
-    found = clauses((gap,))
+    found = _clauses(gap)
     if not found or gap.lstrip(" \n*_")[0] in ".,;:!?()⇒⇔—":
         return ""
     tokens = found[0].tokens
@@ -176,7 +180,7 @@ def _is_bare(answer: Answer) -> bool:
 
 
 def _has_condition(answer: Answer) -> bool:
-    return any(c.tokens[0].kinds & _CONDITIONS for c in clauses((answer.line.after,))[:1])
+    return any(c.tokens[0].kinds & _CONDITIONS for c in _clauses(answer.line.after)[:1])
 
 
 def _concludes(answer: Answer) -> bool:

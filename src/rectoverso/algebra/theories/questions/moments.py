@@ -71,6 +71,8 @@ def with_law(given: Operands) -> Operands:
 
 def _law(given: Operands, bare: list[Texts]) -> Law:
     question, reader, family = given.question, given.work.reader, given.question.law
+    if bare[:1] == [[*"χ^{2}"]]:
+        family, bare = "ChiSquared", bare[1:]
     if bare and not is_set(bare[0]) and (law := read_law(reader, bare[0])):
         return law
     if family == "Uniform" and question.domain:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from rectoverso.algebra import extension
-from rectoverso.algebra.asking import Asking, asking
+import rectoverso.algebra.theories.questions.values  # noqa: F401 (its calculations)
+from rectoverso.algebra.asking import Asking
 from rectoverso.algebra.asking.request import COMPUTING
 from rectoverso.algebra.claims.roles import Claim, letters
 from rectoverso.algebra.claims.scope import Scope
@@ -14,25 +14,18 @@ from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.lexemes import is_number
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link, Sign
-from rectoverso.algebra.theories.questions import calculations, equations, functional
+from rectoverso.algebra.theories.questions import calculations, equations, functional, progressions
 from rectoverso.algebra.theories.questions.answer import lines_of, offers
-from rectoverso.algebra.theories.questions.claim import with_stated
-from rectoverso.algebra.theories.questions.consequences import with_consequences
 from rectoverso.algebra.theories.questions.question import NotAsked, Question
 from rectoverso.algebra.theories.questions.task import Asked, Job, Work
 
 
-@extension.posing()
-def _with_answers(scope: Scope, claims: list[Claim]) -> list[Claim]:
-    passages = scope.outline.passages
-    if passages[-1].part == "claim":  # it says better than any word what is asked
-        claims = with_stated(scope, claims)
-    elif found := asking(passages):
-        with suppress(NotAsked, Declined, RecursionError):
-            posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
-            for work, new in posed:
-                claims = _with_claim(claims, new, work)
-    return with_consequences(scope, claims)
+def with_answer(scope: Scope, found: Asking, claims: list[Claim]) -> list[Claim]:
+    with suppress(NotAsked, Declined, RecursionError):
+        posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
+        for work, new in posed:
+            claims = _with_claim(claims, new, work)
+    return claims
 
 
 def _asked(scope: Scope, found: Asking) -> Asked:
@@ -48,6 +41,8 @@ def _jobs(asked: Asked) -> Iterator[Job]:
     tasks = set(question.request.tasks)
     if tasks == {"eigenvalues"}:
         return equations.eigenvalue_jobs(asked)
+    if progressions.KINDS & question.request.marks and not functional.unknown_function(question):
+        return progressions.jobs(asked)
     # “Find x if 2x = 6” and “express uₙ” name an unknown, and no task.
     names = [side for side, _ in question.operands if tasks <= COMPUTING and not question.formulas]
     is_closed = tasks <= COMPUTING and not question.formulas and question.request.wording == "named"

@@ -14,6 +14,7 @@ from rectoverso.algebra.syntax.statements import Statement, is_call, is_name, na
 T = TypeVar("T")
 Texts = list[str]
 _AT_A_POINT = frozenset({"derivative", "gradient", "tangent", "limit", "taylor", "equivalent"})
+_POWER = re.compile(r"[a-z]\^\d")
 _SYSTEM = re.compile(
     r"^\(\w+\)\s*:|\\left\s*\\(?:\{|lbrace)(?=\s*\\begin)|\\right\s*\.|&"
     r"|\\begin\{array\}\{\w*\}|\\(?:begin|end)\{(?:d?cases|aligned|array|matrix)\}"
@@ -118,7 +119,7 @@ class Question:
             if not is_short:
                 raise NotAsked
             self.order = side
-        elif "to" in lead and side[1:3] == ["^", "{"] and len(side) == 5 and self.operands:
+        elif "to" in lead and _POWER.fullmatch(spelled(side)) and self.operands:
             self.order = side[3:4]  # “up to x³”
         elif "noun" in slot.trail and len(side) == 3 and side[1] == "×":
             pass  # “the 2 × 2 matrix”

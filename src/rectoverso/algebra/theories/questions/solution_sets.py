@@ -74,9 +74,9 @@ def width(statement: Statement) -> int:
 
 
 def items(texts: Texts) -> list[Texts]:
-    """Of a list or of a set in braces. Where semicolons part it, its commas are decimal ones."""
+    """Of a list, in braces or not. Where semicolons or bars part it, commas are decimal ones."""
     texts = unbraced(texts) if texts[:1] + texts[-1:] == [r"\{", r"\}"] else texts
-    found = split_list(texts, ";")
+    found = split_list(texts, ";", r"\mid", *"|" * (texts.count("|") == 1))
     return [_with_decimals(t) for t in (found if found[1:] else split_list(texts, ",")) if t]
 
 

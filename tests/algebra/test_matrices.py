@@ -1,0 +1,113 @@
+"""Vectors and matrices: a table of what books write, and what the verdicts say."""
+
+import random
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import sympy
+from algebra.textbook import findings
+
+from rectoverso.algebra.lines import context_of, read_line
+from rectoverso.algebra.proof.prover import prove
+from rectoverso.algebra.resolve.resolver import draft, resolve
+from rectoverso.algebra.sampling.arithmetic import floats
+from rectoverso.algebra.syntax.reader import Notation
+from rectoverso.algebra.theories.matrices.values import Matrix
+
+LINES = Path(__file__).with_name("matrices.txt").read_text(encoding="utf-8").splitlines()
+
+
+def rows(marks):
+    return [line[2:] for line in LINES if line and line[0] in marks]
+
+
+def on(row, **options):
+    card, *given = row.split(" @ ")
+    texts = card.split(" || ") if "$" in card else [f"${card}$"]
+    return [f for f in findings(*texts, given=given, **options) if f.reason != "no-claim"]
+
+
+def outcomes(row, **options):
+    return {finding.outcome for finding in on(row, **options)}
+
+
+@pytest.mark.parametrize("row", rows("+"))
+def test_what_is_true_holds(row):
+    assert set() < outcomes(row) <= {"proved", "consistent"}
+
+
+@pytest.mark.parametrize("row", rows("!-"))
+def test_what_is_false_is_refuted(row):
+    assert "refuted" in outcomes(row)
+
+
+@pytest.mark.parametrize("row", rows("!"))
+def test_a_near_miss_warns_by_default(row):
+    assert outcomes(row, strict=False, prove=False) == {"refuted"}
+
+
+@pytest.mark.parametrize("row", rows("~"))
+def test_a_property_is_neither_refuted_nor_proved(row):
+    assert outcomes(row) <= {"unchecked", "consistent"}
+
+
+@pytest.mark.parametrize("row", [row for row in rows("!-") if "$" not in row and "_f" not in row])
+def test_sympy_proves_nothing_false_even_without_models(row):
+    tex, *given = row.split(" @ ")
+    context = context_of(given)
+    goal = resolve(draft(read_line(tex, context.copy())[0], Notation(), context))
+    assert goal.caveats or prove(goal, []) is None
+
+
+@pytest.mark.parametrize(
+    ("row", "outcome", "words"),
+    [
+        (r"(AB)^T = B^T A^T", "proved", "A of size n × p, B of size p × q"),
+        (r"\operatorname{tr}(ABC) = \operatorname{tr}(CAB)", "proved", "for matrices A, B, C"),
+        (r"\|Qx\| = \|x\| @ Q^T Q = I", "proved", "Q orthogonal"),
+        (r"\vec u \wedge \vec v = -\vec v \wedge \vec u", "proved", "for vectors"),
+        (r"\frac{\partial (Ax)^T b}{\partial x} = A^T b", "proved", "denominator layout"),
+        (r"\frac{\partial (Ax)^T b}{\partial x} = b^T A", "proved", "denominator layout"),
+        (r"\frac{\partial \mathbf{Ax}}{\partial \mathbf{x}} = \mathbf{A}", "proved", "numerator"),
+        (r"\nabla_x x^T A x = 2Ax", "consistent", "for symmetric A"),
+        (r"\det(AB) = \det(BA)", "consistent", "for square A, B"),
+        (r"(AB)^T = A^T B^T @ A \in \mathbb{R}^{n \times p}", "refuted", ""),
+        (r"X^T X = X X @ X \in \mathbb{R}^{n \times p}", "refuted", "X is n × p and X is n × p"),
+        (r"Q^\top Q = I", "unchecked", "taken for an equation or a property"),
+    ],
+)
+def test_a_verdict_says_how_the_formula_was_read(row, outcome, words):
+    (finding,) = on(row)
+    assert (finding.outcome, words in finding.detail) == (outcome, True), finding.detail
+
+
+@pytest.mark.parametrize(
+    ("row", "meant"),
+    [
+        (r"(AB)^\top = A^\top B^\top", "B^TA^T"),
+        (r"(AB)^{-1} = A^{-1} B^{-1}", "B^{-1} A^{-1}"),
+        (r"\det(cA) = c \det A", r"c^n \det(A)"),
+        (r"\nabla_A \log\det A = A^\top", "(A^{-1})^T"),
+    ],
+)
+def test_the_hint_is_the_edit_that_mends(row, meant):
+    (finding,) = on(row)
+    assert finding.hint == f"did you mean `{meant}`?"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_values_agree_with_sympy_at_any_rank(seed):
+    pick = random.Random(seed)
+    height, width, rank = pick.randint(2, 4), pick.randint(2, 4), pick.randint(1, 4)
+    left, right = (
+        sympy.Matrix(*shape, lambda *_: pick.randint(-3, 3))
+        for shape in ((height, rank), (rank, width))
+    )
+    theirs = left * right
+    ours = Matrix([Fraction(int(entry)) for entry in row] for row in theirs.tolist())
+    assert ours.rank() == ours.map(float).rank() == theirs.rank()
+    assert ours.pseudoinverse().rows == theirs.pinv().tolist()
+    assert (ours * ours.transposed()).determinant() == (theirs * theirs.T).det()
+    largest = max(abs(root) for root in (theirs.T * theirs).charpoly().real_roots()) ** 0.5
+    assert ours.map(float).norm("2", floats(is_complex=False)) == pytest.approx(float(largest))
