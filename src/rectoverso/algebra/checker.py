@@ -197,10 +197,11 @@ class Checker:
 
 
 def _bare(side: list[str]) -> list[str]:
-    """The lexemes as the raw text shows them: without styles, braces and subscripts."""
+    """The lexemes as the raw text shows them: without styles, braces or what is in subscripts."""
     bare, at = [], 0
     while at < len(side):
         if side[at : at + 2] == ["_", "{"]:
+            bare.append("_")
             at = group_end(side, at + 1)
         else:
             bare += [plain(side[at])] if side[at] not in "{}" else []

@@ -26,22 +26,24 @@ _ASIDE = re.compile(
     r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
     | \\(?:left|right|math\w\w|[,;!]) | (?<=V)ar | (?<=C)ov | (?<=P)r
     | (?<!\\)(?:sin|cos|tan|ln|log|exp)
-    | _(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w|\\[a-zA-Z]+)
     | =(?=[^()[\]=]*[)\]])""",
     re.VERBOSE,
 )
-"""Words, subscripts, and the = of an event."""
+"""Words, and the = of an event."""
+_SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w|\\[a-zA-Z]+)")
 _BREAK = re.compile(r"\\q?quad|\\Rightarrow|\\implies|\\Leftrightarrow|\\iff|,\s*\\[;\s]")
 _CONTINUES = re.compile(r"(?:[\s&]|\\begin\{\w+\*?\})*(?:[=≈]|\\approx)")
 _ROW = re.compile(r"\\\\(?=\s*[^\s&=+-])")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}&]")
 _NAME = re.compile(
-    r"[\s&{]*(?:\\(?:bar|hat|tilde|math\w+)\s*\{?)?(\\?[^\W\d]+)[}'\s]*(\([^()|]*\))?[\s&]*"
+    r"[\s&{]*(?:\\(?:bar|hat|tilde|math\w+)\s*\{?)?(\\?[^\W\d_]+)[}_'\s]*(\([^()|]*\))?[\s&]*"
 )
 _NUMERICAL_ORDER = re.compile(r"\d[\s})!]*(?:[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z]))")
+_BLANK = re.compile(r"(?:=|=[\s\\,;]*\\[a-z]*dots|square)[\s?\\,;]*$")
 _USE = re.compile(r"['(]|\\nabla")
 _ORDER = re.compile(r"[<>≤≥≠]|\\[lgn](?:t|e|eq|eqslant)(?![a-zA-Z])")
-_LAW = re.compile(r"\s*(?:\\(?:math\w+|bar)\s*\{?)?(\\[a-z]+|\w).*?\\(?:sim|hookrightarrow)")
+_HAS_A_LAW = re.compile(r"\\(?:sim|hookrightarrow)")
+_FIRST_NAME = re.compile(r"\s*(?:\\(?:math\w+|bar)\s*\{?)?(\\[a-z]+|\w)")
 _COMMANDS = "sum prod int lim partial var cov nabla det"
 _OPERATORS = frozenset([*"d'CEVPH𝔼ℙ∇∂", *("\\" + name for name in _COMMANDS.split())])
 _NEVER_DEFINED = frozenset({*"EVPe∇", r"\pi", r"\Gamma", r"\nabla", r"\det"})
@@ -61,9 +63,16 @@ def are_comparable(left: Sequence[str], right: Sequence[str], formula: str) -> b
         # Capitals, transposes and conditions rest on a context.
         return is_short or not (any(map(str.isupper, on_left)) or _IN_CONTEXT.intersection(left))
     if on_right < on_left:
-        return is_short and (not on_right or not _OPERATORS.isdisjoint(left))
+        return is_short and (not _OPERATORS.isdisjoint(left) if on_right else not _is_opaque(left))
     is_expansion = on_left < on_right and len(on_right - on_left) == 1 and bool(on_left)
     return is_short and is_expansion and not _CONDITIONING.isdisjoint(right)
+
+
+def _is_opaque(side: Sequence[str]) -> bool:
+    """Whether a number on the other side only tells its value, as in 𝔼(X) = 0 and Σ pᵢ = 1."""
+    names = [at for at, token in enumerate(side) if token in _LETTERS]
+    is_single = (len(names) == 1 or "+" not in side) and not {"(", "[", "_"}.isdisjoint(side)
+    return is_single and any(side[at][-1].isupper() or "_" in side[at + 1 : at + 2] for at in names)
 
 
 def _letters(tokens: Iterable[str]) -> set[str]:
@@ -91,23 +100,26 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
         return any(a == b and (a or is_numerical) for chain in sides for a, b in pairwise(chain))
     if _CONTINUES.match(formula) or _is_about_a_law(formula, passages[0]):
         return True
-    bare = _ASIDE.sub(" ", formula)
+    bare = _ASIDE.sub(" ", _SUBSCRIPT.sub("_ ", formula))
     rows = [bare] if "matrix}" in formula or "cases}" in formula else _ROW.split(bare)
     for statement in (part for row in rows for part in _BREAK.split(row)):
-        first, *others = sides_text = _SIGN.split(statement)
-        if (
-            others
-            and (name := _NAME.fullmatch(first.replace(r"\nabla", "")))
-            and _is_defined(name[1], passages[: index + 1 if _USE.search(first) else 1], formula)
-        ):
-            return True
-        name = _NAME.fullmatch(first) if others else None
-        if name and name[1] not in others[0] and name[1] not in _NEVER_DEFINED:
-            sides_text = others
-        tokens = [_TOKEN.findall(side) for side in sides_text]
+        first, *others = sides = _SIGN.split(statement)
+        if others and (name := _NAME.fullmatch(first.replace(r"\nabla", ""))):
+            if _is_defined(name[1], passages[: index + 1 if _USE.search(first) else 1], formula):
+                return True
+            if r"\nabla" not in first and _is_definition(name, others[0]):
+                sides = others
+        tokens = [_TOKEN.findall(side) for side in sides] if len(sides) > 1 else []
         if any(are_comparable(left, right, formula) for left, right in pairwise(tokens)):
             return True
     return False
+
+
+def _is_definition(name: re.Match[str], value: str) -> bool:
+    """Unless the name comes back as it is, as in x = e^{ln x} and Γ(x) = (x - 1) Γ(x - 1)."""
+    is_recurring = name[1] in (value if name[2] else value.replace(name[1] + "_", ""))
+    is_recurring &= bool(name[2]) or "_" not in name[0]
+    return name[1] not in _NEVER_DEFINED and not is_recurring
 
 
 def _is_defined(name: str, passages: Sequence[Passage], formula: str) -> bool:
@@ -123,11 +135,12 @@ def _is_defined(name: str, passages: Sequence[Passage], formula: str) -> bool:
 
 def _is_about_a_law(formula: str, question: Passage) -> bool:
     """𝔼[X] = λ² brings a letter that X ~ 𝒫(λ) accounts for."""
-    laws = (_LAW.match(other) for other in question.formulas if other is not formula)
-    left = formula.partition("=")[0]
-    return len(formula) <= _SHORT_FORMULA and any(law and law[1] in left for law in laws)
+    laws = (o for o in question.formulas if o is not formula and _HAS_A_LAW.search(o))
+    return len(formula) <= _SHORT_FORMULA and any(
+        name and name[1] in formula.partition("=")[0] for name in map(_FIRST_NAME.match, laws)
+    )
 
 
 def _fills_blank(question: Passage, answer: Passage) -> bool:
     is_alone = len(answer.formulas) == 1 and bool(question.formulas)
-    return is_alone and question.formulas[-1].rstrip(" \n?\\,;").endswith(("=", "dots", "square"))
+    return is_alone and _BLANK.search(question.formulas[-1][-30:]) is not None

@@ -27,6 +27,7 @@ class Cues:
                 for phrase in phrases:
                     self.kinds.setdefault(words(phrase), set()).add(kind)
         self.longest = max(map(len, self.kinds), default=0)
+        self._first_words = {word for phrase in self.kinds for word in phrase[:1]}
 
     def ending(self, text: str) -> set[str]:
         """The kinds of the longest phrase that the text ends with, in the same sentence."""
@@ -43,7 +44,8 @@ class Cues:
         """The position and the kinds of each phrase, the longest one where they overlap."""
         position = 0
         while position < len(found):
-            size, kinds = self._at(found, position)
+            is_known = found[position] in self._first_words
+            size, kinds = self._at(found, position) if is_known else (1, set())
             if kinds:
                 yield position, kinds
             position += size

@@ -28,6 +28,7 @@ class Scope:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self._roles: dict[int, dict[Line, Role]] = {}
+        self._descriptions: dict[int, list[Description]] = {}
 
     def roles(self, passage: int) -> dict[Line, Role]:
         if passage not in self._roles:
@@ -72,7 +73,9 @@ class Scope:
             settled |= defined
         found: list[Assumption | Description] = [*self._as_assumptions(chosen, own, line)]
         for passage in sorted({0, line.passage}):
-            found += descriptions(self.outline.lines(passage))
+            if passage not in self._descriptions:
+                self._descriptions[passage] = list(descriptions(self.outline.lines(passage)))
+            found += self._descriptions[passage]
         return found + list(self._explained_later(line))
 
     def _as_assumptions(
@@ -170,12 +173,12 @@ def descriptions(lines: list[Line]) -> Iterator[Description]:
         gap = words(line.after)
         is_listed = not gap or (len(gap) == 1 and "and" in ROLES.starting(line.after))
         if line is lines[-1] or not is_listed or _CLAUSE_END.search(line.after):
-            after = _first_clause(line.after, precedes_formula=line is not lines[-1])
+            after = (
+                _first_clause(line.after, precedes_formula=line is not lines[-1]) if names else ""
+            )
             if not names and "matrix" in _sorts_in(line.after[:60]):  # “(A + B)² for matrices”
-                names, after = (
-                    [[text] for text in sorted(letters(side)) if text.isupper()],
-                    line.after,
-                )
+                names = [[text] for text in sorted(letters(side)) if text.isupper()]
+                after = line.after
             for sort in sorted(_sorts_in(before) | _sorts_in(after)) if names else ():
                 yield Description(sort, tuple(names))
             names = []
@@ -202,6 +205,7 @@ def _joints(found: Words) -> list[int]:
 
 def _sorts_in(clause: str) -> set[str]:
     found = words(clause)
-    sorts = dict(SORTS.within(found))
+    if not (sorts := dict(SORTS.within(found))):
+        return set()
     denials = [at for at, kinds in ROLES.within(found) if "not" in kinds and at not in sorts]
     return {kind for at, kinds in sorts.items() if at < min(denials, default=99) for kind in kinds}

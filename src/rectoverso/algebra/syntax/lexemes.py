@@ -66,7 +66,7 @@ def plain(name: str) -> str:
 def spelled(texts: list[str]) -> str:
     """Lexemes as they are shown to the author, and as names are compared."""
     text = "".join(texts).replace(WORD, "").replace(r"\mid", "|")
-    for command, accent in spellings.ACCENTS.items():
+    for command, accent in spellings.ACCENTS.items() if "\\" in text else ():
         while (start := text.find(command + "{")) >= 0:
             letter = start + len(command) + 1
             text = text[:start] + text[letter : letter + 1] + accent + text[letter + 1 :]

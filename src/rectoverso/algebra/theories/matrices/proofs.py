@@ -110,6 +110,8 @@ def _inner(to: Translator, left: Term, right: Term) -> Term:
 @translation(la.Norm)
 def _norm(to: Translator, node: la.Norm) -> Term:
     matrix = to.translate(node.operand)
+    if not matrix.is_Matrix:
+        return abs(matrix)
     if node.name == "F" or (1 in matrix.shape and node.name in ("", "2")):
         return to.sympy.sqrt(_inner(to, matrix, matrix))
     if not _is_explicit(to):
