@@ -1,7 +1,6 @@
 """Print the figures of docs/verifying.md: python tests/bench/algebra_figures.py [CORPUS]
 
-CORPUS is a folder with steps.jsonl and formulas.jsonl, taken from The Book of Statistical Proofs,
-and identities.jsonl, whose rows have `tex`, and may have `given` and `false_tex`.
+CORPUS is a folder with steps.jsonl and formulas.jsonl, taken from The Book of Statistical Proofs.
 """
 
 import json
@@ -86,14 +85,6 @@ def worst(tex, given):
     return min(outcomes, key=FROM_WORST.index, default="unchecked")
 
 
-def report_identities(corpus):
-    found = records(corpus / "identities.jsonl")
-    rows = [(row, row.get("given", "").splitlines()) for row in found]
-    true = Counter(worst(row["tex"], given) for row, given in rows)
-    false = Counter(worst(row["false_tex"], given) for row, given in rows if row.get("false_tex"))
-    print(f"identities.jsonl: {dict(true)}; their false twins: {dict(false)}")
-
-
 def report_subtly_false():
     rows = records(Path(__file__).parents[1] / "algebra" / "subtly_false.jsonl")
     print(f"subtly_false.jsonl: {dict(Counter(worst(row['tex'], row['given']) for row in rows))}")
@@ -119,7 +110,6 @@ if __name__ == "__main__":
     for folder in map(Path, sys.argv[1:]):
         report_corpus("steps.jsonl", derivations(folder))
         report_corpus("formulas.jsonl", versos(folder))
-        report_identities(folder)
     report_subtly_false()
     for path in sorted((Path(__file__).parents[1] / "algebra").glob("*identities.txt")):
         report_table(path.name)

@@ -69,7 +69,7 @@ def report(batch, *, is_verbose):
         figures[f"wrong refuted {name}"] = count(wrong, found, {"refuted"}, misses)
     print(f"{batch.name}: {len(right)} cards")
     for name, number in figures.items():
-        print(f"  {name:28}{number:4} {number / len(right):7.1%}")
+        print(f"  {name:28}{number:4} {number / len(wrong if 'wrong' in name else right):7.1%}")
 
 
 def speed(batches):

@@ -1,8 +1,9 @@
 """Batches of cards, all model-written and model-labelled.
 
 The `.jsonl` ones were written without sight of the code or the manual. A line has a `recto`, a
-right `verso` and, in `everyday`, a `wrong` one. The `.txt` ones were written along with the code. A
-line is `recto ¦ verso`, where `⟦right‖wrong⟧` marks a slip and ` ▸ ` parts the steps of an answer.
+right `verso` and, in `everyday`, a `wrong` one; in `identities` it has a `tex`, its `given` and a
+`false_tex`. The `.txt` ones were written along with the code. A line is `recto ¦ verso`, where
+`⟦right‖wrong⟧` marks a slip and ` ▸ ` parts the steps of an answer.
 """
 
 import json
@@ -26,16 +27,21 @@ def read(path):
     if path.suffix == ".txt":
         pairs = list(map(twins, lines))
         return [right for right, _ in pairs], [wrong for right, wrong in pairs if wrong != right]
-    cards = list(map(json.loads, lines))
-    wrong = [(card["recto"], card["wrong"]) for card in cards if "wrong" in card]
-    return [(card["recto"], card["verso"]) for card in cards], wrong
+    rows = list(map(json.loads, lines))
+    if "tex" in rows[0]:
+        return [
+            [("?", f"${row[key]}$", row.get("given", "")) for row in rows if row.get(key)]
+            for key in ("tex", "false_tex")
+        ]
+    return [[(row["recto"], row[key]) for row in rows if key in row] for key in ("verso", "wrong")]
 
 
 def deck(cards, *, verify, start=0):
     """A deck file in which the cards are `card-0`, `card-1`…"""
     lines = [f"deck: Cards from {start}", *["verify: yes"] * verify, "cards:"]
-    for number, (recto, verso) in enumerate(cards, start):
+    for number, (recto, verso, *given) in enumerate(cards, start):
         lines += f"  - id: card-{number}", _block("    recto", recto)
+        lines += (_block("    given", text) for text in given if text)
         if " ▸ " in verso:
             lines += "    steps:", *(_block("      - step", step) for step in verso.split(" ▸ "))
         else:
