@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-import rectoverso.algebra.theories.questions.values  # noqa: F401 (its calculations)
-from rectoverso.algebra.asking import Asking
+from rectoverso.algebra import extension
+from rectoverso.algebra.asking import Asking, asking
 from rectoverso.algebra.asking.request import COMPUTING
+from rectoverso.algebra.claims.cues import ROLES
 from rectoverso.algebra.claims.roles import Claim, letters
 from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.findings import Declined
@@ -16,16 +17,29 @@ from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link, Sign
 from rectoverso.algebra.theories.questions import calculations, equations, functional, progressions
 from rectoverso.algebra.theories.questions.answer import lines_of, offers
+from rectoverso.algebra.theories.questions.claim import with_stated
+from rectoverso.algebra.theories.questions.consequences import with_consequences
 from rectoverso.algebra.theories.questions.question import NotAsked, Question
 from rectoverso.algebra.theories.questions.task import Asked, Job, Work
 
 
-def with_answer(scope: Scope, found: Asking, claims: list[Claim]) -> list[Claim]:
-    with suppress(NotAsked, Declined, RecursionError):
-        posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
-        for work, new in posed:
-            claims = _with_claim(claims, new, work)
-    return claims
+@extension.posing()
+def _with_answers(scope: Scope, claims: list[Claim]) -> list[Claim]:
+    passages = scope.outline.passages
+    if passages[-1].part == "claim":  # it says better than any word what is asked
+        claims = with_stated(scope, claims)
+    elif found := asking(passages):
+        with suppress(NotAsked, Declined, RecursionError):
+            posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
+            for work, new in posed:
+                claims = _with_claim(claims, new, work)
+    return with_consequences(scope, claims) if any(map(_may_follow, claims)) else claims
+
+
+def _may_follow(claim: Claim) -> bool:
+    before = claim.line.before
+    is_step = claim.line.part == "step" and bool(claim.line.statement.sides[0])
+    return is_step or "⇒" in before or "⇔" in before or "then" in ROLES.ending(before)
 
 
 def _asked(scope: Scope, found: Asking) -> Asked:
