@@ -30,6 +30,7 @@ WARNED = [
     (r"$(\cos x + i\sin x)^n = \cos^n x + i\sin^n x$",),
     (r"$\sqrt 2 \approx 1{,}73$",),
     ("$2^3 > 3^2$",),
+    (r"$\sin x = \sum_{k=0}^\infty \frac{x^{2k+1}}{(2k+1)!}$",),
     ("$f(x) = (x-1)(x+1) = x^2 + 1$",),
     (r"$7 \times 8 = ?$", "$54$"),
     ("Développer $(a+b)^2$.", "$= a^2 + ab + b^2$"),
@@ -88,6 +89,11 @@ def test_unchecked_spares_only_what_it_marks():
         ("(a+b)^2 = a^2 + b^2", "a^2 + 2ab + b^2"),
         (r"\sin 2x = 2 \sin x", r"2 \cos(x) \sin(x)"),
         (r"\frac{d}{dx} \sin x = -\cos x", r"\cos(x)"),
+        (r"\frac{d}{dx} x^2 = 3x", "2x"),
+        (r"\frac{d}{dx} \ln x = \frac{1}{x^2}", r"\frac{1}{x}"),
+        ("(a+b)^2 - (a-b)^2 = 2ab", "4ab"),
+        (r"\sin t = \frac{e^{it} - e^{-it}}{2}", r"\frac{e^{it} - e^{-it}}{2i}"),
+        (r"(P \Rightarrow Q) \iff (\neg P \Rightarrow \neg Q)", "(¬Q ⇒ ¬P)"),
         (r"\overline{A \cup B} = \bar A \cup \bar B", r"\overline{A} ∩ \overline{B}"),
     ],
 )
@@ -194,6 +200,11 @@ def test_details(tex, given, detail):
     assert verdict(tex, given).detail == detail
 
 
+def test_the_default_check_uses_given():
+    given = [r"X \sim \text{Poisson}(a)"]
+    assert outcomes("$E[X^2] = a^2$", given=given, strict=False, prove=False) == ["refuted"]
+
+
 def test_a_counterexample_respects_given():
     detail = verdict(r"\sqrt{x^2} = x", ["-20 < x < -10"]).detail
     assert -20 < float(detail.removeprefix("with x = ").partition(",")[0]) < -10
@@ -206,7 +217,7 @@ def test_a_given_that_is_not_understood_is_reported_and_prevents_an_accusation()
     assert examination.bad_givens == (
         BadGiven(1, 2, "the set D is not known"),
         BadGiven(2, 2, "the distribution Cauchy(0,1) is not known"),
-        BadGiven(3, 0, "this is not an assumption, a definition or a distribution"),
+        BadGiven(3, 0, "it is no relation"),
     )
     assert [finding.outcome for finding in examination.findings] == ["unchecked"]
 

@@ -34,6 +34,12 @@ def test_every_problem_is_reported_in_one_run(author):
     assert list(found[0]) == ["file", "line", "column", "severity", "code", "message", "hint"]
 
 
+def test_claims_are_counted_apart_from_other_relations(author):
+    author.write("- {id: a, recto: 'If $x > 0$?', verso: '$|x| = x$', verify: yes}\n")
+    summary = "1 proved, 0 consistent, 0 refuted, 0 unchecked. No claim in 1 other relation:"
+    assert summary in author.run("check").out
+
+
 def test_verdicts_are_listed_only_on_request(author):
     author.write("- {id: carre, recto: Développer., verso: $(a+b)^2 = a^2+2ab+b^2$, verify: yes}")
     assert json.loads(author.run("check", "--format", "json").out)["verdicts"] == []

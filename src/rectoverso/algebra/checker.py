@@ -67,7 +67,8 @@ class Checker:
 
     def examine(self, *, lists_all: bool, proves: bool) -> Examination:
         passages = self.scope.outline.passages
-        screened = set() if self.strict else screening.worth_reading(passages)
+        has_given = bool(self.scope.outline.given)
+        screened = set() if self.strict else screening.worth_reading(passages, has_given)
         read = range(len(passages)) if lists_all else {passage for passage, _ in screened}
         findings: list[Finding] = []
         try:

@@ -69,7 +69,7 @@ def _on_failure(
 ) -> _Verdict:
     if evidence.goal.doubts:
         return _Verdict("unchecked", "unstated", evidence.goal.doubts[0])
-    example = evidence.counterexample()
+    example = evidence.counterexample(is_answer=bool(claim.reading and claim.pose))
     if accusation is None:
         left = claim.link.left
         role: Role = (
@@ -81,7 +81,7 @@ def _on_failure(
         detail = f"it does not hold in general ({example}), so it is taken for {taken}"
         return _Verdict("unchecked", "no-identity", detail, role)
     if accusation.needs_verify and not strict:
-        detail = f"it fails for some values ({example}), which only verify: yes calls a mistake"
+        detail = f"it fails ({example}), which only verify: yes calls a mistake"
         return _Verdict("unchecked", "needs-verify", detail)
     hint = ""
     if repair := accusation.repair:

@@ -79,13 +79,17 @@ def _letters(tokens: Iterable[str]) -> set[str]:
     return {_LETTERS[token] for token in _LETTERS.keys() & tokens}
 
 
-def worth_reading(passages: Sequence[Passage]) -> set[tuple[int, int]]:
-    """The passage and the position of each formula that the default check should read."""
+def worth_reading(passages: Sequence[Passage], has_given: bool = False) -> set[tuple[int, int]]:
+    """The passage and the position of each formula that the default check should read.
+
+    A `given` may account for any letter.
+    """
     found = answers(passages)
     for index, passage in enumerate(passages):
         if passage.part in _ANSWERS:
             for position, formula in enumerate(passage.formulas):
-                if _may_hold_a_slip(formula, passages, index) or _fills_blank(passages[0], passage):
+                is_asked = has_given or _fills_blank(passages[0], passage)
+                if is_asked or _may_hold_a_slip(formula, passages, index):
                     found.add((index, position))
     return found
 

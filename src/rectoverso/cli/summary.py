@@ -35,8 +35,12 @@ def problems(report: Report) -> str:
 
 
 def verdicts(found: Sequence[Verdict]) -> Iterator[str]:
-    if counts := Counter(verdict.outcome for verdict in found):
-        yield f"Mathematics: {', '.join(f'{counts[name]:,} {name}' for name in get_args(Outcome))}."
+    counts = Counter(verdict.outcome for verdict in found if verdict.role == "claim")
+    claims = ", ".join(f"{counts[name]:,} {name}" for name in get_args(Outcome))
+    others = count(len(found) - counts.total(), "other relation")
+    aside = f" No claim in {others}: definitions, hypotheses and equations."
+    if found:
+        yield f"Mathematics: {claims}.{aside * (len(found) > counts.total())}"
 
 
 def scope(report: Report) -> Iterator[str]:

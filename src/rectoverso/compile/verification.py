@@ -16,6 +16,8 @@ from rectoverso.markup.formulas import Placed
 from rectoverso.markup.scanner import Maths
 from rectoverso.markup.text import Rendered
 
+_GIVEN_HINT = r"write one statement a line, such as `x > 0`, `f(x) = x^2` or `X \sim \text{Exp}(1)`"
+
 
 class Verifier(NamedTuple):
     deck: Deck
@@ -53,10 +55,12 @@ class Verifier(NamedTuple):
             if finding.place.passage == len(texts) and verdict.outcome == "unchecked"
         )
         for index, offset, reason in examination.bad_givens:
-            message = f"this statement is not understood: {reason}"
+            message = f"this cannot be assumed: {reason}"
             severity: Severity = "error" if is_strict else "warning"
-            problems.append(Diagnostic(severity, "bad-given", message, given[index].span(offset)))
-        if demand and not problems and all(v.outcome == "unchecked" for v in verdicts):
+            span = given[index].span(offset)
+            problems.append(Diagnostic(severity, "bad-given", message, span, _GIVEN_HINT))
+        is_idle = all(v.outcome == "unchecked" and v.reason != "marked" for v in verdicts)
+        if demand and not problems and is_idle:
             problems.append(_nothing_checked(card, verdicts))
         return verdicts, problems
 

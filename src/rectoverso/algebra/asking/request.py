@@ -28,6 +28,8 @@ COMPUTING = frozenset({"value", "rewrite"})
 _PREPOSITIONS = frozenset({"of", "at", "in", "for", "from", "to", "variable", "let", "manner"})
 _SORTS = frozenset({"real", "complex", "integer", "positive", "negative"})
 _OF_ANSWERS = frozenset({"gives", "none", "because"})
+_OF_PROGRESSIONS = frozenset({"step", "start"})
+_LEADS = _PREPOSITIONS | {"order", "and", "vanishing", "is", "step"}
 _SAME_TASKS = {"one": "solve", "which": "solve"}
 _SOLVED_TOO = frozenset({"primitive", "limit"})
 """Some say “solve the integral”."""
@@ -96,6 +98,8 @@ class _Reading:
     def take(self, clause: Clause) -> bool:
         """False if the clause asks for something that is not understood."""
         tokens, kinds = clause.tokens, _kinds(clause.tokens)
+        if "manner" in tokens[0].kinds and clause.end == "?":
+            return False  # it asks how: “by what does one multiply to simplify $…$?”
         if "manner" in kinds or "article" in kinds:
             tokens = _without_epithets(
                 self._without_manner(tokens) if "manner" in kinds else tokens
@@ -135,6 +139,8 @@ class _Reading:
         start = next(at for at, token in enumerate(tokens) if "manner" in token.kinds)
         before, (word, *after) = tokens[:start], tokens[start:]
         if "maths" in _kinds(after[:1]) and " " not in word.text:
+            if "remainder" in _kinds(before):
+                return [*before, word._replace(kinds=frozenset({"and"})), *after]
             if "=" not in after[0].text:  # “simplify by 3”
                 return [*before, word._replace(kinds=UNKNOWN), *after]
             if not _kinds(before) & self.cues:  # “defined on ℝ by f(x) = …”
@@ -157,6 +163,8 @@ class _Reading:
                 self.tasks += sorted(named.difference(self.tasks))
             elif "order" in token.kinds and not any(map(_counts, tokens[max(at - 1, 0) : at + 2])):
                 return False  # “the degree of”
+            elif token.kinds & _OF_PROGRESSIONS and _opens_a_noun(tokens[at + 1 : at + 3]):
+                return False  # “the common ratio of”
             self.marks |= token.kinds
         self.slots += _slots(tokens, is_understood=True)
         return True
@@ -179,6 +187,11 @@ def _is_subordinate(named: set[str], earlier: set[str], before: list[Token]) -> 
         return True  # “the mean of an exponential distribution with mean θ”
     others = earlier - COMPUTING - named - ({"solve"} if named & _SOLVED_TOO else set())
     return bool(others) and "and" not in _kinds(before[-2:])  # “the rank of the inverse”
+
+
+def _opens_a_noun(tokens: list[Token]) -> bool:
+    """Whether these are “of” and then anything but a number, which would be the value."""
+    return len(tokens) == 2 and "of" in tokens[0].kinds and not tokens[1].text[:1].isdigit()
 
 
 def _counts(token: Token) -> bool:
@@ -228,13 +241,7 @@ def _slots(tokens: list[Token], *, is_understood: bool) -> list[Slot]:
             lead |= {"part"} if is_part and "of" in lead else set()
             slots.append(Slot(token, lead, following.kinds, is_understood))
             lead, is_part = UNKNOWN, False
-        elif token.kinds & _PREPOSITIONS or token.kinds & {
-            "order",
-            "and",
-            "vanishing",
-            "is",
-            "step",
-        }:
+        elif token.kinds & _LEADS:
             lead = token.kinds
         elif token.kinds & {"ask", "result", "formula", "one", *vocabulary().tasks}:
             lead, is_part = UNKNOWN, False

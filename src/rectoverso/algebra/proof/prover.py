@@ -1,5 +1,6 @@
 """Ask sympy for a proof of what no model has refuted. A proof never accuses."""
 
+import re
 from collections.abc import Callable
 from traceback import walk_tb
 from typing import TypeVar
@@ -18,6 +19,7 @@ from rectoverso.algebra.sampling.evaluator import Model
 from rectoverso.algebra.syntax.expressions import Compare, Or
 
 T = TypeVar("T")
+_ABS = re.compile(r"Abs\(([^()]*)\)")
 _OPERATORS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Derivative, sympy.Subs)
 
 
@@ -30,7 +32,7 @@ def prove(goal: Goal, models: list[Model]) -> tuple[tuple[str, ...], bool] | Non
             return None
         needed = [p for p in dict.fromkeys(prover.translator.provisos) if p != sympy.true]
         are_met = all(prover.at(p, model) == sympy.true for p in needed for model in models)
-        return tuple(str(proviso).replace("**", "^") for proviso in needed), are_met
+        return tuple(_ABS.sub(r"|\1|", str(p)).replace("**", "^") for p in needed), are_met
 
     return unless_sympy_fails(conditions)
 

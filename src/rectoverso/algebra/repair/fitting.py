@@ -28,7 +28,8 @@ Row = tuple[complex, complex, complex]
 def fitted_edits(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
     if not isinstance(stated, ex.Compare) or stated.name != "=" or not stated.free:
         return
-    atoms = list(dict.fromkeys(_atoms(stated)))[:_MAX_ATOMS]
+    units = [ex.IMAGINARY] * (ex.IMAGINARY in ex.walk(stated.right))
+    atoms = list(dict.fromkeys((*_atoms(stated), *units)))[:_MAX_ATOMS]
     table = _values(stated, atoms, draft)
     if len(table) < _SAMPLES or any(isinstance(value, Value) for value in table[0]):
         return
@@ -73,10 +74,8 @@ def _with_a_factor(stated: ex.Compare, factors: list[Expr], rows: list[Row]) -> 
     for power in (1, -1) if factors else (1,):
         weight = _common_ratio((left, right * term**power) for left, right, term in rows)
         if weight and (weight == 1 or not factors):
-            if power > 0:
-                yield stated.with_args(stated.left, _times(sign * weight, [*factors, size]))
-            else:
-                yield stated.with_args(stated.left, Div(_times(sign * weight, [size]), *factors))
+            missing = factors if power > 0 else [Div(ex.ONE, *factors)]
+            yield stated.with_args(stated.left, _times(sign * weight, [*missing, size]))
 
 
 def _may_be_missing(factor: Expr, stated: ex.Compare) -> bool:
@@ -116,12 +115,19 @@ def _common_ratio(pairs: Iterable[tuple[complex, complex]]) -> Fraction | None:
 
 
 def _times(weight: Fraction, factors: list[Expr]) -> Expr:
-    above = [Number(str(abs(weight.numerator)))] * (abs(weight.numerator) > 1)
-    flat = [
-        part for factor in factors for part in (factor.args if type(factor) is Mul else [factor])
-    ]
-    term = ex.mul(*above, *sorted(flat, key=lambda factor: type(factor) is not Number))
-    term = Div(term, Number(str(weight.denominator))) if weight.denominator > 1 else term
+    """As one quotient, with one coefficient."""
+    above, below = list[Expr](), list[Expr]()
+    for factor in (part for written in factors for part in ex.factors(written)):
+        top, bottom = factor.args if type(factor) is Div else (factor, ex.ONE)
+        for parts, side, power in ((above, top, 1), (below, bottom, -1)):
+            for part in ex.factors(side):
+                if type(part) is Number and part.name.isdigit() and part.value:
+                    weight *= part.value**power
+                else:
+                    parts.append(part)
+    for parts, size in ((above, abs(weight.numerator)), (below, weight.denominator)):
+        parts[:0] = [Number(str(size))] * (size > 1)
+    term = Div(ex.mul(*above), ex.mul(*below)) if below else ex.mul(*above)
     return Neg(term) if weight < 0 else term
 
 

@@ -66,13 +66,14 @@ def nearest(
                 found = gather(goal) if found.holds else found
                 budget -= found.steps
                 if found.holds and (goal.sign == "≈" or not found.rounding):
-                    if not _is_clumsy(edited, stated):
+                    if _clumsiness(edited) <= _clumsiness(stated):
                         return edited
-                    fallback = fallback or edited
+                    fallback = min(fallback or edited, edited, key=_clumsiness)
     return fallback
 
 
-def _is_clumsy(edited: Expr, stated: Expr) -> bool:
-    """Whether another edit would make a better hint: this one adds a term, or only cancels."""
-    cancels = bool(edited.args[0].args) and edited.args[0] in ex.walk(edited.args[-1])
-    return cancels or len(ex.terms(edited.args[-1])) > len(ex.terms(stated.args[-1]))
+def _clumsiness(relation: Expr) -> tuple[bool, int, int]:
+    """A good hint does not repeat the left side, and adds few symbols."""
+    repeats = bool(relation.args[0].args) and relation.args[0] in ex.walk(relation.args[-1])
+    leaves = [node for node in ex.walk(relation) if not node.args]
+    return repeats, sum(type(leaf) is ex.Symbol for leaf in leaves), len(leaves)

@@ -102,7 +102,7 @@ class Context:
     def read(self, statement: Statement, *, first_only: bool = False) -> list[Expr]:
         """What each link of a statement says, as it would be assumed."""
         if not statement.signs or not all(statement.sides):
-            raise Declined("this is not an assumption, a definition or a distribution")
+            raise Declined("it is no relation")
         links, reader = statement.links[: 1 if first_only else None], self.reader(statement.sides)
         left, sign, right = links[0]
         if sign.text == "↦" and ":" in left:

@@ -1,6 +1,7 @@
 """What a goal's models say of it."""
 
 import math
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from rectoverso.algebra.findings import Declined
@@ -9,7 +10,7 @@ from rectoverso.algebra.resolve.sorts import INTEGER
 from rectoverso.algebra.sampling import rounding
 from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, Value, paired, show
 from rectoverso.algebra.sampling.evaluator import Model
-from rectoverso.algebra.sampling.models import Region, models, redrawn
+from rectoverso.algebra.sampling.models import Region, StandIn, models, redrawn
 from rectoverso.algebra.sampling.trials import Result, Tester, Trial
 from rectoverso.algebra.syntax import expressions as ex
 
@@ -19,6 +20,8 @@ _GLANCE = 20_000
 _STEPS_PER_MODEL = 300
 _MAX_RETRIES = 6
 """So many models in which floats settle nothing are tried with more digits, which is slow."""
+_SIDES = "the left side is {0} and the right side is {1}"
+_ANSWER = "that is {0} and the answer is {1}"
 
 
 class Evidence(NamedTuple):
@@ -65,9 +68,9 @@ class Evidence(NamedTuple):
                 )
         return left, right
 
-    def counterexample(self) -> str:
+    def counterexample(self, *, is_answer: bool) -> str:
         assert self.failure
-        sentence = self.goal.compared or "the left side is {0} and the right side is {1}"
+        sentence = self.goal.compared or (_ANSWER if is_answer else _SIDES)
         sides = self.failure.mismatch or sentence.format(*_apart(*self.failure.sides))
         values = describe(self.failure.model)
         return f"with {values}, {sides}" if values else sides
@@ -80,7 +83,9 @@ def is_telling(goal: Goal, trial: Trial) -> bool:
         return trial.region.is_generic
     is_tie = goal.sign in "≤≥" and math.isclose(left, right)
     is_zero = left == right == 0 and goal.pairs[0][1] != ex.ZERO
-    return trial.region.is_generic and not (is_tie or is_zero)
+    # Near 0, the margin of a numerical method hides the difference between sin x and sinh x.
+    is_rough = goal.sign == "=" and abs(left - right) > max(1e-9, 1e-5 * abs(left))
+    return trial.region.is_generic and not (is_tie or is_zero or is_rough)
 
 
 def _is_constant(tester: Tester, side: int, model: Model, name: str, values: list[Any]) -> bool:
@@ -171,11 +176,15 @@ def _approximation(tester: Tester, *, quickly: bool) -> Evidence:
 
 
 def describe(model: Model) -> str:
-    shown = (
-        f"{ex.family(name)} as {value}" if ex.is_function(name) else f"{name} = {show(value, 12)}"
-        for name, value in model.items()
-    )
-    return ", ".join(shown)
+    def shown(name: str, value: Any) -> str:
+        if not ex.is_function(name):
+            return f"{name} = {show(value, 12)}"
+        is_data = name.endswith("_(·)") and isinstance(value, StandIn)
+        return (
+            f"drawn values of {ex.family(name)}_i" if is_data else f"{ex.family(name)} as {value}"
+        )
+
+    return ", ".join(starmap(shown, model.items()))
 
 
 def _apart(left: Any, right: Any) -> tuple[str, str]:

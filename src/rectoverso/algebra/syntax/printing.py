@@ -65,6 +65,8 @@ def tex(node: Expr) -> str:
             return f"{tex(right)} {_MIRRORED[sign]} {tex(left)}"
         case Compare(left, sign, right):
             return f"{tex(left)} {sign} {tex(right)}"
+        case Or([Compare(), *_] as parts):
+            return " or ".join(_wrapped(part, And, Or) for part in parts)
         case And(parts) | Or(parts):
             sign = " ∩ " if isinstance(node, And) else " ∪ "
             return sign.join(_wrapped(part, And, Or) for part in parts) or "Ω∅"[sign == " ∪ "]

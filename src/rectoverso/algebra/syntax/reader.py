@@ -348,7 +348,7 @@ class Reader:
         return Number(digits)
 
     def _bracketed(self) -> Expr:
-        opener = self.next
+        start, opener = self.at, self.next
         outer, self.open_integrals = self.open_integrals, 0
         node = self.fenced(BRACKETS[opener])
         self.open_integrals = outer
@@ -357,7 +357,15 @@ class Reader:
         if opener == r"\{" and len(node.args) < 2:
             raise Declined("a set is not understood here")
         is_modulus = node == PI or (isinstance(node, Mul) and node.args[1:] == (PI,))
-        if opener == "[" and (is_modulus or isinstance(node, Symbol | Number | Div)):
+        is_fraction = isinstance(node, Div) and {r"\frac", "/"} & set(self.texts[start : self.at])
+        is_alone = not start and not self.next and self.texts[:-4] in self.notation.around
+        if (
+            is_fraction
+            and is_alone
+            and all(isinstance(n, Symbol | Number | Neg) for n in node.args)
+        ):
+            self.doubt("a fraction in parentheses may be a Legendre symbol")
+        if opener == "[" and (is_modulus or is_fraction or isinstance(node, Symbol | Number)):
             self.doubt("square brackets may mean a whole part, a class or a concentration")
         return node
 

@@ -41,6 +41,8 @@ def _filled_in(goal: Goal) -> Goal:
 
 def _as_series(node: Expr) -> Expr:
     gaps = [at for at, part in enumerate(node.args) if part in (Dots(), Neg(Dots()))]
+    if isinstance(node, Add) and gaps == [len(node.args) - 1] and not node.free:
+        return _geometric(node.args[:-1]) or node
     if not isinstance(node, Add | Mul) or not gaps or not 0 < gaps[0] < len(node.args) - 1:
         return node
     first, last, rest = node.args[: gaps[0]], node.args[gaps[0] + 1], node.args[gaps[0] + 2 :]
@@ -58,6 +60,15 @@ def _as_series(node: Expr) -> Expr:
             )
             return (ex.add if is_sum else ex.mul)(*first[:skipped], series, *rest[is_endless:])
     return node
+
+
+def _geometric(terms: tuple[Expr, ...]) -> Expr | None:
+    """12 - 6 + 3 - …"""
+    if len(terms) < 3 or not all(isinstance(part, _PLAIN) for part in ex.walk(*terms)):
+        return None
+    general = Mul(terms[0], ex.Power(ex.Div(terms[1], terms[0]), _INDEX))
+    fits = all(_is(term, general, ex.integer(at)) for at, term in enumerate(terms))
+    return ex.Sum(_INDEX.name, general, ex.ZERO, ex.INFINITY) if fits else None
 
 
 def _general_terms(first: tuple[Expr, ...], last: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:

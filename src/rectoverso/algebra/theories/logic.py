@@ -47,8 +47,12 @@ class Equivalence(Compare):
     """Two sets or propositions are the same."""
 
 
+class Implication(Or):
+    """¬P ∨ Q, where P ⇒ Q is written."""
+
+
 def _implies(premise: Expr, conclusion: Expr) -> Expr:
-    return Or(Not(premise), conclusion)
+    return Implication(Not(premise), conclusion)
 
 
 def proposition(reader: Reader, texts: list[str]) -> Expr:
@@ -73,6 +77,8 @@ def proposition(reader: Reader, texts: list[str]) -> Expr:
         return Not(proposition(reader, texts[start:]))
     if texts[-4:] in _COMPLEMENTS:
         return Not(proposition(reader, texts[:-4]))
+    if texts[-1] == "'" and any(")'" in "".join(side) for side in reader.notation.around):
+        return Not(proposition(reader, texts[:-1]))
     if texts[0] == r"\bar" and group_end(texts, 1) == len(texts):
         return Not(proposition(reader, texts[2:-1]))
     if (texts[0], texts[-1]) in (("(", ")"), ("[", "]")) and not {",", ";"} & set(texts):
@@ -174,8 +180,9 @@ def _accusation(
     if repair and isinstance(repair, Equivalence):
         signs = "∩∪" if _OF_SETS & {*claim.link.left, *claim.link.right} else "∧∨"
         sides = (ex.Symbol(_written(side, signs)) for side in repair.args)
-        before = stated.with_args(*(ex.Symbol(_written(side, signs)) for side in stated.args))
-        return Accusation("near-identity", before, repair.with_args(*sides))
+        equals = "=" if signs == "∩∪" else "⇔"
+        before = Compare(equals, *(ex.Symbol(_written(side, signs)) for side in stated.args))
+        return Accusation("near-identity", before, Compare(equals, *sides))
     return Accusation("counterexample", stated, needs_verify=True) if repair or is_law else None
 
 
@@ -186,6 +193,11 @@ def _written(node: Expr, signs: str) -> str:
         f"({text})" if len(arg.args) > 1 else text
         for arg, text in zip(node.args, parts, strict=True)
     ]
+    if isinstance(node, Not) and isinstance(node.args[0], Not):
+        return _written(node.args[0].args[0], signs)
+    if isinstance(node, Implication) and isinstance(node.args[0], Not):
+        premise = _written(node.args[0].args[0], signs)
+        return f"({premise} ⇒ {wrapped[1]})"
     if isinstance(node, Not):
         return rf"\overline{{{parts[0]}}}" if signs == "∩∪" else "¬" + wrapped[0]
     if isinstance(node, And | Or) and parts:
@@ -204,6 +216,12 @@ def _with_truth_values(goal: Goal) -> Goal:
 
 
 translation(Truth)(lambda to, _, name: to.sympy.Symbol(name, real=True))
+
+
+@editing(Implication)
+def _converse(node: Expr) -> Iterator[Expr]:
+    if isinstance(node.args[0], Not):
+        yield _implies(node.args[1], node.args[0].args[0])
 
 
 @editing(Holds, Not)

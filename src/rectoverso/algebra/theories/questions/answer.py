@@ -94,7 +94,8 @@ def offers(lines: Sequence[Line]) -> Iterator[Offer]:
         if depth or is_reason or is_condition or line.statement.unchecked:
             follows_offer &= bool(depth or is_condition)
             continue
-        is_introduced = not all(token.kinds for token in before)
+        is_remark = follows_offer and len(_clauses(line.before)) == 1 and _remark(line.before)
+        is_introduced = not all(token.kinds for token in before) or bool(is_remark and before)
         yield Offer(line, is_introduced, joint if follows_offer else "", _remark(line.after))
         follows_offer = True
 
@@ -159,7 +160,9 @@ def choose(
     if bare and bare[0].offer is found[0] and not bare[0].line.statement.signs and not labelled:
         chosen = bare[-1:] if len(bare) > 1 and _concludes(bare[-1]) else bare[:1]
     else:
-        chosen = sorted(labelled + bare, key=lambda answer: answer.line[:3])[-1:]
+        # A formula in the midst of a working is only mentioned.
+        concluding = [a for a in bare if a.line.statement.signs or a.offer in found[-3:]]
+        chosen = sorted(labelled + concluding, key=lambda answer: answer.line[:3])[-1:]
     if not chosen and is_named and len(answers) == 1 and _is_given(answers[0].offer):
         chosen = answers
     listed = [a for a in bare[1:] if a.offer.joint in (",", "and") and not a.line.statement.signs]

@@ -1,5 +1,7 @@
 """Derivatives, tangents, gradients, primitives and limits that words ask for."""
 
+from collections.abc import Sequence
+
 from rectoverso.algebra.claims.roles import letters
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Symbol
@@ -94,11 +96,23 @@ def _primitive(given: Operands) -> Check:
 
 @calculation("area", label=r"[AS]|\\int.*")
 def _area(given: Operands) -> Check:
+    return given.equals(ex.Integral(given.variable, ex.Function("fabs", given.body), *_ends(given)))
+
+
+@calculation("average", label="[μm]|f\u0304")
+def _average(given: Operands) -> Check:
+    low, high = _ends(given)
+    return given.equals(
+        ex.Div(ex.Integral(given.variable, given.body, low, high), ex.sub(high, low))
+    )
+
+
+def _ends(given: Operands) -> Sequence[Expr]:
     question, work = given.question, given.work
     interval = read_set(work.reader, question.domain) if question.domain else None
     ends = interval.args if isinstance(interval, Interval) else [*map(work.read, question.bounds)]
     require(len(ends) == 2)
-    return given.equals(ex.Integral(given.variable, ex.Function("fabs", given.body), *ends))
+    return ends
 
 
 def _known_value(given: Operands) -> tuple[Texts, Texts] | None:

@@ -53,13 +53,13 @@ def with_consequences(scope: Scope, claims: list[Claim]) -> list[Claim]:
     passages = sorted({claim.line.passage for claim in claims})
     cases = [case for at in passages for case in _cases(scope, at)]
     asked = [line for line in scope.outline.question if line.statement.signs] if answered else []
-    if len(asked) == 1 and _is_relation(asked[0]):  # the first step goes on from the question
-        cases.insert(0, _Case(asked))
+    origin = _Case(asked if len(asked) == 1 and _is_relation(asked[0]) else [])
+    cases.insert(0, origin)  # the first step goes on from the question
     for premise, conclusion in pairwise(cases):
         is_open = conclusion.link and answered.isdisjoint(o[:3] for o in conclusion.lines)
         if is_open and premise.letters and premise.letters == conclusion.letters:
             with suppress(Declined, RecursionError):
-                if found := _consequence(scope, premise, conclusion):
+                if found := _consequence(scope, premise, conclusion, origin):
                     claims = [c for c in claims if c.line not in conclusion.lines] + [found]
     return claims
 
@@ -89,7 +89,7 @@ def _is_relation(line: Line) -> bool:
     return is_whole and (signs == ["="] or (bool(signs) and ORDERS.issuperset(signs)))
 
 
-def _consequence(scope: Scope, premise: _Case, conclusion: _Case) -> Claim | None:
+def _consequence(scope: Scope, premise: _Case, conclusion: _Case, origin: _Case) -> Claim | None:
     line, lines = conclusion.lines[0], (*premise.lines, *conclusion.lines)
     sides = [side for other in lines for side in other.statement.sides]
     reader = Reader(Notation(sides))
@@ -121,6 +121,8 @@ def _consequence(scope: Scope, premise: _Case, conclusion: _Case) -> Claim | Non
     is_count = has_order and x.name in "nkm"
     domain = ex.And(ex.IsInteger(x), ex.compare(x, ">", ex.ZERO)) if is_count else ex.TRUE
     shown = " or ".join(map(tex, before.args if isinstance(before, ex.Or) else [before]))
+    is_branch = conclusion.link == "step" and origin.letters == conclusion.letters and not has_order
+    branch = Meets(x.name, _condition(reader, origin), domain, after) if is_branch else None
     return Claim(
         line.place(line.statement.signs[0].offset),
         line,
@@ -128,12 +130,12 @@ def _consequence(scope: Scope, premise: _Case, conclusion: _Case) -> Claim | Non
         standing="asked",
         doubts=tuple(doubts),
         reading=f"{'the same as' if kind is Equivalent else 'a consequence of'} `{shown}`",
-        pose=partial(_stated, kind(x.name, before, domain, after)),
+        pose=partial(_stated, kind(x.name, before, domain, after), branch),
         needs_verify=not is_alone or has_order,
     )
 
 
-def _stated(node: Expr, _: Reader) -> Expr:
+def _stated(node: Expr, branch: Expr | None, _: Reader) -> Expr:
     return node
 
 
@@ -153,9 +155,10 @@ def _is_identity(condition: Expr) -> bool:
 def _for_the_solution_meant(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """From x² = 4, whoever looks for a length goes on to x = 2."""
     (node, truth), *_ = goal.pairs
-    is_consequence = isinstance(claim.pose, partial) and claim.pose.func is _stated
-    if not is_consequence:
+    if not (isinstance(claim.pose, partial) and claim.pose.func is _stated):
         return
+    if branch := claim.pose.args[1]:
+        yield goal._replace(pairs=((branch, truth),), tacit="as one case of the question")
     problem, domain, answer = node.args
     reading: Expr
     is_equality = claim.link.sign.text == "="

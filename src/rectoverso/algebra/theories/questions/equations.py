@@ -149,6 +149,8 @@ def _ranges(work: Work, unknowns: Sequence[str]) -> Iterator[Expr]:
     for x in map(Symbol, unknowns):
         if question.domain:
             collection = read_set(work.reader, question.domain)
+            if collection.name[:1] == "Q":
+                work.reader.doubt("it is not tested whether a solution is rational")
             yield Member(x, collection.args[0] if isinstance(collection, Tuples) else collection)
         yield from (ex.compare(x, _SIGNS[mark], ZERO) for mark in sorted(marks & _SIGNS.keys()))
         if "integer" in marks:

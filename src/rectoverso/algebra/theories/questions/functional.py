@@ -29,6 +29,8 @@ _DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
 _DERIVED = re.compile(r"([^\W\d_])'|\\frac[d∂](?:\^\d)?([^\W\d_])[d∂]")
 _SHIFTED = re.compile(r"([^\W\d_])[_(][nk][-+]\d")
 _CONSTANTS = frozenset("ABCDKabckαβλμ")
+_OTHER_CONSTANTS = frozenset("EFPQRdmpquvxyγδφϕ")
+_COEFFICIENT = re.compile(r"[^\W\d_](?=\([xt]\))")
 _SAMPLES = {False: ("0.3", "0.7", "1.1", "1.6"), True: ("1", "2", "3", "4")}
 """Where the solutions of a function's or a sequence's equation are told apart."""
 
@@ -99,11 +101,14 @@ def _out_of_braces(offer: Offer) -> Offer:
 
 
 def _read(work: Work, statements: list[Statement], letter: str) -> list[Expr]:
-    """y(0) is a value, while y(1 - y) is a product."""
+    """y(0) and a(x) are values, while y(1 - y) is a product."""
     notation = work.reader.notation
     notation.variables |= _CONSTANTS - {letter}
     found: list[Expr] = []
     for statement in statements:
+        for name in {*_COEFFICIENT.findall("".join(statement.texts))} & _CONSTANTS - {letter}:
+            notation.variables.discard(name)
+            notation.functions[name] = ()
         sides = [_primed(side) for side in statement.sides]
         if is_call(sides[0]) or letter + "(n" in spelled(statement.texts):
             notation.functions[letter] = ()
@@ -140,12 +145,12 @@ def _recurrence(work: Work, statements: list[Statement], letter: str, answer: An
     terms = [call for call in ex.find(Call, *equations) if ex.family(call.name) == letter]
     indices = ex.free(*(call.args[0] for call in terms))
     require(len(indices) == 1 and sum(bool(indices & e.free) for e in equations) == 1)
-    shifts = [_shift(call.args[0]) for call in terms if call.args[0].free]
+    shifts = [shift(call.args[0]) for call in terms if call.args[0].free]
     work.assume(ex.compare(Symbol(min(indices)), ">", ex.integer(max(0, -min(shifts)))))
     return _check(work, terms[0].name, equations, min(indices), max(shifts) - min(shifts), value)
 
 
-def _shift(index: Expr) -> int:
+def shift(index: Expr) -> int:
     """The -1 of n - 1."""
     match index:
         case Symbol():
@@ -165,7 +170,8 @@ def _check(
     is_general = "one" not in work.question.request.marks
     freedom = max(0, order - len(equations) + 1)
     stated = Satisfies(name, problem, Symbol(variable), ex.integer(freedom * is_general), value)
-    if len(stated.constants) > freedom:
+    is_unusual = any(name[0] not in _CONSTANTS | _OTHER_CONSTANTS for name in stated.constants)
+    if len(stated.constants) > freedom or is_unusual:
         work.reader.doubt(f"nothing says what {', '.join(stated.constants)} may be")
     what = "the general solution" if freedom and is_general else "a solution"
     return Check(f"{what} of `{', '.join(map(tex, equations))}`", stated)

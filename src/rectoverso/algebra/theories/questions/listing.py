@@ -54,14 +54,14 @@ def final(asked: Asked, names: Sequence[str]) -> Listing:
     run = require([r for r in found if r[0].line.statement.sides != [["∅"]]] or found)[-1]
     require(run[0].line.statement.signs or not run[0].is_introduced)
     is_whole = True
-    for offer in reversed((*asked.earlier, *asked.offers)):
+    for offer in reversed(every := [*asked.earlier, *asked.offers]):
         label, labels = _label(offer), set(map(_label, run))
         statement = offer.line.statement
         is_value = _lists(offer, names) and not letters(statement.sides[-1]).intersection(names)
         if offer in run or not label or not is_value or statement.signs[0].text != "=":
             continue
         if label in labels:
-            is_whole &= not _is_another_case(offer, run)
+            is_whole &= not _is_another_case(offer, run, every)
         elif all("_" in other for other in (label, *labels)) or {label, *labels} <= set(names):
             run = [offer, *run]
     return Listing(run, is_whole)
@@ -72,10 +72,12 @@ def _label(offer: Offer) -> str:
     return spelled(statement.sides[0]) if statement.signs and is_name(statement.sides[0]) else ""
 
 
-def _is_another_case(earlier: Offer, run: list[Offer]) -> bool:
+def _is_another_case(earlier: Offer, run: list[Offer], every: list[Offer]) -> bool:
     """“If x > 1, x = 4. If x < 1, x = -2.” And not “x = 6/3 ⇒ x = 2”."""
     last = run[0].line
-    is_derived = any(arrow in last.before for arrow in "⇒⇔") or "±" in last.statement.texts
+    is_next = every.index(run[0]) == every.index(earlier) + 1
+    is_derived = is_next and any(arrow in last.before for arrow in "⇒⇔")
+    is_derived |= "±" in last.statement.texts
     return len(run) == 1 and not is_derived and earlier.line.statement.sides != last.statement.sides
 
 

@@ -64,6 +64,8 @@ def _jobs(asked: Asked) -> Iterator[Job]:
     is_general = not any(map(is_number, names[-1] if names else ()))  # uₙ, and not u₃
     if unknown and is_general and (tasks == {"solve"} or names or is_closed):
         return functional.jobs(asked, *unknown)
+    if unknown and unknown[1] and len(names) == 1 and names[0][0] == unknown[0]:
+        return progressions.term_jobs(asked, unknown[0], names[0])
     is_unknown = (
         bool(names)
         and is_general

@@ -112,7 +112,7 @@ class Question:
 
     def _bare(self, side: Texts, slot: Slot, following: Kinds) -> None:
         lead, is_short = slot.lead, len(side) == 1
-        is_ranged = {"primitive", "area"}.intersection(
+        is_ranged = {"primitive", "area", "average"}.intersection(
             self.request.tasks
         ) or "law:Uniform" in self.request.marks
         if "order" in lead or (is_short and slot.trail & {"order", "ordinal"}):

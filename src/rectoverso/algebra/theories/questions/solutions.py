@@ -253,6 +253,19 @@ def _for_positive_parameters(goal: Goal, _: Claim) -> Iterator[Goal]:
         yield from for_positive_names(goal, node)
 
 
+@extension.rereading()
+def _with_a_decimal_comma(goal: Goal, _: Claim) -> Iterator[Goal]:
+    """{0,5} may hold one number."""
+    node, truth = goal.pairs[0]
+    match node.args[-1:]:
+        case [Solutions(args=[Solution(args=[whole]), Solution(args=[ex.Number(decimals)])])]:
+            size = whole.term if isinstance(whole, ex.Neg) else whole
+            if isinstance(size, ex.Number) and (size.name + decimals).isdigit():
+                number = ex.replace(whole, {size: ex.Number(f"{size.name},{decimals}")})
+                read = node.with_args(*node.args[:-1], Solutions(Solution(number)))
+                yield goal._replace(pairs=((read, truth),)).noting("a decimal comma")
+
+
 def for_positive_names(goal: Goal, node: Expr) -> Iterator[Goal]:
     if names := sorted(ex.variables(node) - goal.declared):
         positive = goal.assuming(*(ex.compare(Symbol(name), ">", ex.ZERO) for name in names))

@@ -98,7 +98,8 @@ class Work:
         for choice in map(list, named):
             if len(choice) == 1 and (choice[0] in names or not usual):
                 return choice[0]
-        if usual[:2] == ["x", "y"] or (not usual and names - {"n"}):
+        is_rivalled = len(names) > 1 and bool(usual) and usual[0] in "yu"
+        if usual[:2] == ["x", "y"] or is_rivalled or (not usual and names - {"n"}):
             self.reader.doubt("the question does not say which letter is the variable")
         return usual[0] if usual else "n" if names == {"n"} else "x"
 

@@ -10,6 +10,7 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.asymptotics import Approach, Remainder
+from rectoverso.algebra.theories.congruences import Residue
 from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions import expansions, linear, moments
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
@@ -80,7 +81,8 @@ def _from_a_table(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """A deck of derivatives or of primitives need not repeat its title on each card."""
     left, right = goal.pairs[0]
     is_unworded = claim.pose and claim.standing in ("first", "restated")
-    if is_unworded and len(names := ex.variables(left)) == 1:
+    names = ex.variables(left) & {"x"} or ex.variables(left) & {"t"} or ex.variables(left)
+    if is_unworded and len(names) == 1:
         for pair, tacit in (
             ((ex.derivative(left, min(names)), right), "if the derivative is asked for"),
             ((left, ex.derivative(right, min(names))), "if a primitive is asked for"),
@@ -126,6 +128,13 @@ def _of_integers(function: str, given: Operands) -> Check:
 
 calculation("gcd", label=r"\\(gcd|pgcd|ggt|mcd).*")(partial(_of_integers, "gcd"))
 calculation("lcm", label=r"\\(lcm|ppcm|kgv|mcm).*")(partial(_of_integers, "lcm"))
+
+
+@calculation("remainder", label="r")
+def _remainder(given: Operands) -> Check:
+    numbers = [given.work.read(subject.texts) for subject in given.subjects]
+    require(len(numbers) == 2 and not ex.free(*numbers))
+    return given.equals(Residue(*numbers))
 
 
 @calculation("discriminant", label="[ΔD]")
