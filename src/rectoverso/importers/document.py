@@ -1,10 +1,8 @@
 """A source file as lines of clean text, and the files that it may draw on."""
 
-import json
 import logging
 import os
 import re
-import unicodedata
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -13,12 +11,11 @@ from urllib.parse import unquote
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError, Span
-from rectoverso.core.model import Text
 from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.deckfile.writer import UNWRITABLE
-from rectoverso.importers import prose
 from rectoverso.importers.harvest import Harvest, attachment_path
+from rectoverso.importers.settings import strings
+from rectoverso.importers.texts import citation, clean
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
 from rectoverso.workspace.project import natural_order
@@ -28,11 +25,6 @@ _NO_SOURCES = ("node_modules", "_build", "site-packages")
 
 # Beautiful Soup logs a complaint about every empty file, and only the command line may print.
 logging.getLogger("bs4").addHandler(logging.NullHandler())
-
-
-def clean(text: str) -> str:
-    text = UNWRITABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
-    return unicodedata.normalize("NFC", text)
 
 
 def read_text(path: Path, limit: int = limits.FILE_BYTES) -> Source:
@@ -91,7 +83,7 @@ class Document:
         self.text = self._read()
         self.lines = self.text.split("\n")
         self.name = clean(path.stem)
-        self.citation = Text(prose.escape(clean(path.relative_to(folder.path).as_posix())))
+        self.citation = citation(path.relative_to(folder.path))
         self._source = Source(files.display_name(path), self.text)
         found = _FRONT_MATTER.match(self.text)
         self.front_matter = found[0] if found else ""
@@ -112,7 +104,9 @@ class Document:
         if not any(name in self.front_matter.casefold() for name in wanted):
             return []
         values = (value for key, value in self.settings.items() if key.casefold() in wanted)
-        return [x for value in values for x in words(value if isinstance(value, list) else [value])]
+        return [
+            x for value in values for x in strings(value if isinstance(value, list) else [value])
+        ]
 
     def span(self, line: int) -> Span:
         line = min(line, len(self.lines) - 1)
@@ -154,33 +148,3 @@ class Document:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
-
-
-def read_json(source: Source) -> Any:
-    try:
-        return json.loads(source.text)
-    except (ValueError, RecursionError) as failure:
-        message = f"this is not JSON: {getattr(failure, 'msg', 'it is too deep or too long')}"
-        raise InputError("bad-settings", message, source.span(getattr(failure, "pos", 0))) from None
-
-
-def lookup(settings: Any, *path: str) -> Any:
-    """A value deep in someone's settings, whatever shape they turn out to have."""
-    for key in path:
-        settings = settings.get(key) if isinstance(settings, dict) else None
-    return settings
-
-
-def words(settings: Any, *path: str) -> list[str]:
-    values = lookup(settings, *path)
-    return list(filter(None, map(word, values))) if isinstance(values, list) else []
-
-
-def word(settings: Any, *path: str) -> str:
-    value = lookup(settings, *path)
-    return clean(value).strip() if isinstance(value, str) else ""
-
-
-def table(settings: Any, *path: str) -> dict[str, Any]:
-    value = lookup(settings, *path)
-    return value if isinstance(value, dict) else {}

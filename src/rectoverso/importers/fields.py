@@ -8,7 +8,8 @@ from rectoverso.core.clozes import OPENING
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Step
 from rectoverso.deckfile import keys
-from rectoverso.importers.harvest import Harvest, text
+from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.texts import text
 
 CLOZE = re.compile(OPENING)
 STEP_LABEL = re.compile(r"(\d{1,3})(i?)")

@@ -2,17 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import Diagnostic, Span, warning
-from rectoverso.core.model import Card, Deck, Text
-from rectoverso.deckfile.keys import ACTIVE_IN_A_NAME
+from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile.values import LEARNERS_TAGS
-from rectoverso.deckfile.writer import UNWRITABLE
 from rectoverso.importers.mending import Unmendable, mended
+from rectoverso.importers.texts import file_stem, texts_of
 from rectoverso.workspace.attachments import fingerprint
 
 MEDIA_FOLDER = "media"
@@ -98,29 +96,3 @@ def attachment_path(name: str) -> PurePosixPath:
     written = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     suffix = re.sub("[^.a-z0-9]", "", written.suffix.lower())[:6]
     return PurePosixPath(MEDIA_FOLDER, file_stem(written.stem) + suffix)
-
-
-def file_stem(name: str) -> str:
-    """A name that needs no quoting in a shell or in Markdown."""
-    return "-".join(re.findall(r"\w+", name.lower()))[:50].strip("-") or "untitled"
-
-
-def deck_name(*parts: str) -> str:
-    name = ACTIVE_IN_A_NAME.sub(r"\g<0> ", UNWRITABLE.sub(" ", "::".join(parts)))
-    levels = (" ".join(level.split()).strip(": ") for level in name.split("::"))
-    return "::".join(filter(None, levels))[:500].rstrip(": ") or "Default"
-
-
-def text(value: str) -> Text | None:
-    return Text(value.strip()) if value.strip() else None
-
-
-def identifier(value: str) -> Text | None:
-    return text(" ".join(UNWRITABLE.sub(" ", value).split()))
-
-
-def texts_of(card: Card) -> Iterator[str]:
-    """The question, then all that answers it."""
-    steps = (part for step in card.steps for part in (step.hint, step.step))
-    parts = (card.question, card.verso, *steps, card.bonus, *card.hints)
-    return (part.value for part in parts if part)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from rectoverso.deckfile import keys
+
 _COMMON_WORDS = {
     "en": "the is of and what are that with for if then which to we",
     "fr": "de la un le les est des une et du pour dans sont soit qui quelle sur avec alors "
@@ -67,5 +69,4 @@ def guess(text: str) -> str:
 
 def code(written: str) -> str:
     """The language code that a source gives, if it is one."""
-    found = re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", written.lower().replace("_", "-"))
-    return found[0] if found else ""
+    return keys.language_code(written) or ""

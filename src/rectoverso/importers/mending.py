@@ -6,9 +6,11 @@ is wrong inside a formula stays, for `check` to report.
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from rectoverso.core.clozes import Mark
 from rectoverso.core.model import BLANK_FIELD, Card, Text
+from rectoverso.importers.texts import map_texts
 from rectoverso.markup import placeholders, prose
 from rectoverso.markup.scanner import Maths, scan
 from rectoverso.markup.text import stray_clozes
@@ -29,22 +31,7 @@ class Unmendable(Exception):
 
 def mended(card: Card, signs: list[str]) -> Card:
     """The card; and in `signs`, each that was kept as text but may have been meant as markup."""
-
-    def mend(text: Text | None, is_cloze: bool = False) -> Text | None:
-        if text is None:
-            return None
-        value = _mended(text.value, is_cloze, signs)
-        return text if value is text.value else Text(value)
-
-    card = card._replace(
-        recto=mend(card.recto),
-        cloze=mend(card.cloze, is_cloze=True),
-        verso=mend(card.verso),
-        bonus=mend(card.bonus),
-        source=mend(card.source),
-        hints=tuple(filter(None, map(mend, card.hints))),
-        steps=tuple(s._replace(hint=mend(s.hint), step=mend(s.step)) for s in card.steps),
-    )
+    card = map_texts(card, partial(_mended, signs=signs))
     if card.recto and _is_blank(card.recto):
         raise Unmendable("a question that shows nothing")
     return (

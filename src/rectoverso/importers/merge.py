@@ -11,8 +11,9 @@ from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, record
 from rectoverso.importers.chapters.earlier import EarlierDrafts
 from rectoverso.importers.destination import Destination, Resident
-from rectoverso.importers.harvest import DRAFT_TAG, Find, Harvest, file_stem, texts_of
+from rectoverso.importers.harvest import DRAFT_TAG, Find, Harvest
 from rectoverso.importers.record import Record
+from rectoverso.importers.texts import file_stem, texts_of
 from rectoverso.workspace import files
 
 _CHANGED = "source-changed"

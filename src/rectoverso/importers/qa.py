@@ -10,9 +10,10 @@ from typing import NamedTuple
 from rectoverso.core import limits
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import prose
-from rectoverso.importers.document import Document, read_text, word
+from rectoverso.importers.document import Document, read_text
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import deck_name
+from rectoverso.importers.settings import string
+from rectoverso.importers.texts import deck_name
 from rectoverso.importers.tidy import tidy
 from rectoverso.markup.scanner import Maths
 
@@ -109,8 +110,8 @@ def _without_escapes(written: str) -> str:
 
 def _name(document: Document) -> str:
     with suppress(tomllib.TOMLDecodeError, RecursionError):
-        return word(tomllib.loads(document.front_matter[3:]), "name") or document.name
-    return word(document.settings, "name") or document.name
+        return string(tomllib.loads(document.front_matter[3:]), "name") or document.name
+    return string(document.settings, "name") or document.name
 
 
 def _macros(document: Document) -> Text | None:

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.core.model import Card
-from rectoverso.importers.document import read_json
-from rectoverso.importers.harvest import Find, texts_of
+from rectoverso.importers.harvest import Find
+from rectoverso.importers.settings import read_json
+from rectoverso.importers.texts import texts_of
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import fingerprint
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from html import unescape
 
 from rectoverso.importers import prose, tidy
-from rectoverso.importers.document import clean
 from rectoverso.importers.html import mathml
 from rectoverso.importers.html.converter import Converter
+from rectoverso.importers.texts import clean
 from rectoverso.markup import placeholders
 from rectoverso.markup.scanner import Maths, scan
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from rectoverso.anki.reader import StoredNote, StoredType
 from rectoverso.importers.anki.html import formulas_in, without_formulas
-from rectoverso.importers.document import clean
+from rectoverso.importers.texts import clean
 from rectoverso.tex.definitions import DEFINERS, Macros, define
 from rectoverso.tex.tokens import Stream, TexError, is_blank, tokenize
 

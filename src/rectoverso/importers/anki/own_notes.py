@@ -9,8 +9,8 @@ from rectoverso.anki import notetypes
 from rectoverso.anki.reader import StoredNote
 from rectoverso.core.model import Card, Step, Text
 from rectoverso.importers.anki.html import Fields
-from rectoverso.importers.harvest import identifier, text
 from rectoverso.importers.html.parsing import parse
+from rectoverso.importers.texts import identifier, text
 
 Drills = dict[str, dict[int, StoredNote]]
 """The notes of drilled steps: by their card's id, then by their place in it."""

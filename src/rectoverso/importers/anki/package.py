@@ -9,24 +9,16 @@ from urllib.parse import unquote
 
 from rectoverso.anki.reader import StoredNote, StoredPackage
 from rectoverso.core.diagnostic import Span
-from rectoverso.core.model import Card, Deck, Text
+from rectoverso.core.model import Card, Deck
 from rectoverso.core.variants import first_only
-from rectoverso.importers import language, prose
+from rectoverso.importers import language
 from rectoverso.importers.anki import own_notes
 from rectoverso.importers.anki.html import Fields
 from rectoverso.importers.anki.macros import DeckMacros
 from rectoverso.importers.anki.templates import lay_out
-from rectoverso.importers.document import clean
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import (
-    Find,
-    Harvest,
-    Sibling,
-    attachment_path,
-    deck_name,
-    identifier,
-    text,
-)
+from rectoverso.importers.harvest import Find, Harvest, Sibling, attachment_path
+from rectoverso.importers.texts import citation, clean, deck_name, identifier, text
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
 
@@ -43,7 +35,7 @@ class _Reader:
         self.package = package
         self.harvest = harvest
         self.name = files.display_name(package.path)
-        self.citation = Text(prose.escape(clean(package.path.name)))
+        self.citation = citation(Path(package.path.name))
         self.span = Span(self.name)
         self.drills = own_notes.find_drills(package.collection.notes)
         self.decks: dict[tuple[str, str], Deck] = {}

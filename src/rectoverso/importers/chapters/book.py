@@ -11,8 +11,9 @@ from rectoverso.core.diagnostic import InputError
 from rectoverso.deckfile.settings import read_settings
 from rectoverso.importers import language
 from rectoverso.importers.chapters import macros
-from rectoverso.importers.document import Document, Folder, read_text, table, word
+from rectoverso.importers.document import Document, Folder, read_text
 from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.settings import mapping, string
 from rectoverso.workspace import files
 
 _PANDOC_MARKS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml")
@@ -38,16 +39,20 @@ class Book:
         if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
             settings = Document(index, folder, harvest).settings | settings
         self._settings = settings
-        sphinx = table(settings, "sphinx", "config")
-        titles = (word(settings, *path, "title") for path in ((), ("book",), ("project",)))
+        sphinx = mapping(settings, "sphinx", "config")
+        titles = (string(settings, *path, "title") for path in ((), ("book",), ("project",)))
         self.title = next(filter(None, titles), "")
-        languages = word(sphinx, "language"), word(settings, "language"), word(settings, "lang")
+        languages = (
+            string(sphinx, "language"),
+            string(settings, "language"),
+            string(settings, "lang"),
+        )
         self.lang = next(filter(None, map(language.code, languages)), "")
-        self.substitutions = substitutions(table(settings, "parse") | sphinx)
-        self._declared = table(settings, "project", "math")
+        self.substitutions = substitutions(mapping(settings, "parse") | sphinx)
+        self._declared = mapping(settings, "project", "math")
         for name in filter(re.compile(r"mathjax\d?_config").fullmatch, sphinx):
-            self._declared |= table(sphinx, name, "TeX", "Macros")
-            self._declared |= table(sphinx, name, "tex", "macros")
+            self._declared |= mapping(sphinx, name, "TeX", "Macros")
+            self._declared |= mapping(sphinx, name, "tex", "macros")
 
     @cached_property
     def definitions(self) -> macros.Definitions:
@@ -61,9 +66,9 @@ class Book:
     @cached_property
     def chapters(self) -> list[Path]:
         """Those that Quarto or bookdown is told to render, with the files that they include."""
-        book = table(self._settings, "book")
+        book = mapping(self._settings, "book")
         listed = [book.get("chapters"), book.get("appendices"), self._settings.get("rmd_files")]
-        paths = [self._folder.path / name for name in _words(listed)]
+        paths = [self._folder.path / name for name in _all_strings(listed)]
         if self._is_pandoc and not paths and self._folder.holds(self._folder.path / "index.Rmd"):
             pattern = "**/*.Rmd" if "rmd_subdir" in self._settings else "*.Rmd"
             paths = sorted(self._folder.path.glob(pattern))
@@ -105,22 +110,22 @@ class Book:
 
 
 def substitutions(settings: dict[str, Any]) -> dict[str, str]:
-    given = table(settings, "myst_substitutions") | table(settings, "substitutions")
-    given |= table(settings, "myst", "substitutions")
-    return {name: word(given, name)[:1000] for name in given}
+    given = mapping(settings, "myst_substitutions") | mapping(settings, "substitutions")
+    given |= mapping(settings, "myst", "substitutions")
+    return {name: string(given, name)[:1000] for name in given}
 
 
 def _headers(settings: dict[str, Any], is_html: bool) -> Iterator[tuple[bool, str]]:
     for key, value in settings.items():
         if _HEADERS.fullmatch(key):
-            yield from ((is_html, written) for written in _words(value))
+            yield from ((is_html, written) for written in _all_strings(value))
         elif isinstance(value, dict):
             yield from _headers(value, is_html or bool(re.search("html|gitbook|bs4", key)))
 
 
-def _words(value: Any) -> Iterator[str]:
+def _all_strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _words(item)
+            yield from _all_strings(item)

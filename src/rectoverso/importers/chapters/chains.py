@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from rectoverso.core.model import Step
-from rectoverso.importers.harvest import text
+from rectoverso.importers.texts import text
 from rectoverso.tex.tokens import split
 
 _ALIGNED = re.compile(r"\\begin\{(align(?:ed)?\*?|split|eqnarray\*?)\}(.*)\\end\{\1\}[\s.,]*", re.S)

@@ -13,8 +13,10 @@ from rectoverso.importers.chapters.markdown import parse
 from rectoverso.importers.chapters.marks import Marks
 from rectoverso.importers.chapters.references import Target, targets_in
 from rectoverso.importers.chapters.text import Writer
-from rectoverso.importers.document import Document, table, word
-from rectoverso.importers.harvest import Harvest, file_stem
+from rectoverso.importers.document import Document
+from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.settings import mapping, string
+from rectoverso.importers.texts import file_stem
 
 _COMMENT = re.compile(rf"^[ \t]*+{prose.COMMENT.pattern}", re.DOTALL | re.MULTILINE)
 _DIVISION = re.compile(r"\((?:PART|APPENDIX)\\?\*?\)")
@@ -25,9 +27,9 @@ def read(document: Document, whole: book.Book) -> None:
     settings = document.settings
     definitions = whole.definitions | whole.in_headers(settings, document.path.parent)
     definitions |= whole.in_files(whole.included(document.text, document.path))
-    definitions |= macros.in_settings(table(settings, "math"))
+    definitions |= macros.in_settings(mapping(settings, "math"))
     blocks = _without_definitions(_blocks(document), definitions)
-    lang = language.code(word(settings, "lang") or word(settings, "language"))
+    lang = language.code(string(settings, "lang") or string(settings, "language"))
     lang = lang or whole.lang or delivery.guess_language(blocks)
 
     own = targets_in(blocks)
@@ -38,7 +40,7 @@ def read(document: Document, whole: book.Book) -> None:
 
     drafter = Drafter(blocks, Writer(language.Phrasing(lang), find, marks.picture, marks.clean))
     heading = next((b for b in blocks if b.name == "h1" and not _DIVISION.match(b.text)), None)
-    title = word(settings, "title") or (heading and drafter.title(heading)) or document.name
+    title = string(settings, "title") or (heading and drafter.title(heading)) or document.name
     drafter.run(title)
 
     cards = (card for _, card in drafter.drafts)

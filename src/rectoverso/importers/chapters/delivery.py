@@ -9,7 +9,8 @@ from rectoverso.importers import language, prose
 from rectoverso.importers.chapters import macros, statements
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.references import UNKNOWN, replaced
-from rectoverso.importers.harvest import DRAFT_TAG, Harvest, deck_name, text, texts_of
+from rectoverso.importers.harvest import DRAFT_TAG, Harvest
+from rectoverso.importers.texts import deck_name, text, texts_of
 
 _NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "image": "picture"}
 _MOST_LINES = 12

@@ -11,7 +11,7 @@ from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.kinds import ANSWERS
 from rectoverso.importers.chapters.references import RECALLED, UNKNOWN
 from rectoverso.importers.chapters.text import Writer
-from rectoverso.importers.harvest import text
+from rectoverso.importers.texts import text
 
 _LONGEST_JOINT = 2
 _LONGEST_LEAD_IN = 200

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rectoverso.core.model import Card
-from rectoverso.importers.harvest import texts_of
 from rectoverso.importers.record import Record
+from rectoverso.importers.texts import texts_of
 
 _HEADINGS = re.compile(r"^\*[^*]++\*\s+")
 _LEAST_SHARE = 0.8

@@ -9,7 +9,8 @@ from rectoverso.core.diagnostic import InputError
 from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
 from rectoverso.importers import prose
-from rectoverso.importers.document import clean, lookup
+from rectoverso.importers.settings import lookup
+from rectoverso.importers.texts import clean
 from rectoverso.tex.definitions import DEFINERS, Macros, define
 from rectoverso.tex.tokens import Stream, TexError, is_blank, tokenize
 

@@ -6,7 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from rectoverso.core.diagnostic import InputError, Span
-from rectoverso.importers.document import Document, clean, lookup, read_json, table, word
+from rectoverso.importers.document import Document
+from rectoverso.importers.settings import lookup, mapping, read_json, string
+from rectoverso.importers.texts import clean
 from rectoverso.workspace import files
 
 SUFFIX = ".ipynb"
@@ -41,10 +43,10 @@ class Notebook(Document):
         lines, offset = [""], 0
         for index, cell in enumerate(cells):
             offset = max(self._file.text.find('"cell_type"', offset + 1), offset)
-            if word(cell, "cell_type") != "markdown":
+            if string(cell, "cell_type") != "markdown":
                 continue
-            for name, forms in table(cell, "attachments").items():
-                self._attachments[name, index] = _joined(next(iter(table(forms).values()), ""))
+            for name, forms in mapping(cell, "attachments").items():
+                self._attachments[name, index] = _joined(next(iter(mapping(forms).values()), ""))
             position = offset
             for line in (*clean(_joined(cell.get("source"))).split("\n"), *_CELL_BREAK):
                 typed = json.dumps(line, ensure_ascii=False)[:-1]

@@ -9,8 +9,8 @@ from rectoverso.importers import prose
 from rectoverso.importers.chapters import kinds, sentences
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.chains import display, rows_of, unaligned
-from rectoverso.importers.harvest import texts_of
 from rectoverso.importers.language import Phrasing
+from rectoverso.importers.texts import map_texts, texts_of
 
 UNKNOWN = "\ufdd4"
 """Stands for something that the card cannot show, such as a figure's number."""
@@ -138,14 +138,4 @@ class References:
 
 
 def replaced(card: Card, old: str, new: str) -> Card:
-    def changed(part: Text | None) -> Text | None:
-        return part and Text(part.value.replace(old, new))
-
-    return card._replace(
-        recto=changed(card.recto),
-        verso=changed(card.verso),
-        cloze=changed(card.cloze),
-        bonus=changed(card.bonus),
-        hints=tuple(filter(None, map(changed, card.hints))),
-        steps=tuple(s._replace(hint=changed(s.hint), step=changed(s.step)) for s in card.steps),
-    )
+    return map_texts(card, lambda value, _: value.replace(old, new))

@@ -13,7 +13,7 @@ from rectoverso.importers.chapters.kinds import ANSWERS, COMMENTS
 from rectoverso.importers.chapters.openings import opening
 from rectoverso.importers.chapters.references import REFERENCE, UNKNOWN
 from rectoverso.importers.chapters.text import Writer
-from rectoverso.importers.harvest import text
+from rectoverso.importers.texts import text
 
 _TITLE = re.compile(r"(\w+)(?: [\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")
 _END_OF_PROOF = re.compile(r"(?:[∎□■]|\$\\(?:black)?square\$|\\qed|Q\.?E\.?D|CQFD)\.?\s*$")

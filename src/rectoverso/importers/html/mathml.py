@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from bs4.element import Tag
 
-from rectoverso.importers.document import clean
 from rectoverso.importers.html.parsing import parse
+from rectoverso.importers.texts import clean
 from rectoverso.tex.commands import KNOWN
 
 _MATH = re.compile(r"<math[\s>](?:(?!</?math[\s>]).)*+</math\s*>", re.DOTALL | re.IGNORECASE)

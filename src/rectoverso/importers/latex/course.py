@@ -5,15 +5,14 @@ from pathlib import Path
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
-from rectoverso.core.model import Card, Text
-from rectoverso.importers import prose
+from rectoverso.core.model import Card
 from rectoverso.importers.chapters import delivery, sentences
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.drafts import Drafter
 from rectoverso.importers.chapters.references import targets_in
 from rectoverso.importers.chapters.text import Writer
-from rectoverso.importers.document import Folder, clean
-from rectoverso.importers.harvest import Harvest, file_stem
+from rectoverso.importers.document import Folder
+from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.language import Phrasing
 from rectoverso.importers.latex import sources, tree
 from rectoverso.importers.latex.drawable import Drawable
@@ -21,6 +20,7 @@ from rectoverso.importers.latex.expansion import DRAWING, Exhausted, Expander
 from rectoverso.importers.latex.lexer import lex
 from rectoverso.importers.latex.reader import Reader
 from rectoverso.importers.latex.sources import File, Library
+from rectoverso.importers.texts import citation, clean, file_stem
 from rectoverso.tex.tokens import Token
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES
@@ -184,13 +184,9 @@ class _Course:
                 delivery.report(chapter, drafter.passed_over, self._library.span, self._harvest)
 
     def _finished(self, card: Card, place: int) -> Card:
-        path = self._library.file_at(place).path
-        inside = (
-            path.relative_to(self._project.path)
-            if path.is_relative_to(self._project.path)
-            else path.name
-        )
-        return delivery.finished(card, Text(prose.escape(clean(Path(inside).as_posix()))))
+        path, top = self._library.file_at(place).path, self._project.path
+        inside = path.relative_to(top if path.is_relative_to(top) else path.parent)
+        return delivery.finished(card, citation(inside))
 
 
 def _chapters(blocks: Sequence[Block]) -> Iterator[tuple[Block | None, Sequence[Block]]]:

@@ -2,8 +2,9 @@
 
 from rectoverso.core.diagnostic import Span, TextDiagnostic
 from rectoverso.core.model import Card
-from rectoverso.importers.harvest import Harvest, texts_of
+from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.latex.tree import UNCLOSED
+from rectoverso.importers.texts import texts_of
 from rectoverso.markup.formulas import Formulas
 from rectoverso.markup.scanner import Maths, scan
 from rectoverso.tex import mathjax

@@ -7,8 +7,9 @@ from itertools import count
 from rectoverso.core.model import Card, Step
 from rectoverso.importers import prose
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import DRAFT_TAG, text
+from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.language import Phrasing, guess
+from rectoverso.importers.texts import text
 
 _HEADING = re.compile(r"^[ \t]*+(Questions de cours|Exercices)[ \t]*+$", re.MULTILINE)
 _HINT_LABEL = re.compile(r"^[ \t]*+\d{1,3}i ?:", re.MULTILINE)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from rectoverso.core import limits, workers
 from rectoverso.importers import fields, prose
-from rectoverso.importers.document import clean, table, word, words
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.page import OPAQUE, Marked, Page
 from rectoverso.importers.obsidian.vault import TO_ANKI, Vault
+from rectoverso.importers.settings import mapping, string, strings
+from rectoverso.importers.texts import clean
 from rectoverso.workspace import files
 
 _TAGS = r"Tags: (?P<_tags>.*)"
@@ -31,14 +32,14 @@ class _Match(NamedTuple):
 class Expressions:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
-        settings = table(vault.plugin(TO_ANKI), "settings")
+        settings = mapping(vault.plugin(TO_ANKI), "settings")
         self.patterns = {
             clean(name).strip(): clean(pattern)
-            for name, pattern in table(settings, "CUSTOM_REGEXPS").items()
-            if word(pattern)
+            for name, pattern in mapping(settings, "CUSTOM_REGEXPS").items()
+            if string(pattern)
         }
-        self.scanned = word(settings, "Defaults", "Scan Directory")
-        self.ignored = words(settings, "IGNORED_FILE_GLOBS")
+        self.scanned = string(settings, "Defaults", "Scan Directory")
+        self.ignored = strings(settings, "IGNORED_FILE_GLOBS")
         forms = {CURLY: "CurlyCloze", HIGHLIGHT: "CurlyCloze - Highlights to Clozes"}
         self.clozes = Clozes(tuple(form for form, name in forms.items() if vault.switch(name)))
         self._timeouts: Counter[str] = Counter()

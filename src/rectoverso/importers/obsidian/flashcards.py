@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rectoverso.importers.document import lookup, word
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, Clozes
 from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page
 from rectoverso.importers.obsidian.vault import Vault
+from rectoverso.importers.settings import lookup, string
 
 _OWN_ID = re.compile(r"(?<!\S)\^(\d{13})[ \t]*+$", re.MULTILINE)
 # Obsidian_to_Anki reads the same two forms, through regular expressions that most users share.
@@ -18,11 +18,11 @@ _CLOZES = Clozes((CURLY, HIGHLIGHT), share_a_card=True)
 class Flashcards:
     def __init__(self, vault: Vault) -> None:
         settings = vault.plugin("flashcards-obsidian")
-        tag = re.escape(word(settings, "flashcardsTag").lstrip("#")) or "card|flashcard"
+        tag = re.escape(string(settings, "flashcardsTag").lstrip("#")) or "card|flashcard"
         self.tag = re.compile(rf"(?<!\S)#({tag})(?:[/-](reverse|spaced))?(?![\w/-])", re.I)
         self.inline = (
-            word(settings, "inlineSeparator") or "::",
-            word(settings, "inlineSeparatorReverse") or ":::",
+            string(settings, "inlineSeparator") or "::",
+            string(settings, "inlineSeparatorReverse") or ":::",
         )
         self.shows_context = lookup(settings, "contextAwareMode") is not False
 

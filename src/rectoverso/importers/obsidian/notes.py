@@ -8,7 +8,7 @@ from itertools import takewhile
 from rectoverso.core.model import Card, Deck
 from rectoverso.importers import fields, prose
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import Find, deck_name, text
+from rectoverso.importers.harvest import Find
 from rectoverso.importers.obsidian.blocks import ID, Block, bare, find_blocks, has_notes, outside
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.derivations import draft_derivations
@@ -19,6 +19,7 @@ from rectoverso.importers.obsidian.notetypes import Note, NoteTypes
 from rectoverso.importers.obsidian.page import Marked, Page
 from rectoverso.importers.obsidian.repetition import Repetition
 from rectoverso.importers.obsidian.vault import Vault
+from rectoverso.importers.texts import deck_name, text
 
 _TAGS = re.compile(r"\s*Tags ?:(.*)")
 _INLINE_ENDING = re.compile(r"(?<!\S)(?=Tags: )|(?<!<!--)(?=(?:<!--|\b)ID: \d)")

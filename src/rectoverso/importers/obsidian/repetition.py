@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rectoverso.importers.document import lookup, table, word, words
 from rectoverso.importers.obsidian.clozes import Clozes, form_of
 from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page
 from rectoverso.importers.obsidian.vault import Vault
+from rectoverso.importers.settings import lookup, mapping, string, strings
 
 _DEFAULT_TAG = "flashcards"
 _SCHEDULE = re.compile(r"(?:> )?<!--SR:|> \[!sr\|")
@@ -28,20 +28,20 @@ _SWITCHED_FORMS = {
 class Repetition:
     def __init__(self, vault: Vault) -> None:
         data = vault.plugin("obsidian-spaced-repetition")
-        settings = table(data, "settings") or table(data)
+        settings = mapping(data, "settings") or mapping(data)
         self.vault = vault
         self.roots = _tags(settings, "flashcardTags") or [_DEFAULT_TAG]
         self.ignored_tags = _tags(settings, "flashcardTagsToIgnore")
-        self.ignored_paths = words(settings, "noteFoldersToIgnore")
+        self.ignored_paths = strings(settings, "noteFoldersToIgnore")
         self.by_folder = lookup(settings, "convertFoldersToDecks") is True
         self.shows_context = lookup(settings, "showContextInCards") is not False
         *self.inline, self.forward, self.both_ways, self.end = (
-            word(settings, name) or default for name, default in _SEPARATORS.items()
+            string(settings, name) or default for name, default in _SEPARATORS.items()
         )
         switches = {"convertHighlightsToClozes": True} | settings
         patterns = [form for name, form in _SWITCHED_FORMS.items() if switches.get(name) is True]
         if "clozePatterns" in settings:
-            patterns = words(settings, "clozePatterns")
+            patterns = strings(settings, "clozePatterns")
         self.clozes = Clozes(tuple(filter(None, map(form_of, patterns))))
 
     def is_deck_tag(self, tag: str) -> bool:
@@ -136,7 +136,7 @@ class Repetition:
 
 
 def _tags(settings: object, name: str) -> list[str]:
-    return [tag.strip("#/").casefold() for tag in words(settings, name)]
+    return [tag.strip("#/").casefold() for tag in strings(settings, name)]
 
 
 def _is_under(tag: str, roots: list[str]) -> bool:

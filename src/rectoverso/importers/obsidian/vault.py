@@ -10,17 +10,10 @@ from typing import Any, NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.core.model import Deck, Text
-from rectoverso.importers.document import (
-    Document,
-    Folder,
-    clean,
-    lookup,
-    read_json,
-    read_text,
-    table,
-    word,
-)
-from rectoverso.importers.harvest import Harvest, text
+from rectoverso.importers.document import Document, Folder, read_text
+from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.settings import lookup, mapping, read_json, string
+from rectoverso.importers.texts import clean, text
 from rectoverso.workspace import files
 
 MARK = ".obsidian"
@@ -58,12 +51,12 @@ class Vault:
         self.is_marked = os.path.isdir(folder.path / MARK)  # noqa: PTH112
         self.has_settings = bool(self._data)
         self._syntax = Syntax._make(
-            word(self._data, "settings", "Syntax", key) or default
+            string(self._data, "settings", "Syntax", key) or default
             for key, default in zip(_SYNTAX_KEYS, Syntax(), strict=True)
         )
         self.fields = {
             clean(note_type).strip(): [clean(str(name)) for name in names]
-            for note_type, names in table(self._data, "fields_dict").items()
+            for note_type, names in mapping(self._data, "fields_dict").items()
             if isinstance(names, list) and names
         }
 
@@ -90,9 +83,9 @@ class Vault:
 
     @cached_property
     def template_folders(self) -> list[str]:
-        core = word(self._json(self.folder.path / MARK / "templates.json"), "folder")
+        core = string(self._json(self.folder.path / MARK / "templates.json"), "folder")
         return list(
-            filter(None, (core, word(self.plugin("templater-obsidian"), "templates_folder")))
+            filter(None, (core, string(self.plugin("templater-obsidian"), "templates_folder")))
         )
 
     def matches(self, document: Document, patterns: Sequence[str]) -> bool:
@@ -114,7 +107,7 @@ class Vault:
 
     def deck(self, document: Document) -> str:
         """For a note that names none: as the settings say, or else after the note's folder."""
-        default = word(self._data, "settings", "Defaults", "Deck")
+        default = string(self._data, "settings", "Defaults", "Deck")
         for name in (*self._by_folder("FOLDER_DECKS", document), default):
             if name not in ("", "Default"):
                 return name
@@ -133,7 +126,7 @@ class Vault:
 
     @cached_property
     def _macros(self) -> Text | None:
-        name = word(self.plugin("obsidian-latex"), "preamblePath") or "preamble.sty"
+        name = string(self.plugin("obsidian-latex"), "preamblePath") or "preamble.sty"
         for path in filter(self.folder.holds, self.folder.named(name)):
             data = read_text(path, limits.PREAMBLE_BYTES).text.encode()
             return Text(rf"\input{{{self._harvest.attach('preamble.sty', data)}}}")
@@ -142,7 +135,7 @@ class Vault:
     def _by_folder(self, setting: str, document: Document) -> list[str]:
         """The values for the note's folder and those above it, the nearest first."""
         folders = document.path.relative_to(self.folder.path).parents
-        values = (word(self._data, "settings", setting, clean(f.as_posix())) for f in folders)
+        values = (string(self._data, "settings", setting, clean(f.as_posix())) for f in folders)
         return list(filter(None, values))
 
 

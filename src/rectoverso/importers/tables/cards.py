@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import keys
 from rectoverso.importers import fields, prose
-from rectoverso.importers.harvest import Find, deck_name, identifier
+from rectoverso.importers.harvest import Find
 from rectoverso.importers.tables.delimited import (
     MOST_TITLE_ROWS,
     TERMS,
@@ -19,6 +19,7 @@ from rectoverso.importers.tables.delimited import (
     role,
     whole_cells,
 )
+from rectoverso.importers.texts import deck_name, identifier
 from rectoverso.importers.tidy import tidy
 
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from rectoverso.core import limits, workers
 from rectoverso.core.diagnostic import InputError, Span
-from rectoverso.importers.document import Document, Folder, clean
+from rectoverso.importers.document import Document, Folder
 from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.tables.cells import Cell, filled_cells
+from rectoverso.importers.texts import clean
 from rectoverso.workspace import files
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
