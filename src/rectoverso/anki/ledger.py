@@ -6,7 +6,7 @@ its time for as long as it does not change, and only the ledger can tell.
 
 import hashlib
 from collections.abc import Iterable
-from itertools import chain
+from itertools import accumulate, chain
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -113,6 +113,10 @@ def restamp(old: Stamp | None, digest: str, release: int) -> Stamp:
 def top_level(deck: str) -> str:
     """In one case, as Anki compares names."""
     return deck.partition("::")[0].casefold()
+
+
+def with_parents(deck: str) -> list[str]:
+    return list(accumulate(deck.split("::"), "{}::{}".format))
 
 
 def same_deck(one: str, other: str) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rectoverso.anki import ledger, lockfile, manifest, notetypes
 from rectoverso.anki.history import History
-from rectoverso.anki.ledger import Ledger, top_level
+from rectoverso.anki.ledger import Ledger, top_level, with_parents
 from rectoverso.anki.numbering import Numbering
 from rectoverso.anki.record import Record
 from rectoverso.anki.searches import Description, Searches, searches_for, to_html
@@ -117,5 +117,4 @@ class Release:
 
 def _decks_of(notes: Iterable[Note]) -> list[str]:
     """Parents included."""
-    paths = [deck.split("::") for deck in {note.deck for note in notes}]
-    return sorted({"::".join(path[: end + 1]) for path in paths for end in range(len(path))})
+    return sorted({name for deck in {note.deck for note in notes} for name in with_parents(deck)})

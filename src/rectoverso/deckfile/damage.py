@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic, error
 from rectoverso.core.source import Source
-from rectoverso.deckfile.edits import Edit, line_break
+from rectoverso.deckfile.edits import LINE_BREAK, Edit, line_break
 from rectoverso.tex.commands import KNOWN
 
 COMMENT = re.compile(r"(?<![ \t])[ \t]{2,}+#.*$")
@@ -108,7 +108,7 @@ def _unescape(found: re.Match[str]) -> str:
 
 
 def _unindent(text: str, column: int | None) -> str:
-    first, *rest = re.split(r"\r\n?|\n", text)
+    first, *rest = LINE_BREAK.split(text)
     if column is not None:
         return textwrap.dedent("\n".join((" " * column + first, *rest))).strip()
     return "\n".join((first, textwrap.dedent("\n".join(rest)))).strip()

@@ -9,6 +9,8 @@ from rectoverso.core.model import Slot
 from rectoverso.core.source import Source
 from rectoverso.deckfile.tree import Collection, Scalar
 
+LINE_BREAK = re.compile(r"\r\n?|\n")
+
 
 class Edit(NamedTuple):
     start: int
@@ -37,7 +39,7 @@ def line_break(source: Source, offset: int) -> str:
     position = source.line_end(offset)
     if position == len(source.text):
         position = source.line_end(max(source.line_start(offset) - 1, 0))
-    found = re.match(r"\r\n?", source.text[position : position + 2])
+    found = LINE_BREAK.match(source.text, position)
     return found[0] if found else "\n"
 
 

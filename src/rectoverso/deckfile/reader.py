@@ -11,7 +11,7 @@ from rectoverso.core.diagnostic import Diagnostic, Span, did_you_mean, error
 from rectoverso.core.model import Card, Deck, Slot, Step, Text
 from rectoverso.core.source import Source
 from rectoverso.deckfile import edits, keys, recovery
-from rectoverso.deckfile.tree import Collection, Node, Scalar
+from rectoverso.deckfile.tree import Collection, Node, Scalar, is_list, is_mapping
 from rectoverso.deckfile.values import Values
 
 _PLAIN_DECK = Deck("")
@@ -52,7 +52,7 @@ class _Reader:
         }
 
     def deck(self, node: Node) -> Deck | None:
-        if isinstance(node, Collection) and node.is_mapping:
+        if is_mapping(node):
             fields = self._fields(node, keys.DECK)
         else:
             fields = {"cards": self._cards(node, False)}
@@ -88,7 +88,7 @@ class _Reader:
         return tuple(filter(None, map(self._card, self._items(node, "cards"))))
 
     def _card(self, node: Node) -> Card | None:
-        if not isinstance(node, Collection) or not node.is_mapping:
+        if not is_mapping(node):
             if not _is_empty(node):
                 self._misshapen(node, "a card is made of keys, such as `recto:` and `verso:`")
             return None
@@ -123,13 +123,13 @@ class _Reader:
         return tuple(step for step in steps if step.hint or step.step)
 
     def _step(self, node: Node, in_flow: bool) -> Step:
-        if isinstance(node, Collection) and node.is_mapping and _has_keys(node):
+        if is_mapping(node) and _has_keys(node):
             fields = self._fields(node, keys.STEP)
             return Step(**fields, slot=None if "id" in fields else self._slot(node))
         return Step(step=self.values.text(node, in_flow))
 
     def _items(self, node: Node, what: str) -> list[Node]:
-        if isinstance(node, Collection) and not node.is_mapping:
+        if is_list(node):
             return node.items
         if not _is_empty(node):
             self._misshapen(node, f"the {what} must be a list, each starting with `- `")
@@ -203,8 +203,7 @@ class _Reader:
     def _slot(self, mapping: Collection) -> Slot | None:
         for written, node in _pairs(mapping):
             if isinstance(written, Scalar) and written.value.lower() == "id":
-                is_blank = isinstance(node, Scalar) and node.style in ("", "'", '"')
-                if is_blank and isinstance(node, Scalar):
+                if isinstance(node, Scalar) and node.style in ("", "'", '"'):
                     return edits.slot_in_empty_value(self.source, node)
                 return None
         return edits.slot_in_mapping(self.source, mapping) if mapping.items else None

@@ -1,7 +1,7 @@
 """libyaml's events as a tree of untyped text, in which every node keeps its place."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import yaml
 
@@ -42,6 +42,14 @@ class Collection:
 
 
 Node = Scalar | Collection
+
+
+def is_list(node: Node) -> TypeGuard[Collection]:
+    return isinstance(node, Collection) and not node.is_mapping
+
+
+def is_mapping(node: Node) -> TypeGuard[Collection]:
+    return isinstance(node, Collection) and node.is_mapping
 
 
 def parse(source: Source, text: str) -> list[Node]:

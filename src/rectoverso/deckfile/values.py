@@ -10,7 +10,7 @@ from rectoverso.core.model import Text
 from rectoverso.core.source import Source
 from rectoverso.deckfile import keys
 from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
-from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar
+from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar, is_list
 
 LEARNERS_TAGS = ("marked", "leech")
 _HASH = re.compile(r"[ \t]+#")
@@ -67,7 +67,7 @@ class Values:
         return text and text._replace(value=text.value.strip())
 
     def texts(self, node: Node, in_flow: bool) -> tuple[Text, ...]:
-        if isinstance(node, Collection) and not node.is_mapping:
+        if is_list(node):
             return tuple(filter(None, (self.text(item, node.is_flow) for item in node.items)))
         text = self.text(node, in_flow)
         return (text,) if text else ()
@@ -105,11 +105,11 @@ class Values:
         self.diagnostics.append(warning(code, message, span, hint))
 
     def _words(self, node: Node, in_flow: bool) -> tuple[str, ...]:
-        if isinstance(node, Collection) and not node.is_mapping:
+        if is_list(node):
             names = [
                 name
                 for item in node.items
-                for name in (self._words(item, True) if _is_list(item) else self._tag(item, node))
+                for name in (self._words(item, True) if is_list(item) else self._tag(item, node))
             ]
             return tuple(filter(None, map(keys.as_tag, names)))
         return keys.split_tags("".join(text.value for text in self.texts(node, in_flow)))
@@ -191,7 +191,3 @@ def _seems_a_second_derivative(quoted: str) -> bool:
 
 def _in_formula(before: str) -> bool:
     return len(re.findall(r"(?<!\\)\$+|\\[()\[\]]", before)) % 2 == 1
-
-
-def _is_list(node: Node) -> bool:
-    return isinstance(node, Collection) and not node.is_mapping

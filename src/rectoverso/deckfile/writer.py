@@ -11,22 +11,10 @@ UNWRITABLE = re.compile(
 )
 """What YAML refuses, or takes for a line break. It is written as a blank."""
 
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 _PLAIN = re.compile(r"(?!(?i:null)$)[^\W\d](?:[\w./()'’+-]| (?!$)|:(?=[:\w]))*+")
 _CARD_ORDER = (
-    *("id", "guid", "recto", "cloze", "hints", "steps", "verso", "bonus"),
-    *(
-        "inverted",
-        "drill",
-        "verify",
-        "given",
-        "claim",
-        "vary",
-        "variants",
-        "tags",
-        "source",
-        "allow",
-    ),
+    *("id", "guid", "recto", "cloze", "hints", "steps", "verso", "bonus", "inverted", "drill"),
+    *("verify", "given", "claim", "vary", "variants", "tags", "source", "allow"),
 )
 _ONE_LINE_IF_IT_CAN = ("id", "guid", "source", "variants")
 
@@ -59,7 +47,7 @@ def _lists_of_cards(documents: Iterable[tree.Node]) -> Iterator[tree.Collection]
     for document in documents:
         if isinstance(document, tree.Collection):
             nodes = document.items if document.is_mapping else [document]
-            yield from (n for n in nodes if isinstance(n, tree.Collection) and not n.is_mapping)
+            yield from filter(tree.is_list, nodes)
 
 
 def _cards_text(cards: Iterable[Card], indent: int) -> str:
@@ -77,7 +65,7 @@ def _mapping(owner: Deck | Card | Step, names: Iterable[str]) -> list[str]:
             lines.append(f"{name}: {'yes' if value else 'no'}")
         elif not isinstance(value, Text):
             lines += _list(name, value)
-        elif name in _ONE_LINE_IF_IT_CAN and not _LINE_BREAK.search(value.value):
+        elif name in _ONE_LINE_IF_IT_CAN and not edits.LINE_BREAK.search(value.value):
             lines.append(f"{name}: {_quoted(value.value)}")
         else:
             lines += f"{name}: |", *_indented(_lines(value), 2)
@@ -105,14 +93,14 @@ def _indented(lines: Iterable[str], width: int) -> list[str]:
 
 
 def _lines(text: Text) -> list[str]:
-    return _LINE_BREAK.split(UNWRITABLE.sub(" ", text.value).strip(" \t\r\n"))
+    return edits.LINE_BREAK.split(UNWRITABLE.sub(" ", text.value).strip(" \t\r\n"))
 
 
 def _quoted(value: str) -> str:
     """Quoted unless every YAML reader takes it for this very text."""
     if _PLAIN.fullmatch(value) and value.lower() not in keys.FLAGS:
         return value
-    value = _LINE_BREAK.sub(" ", UNWRITABLE.sub(" ", value))
+    value = edits.LINE_BREAK.sub(" ", UNWRITABLE.sub(" ", value))
     if "'" in value and not re.search(r'["\\]', value):
         return f'"{value}"'
     return "'" + value.replace("'", "''") + "'"

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from rectoverso.core import limits
-from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.core.diagnostic import Span
 from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
 from rectoverso.importers.harvest import Harvest, attachment_path
@@ -92,11 +92,9 @@ class Document:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """The front matter, as YAML."""
-        try:
+        with self.harvest.reporting("warning"):
             return read_settings(self._source, len(self.front_matter))
-        except InputError as failure:
-            self.harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
-            return {}
+        return {}
 
     def setting(self, *names: str) -> list[str]:
         """The value or the values that the front matter has under these names, in any case."""

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rectoverso.core import limits
-from rectoverso.core.diagnostic import Diagnostic, Span, warning
+from rectoverso.core.diagnostic import Diagnostic, InputError, Severity, Span, warning
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile.values import LEARNERS_TAGS
 from rectoverso.importers.mending import Unmendable, mended
@@ -76,6 +78,15 @@ class Harvest:
 
     def warn(self, code: str, message: str, span: Span, hint: str = "") -> None:
         self.diagnostics.append(warning(code, message, span, hint))
+
+    @contextmanager
+    def reporting(self, severity: Severity | None = None) -> Iterator[None]:
+        """Report an InputError and go on, so that one bad file does not keep the others out."""
+        try:
+            yield
+        except InputError as failure:
+            found = failure.diagnostic
+            self.diagnostics.append(found._replace(severity=severity or found.severity))
 
     def attach(self, name: str, data: bytes) -> str:
         """The file's path beside the deck. Its content is in its name, so it replaces no other."""

@@ -119,10 +119,3 @@ def escape(text: str) -> str:
 
 def escape_line_starts(text: str) -> str:
     return _STARTS_A_BLOCK.sub(r"\g<0>\\", text)
-
-
-def new_command(name: str, body: str, default: str | None = None) -> str:
-    """A macro's definition in TeX, with as many arguments as its body uses."""
-    count = max(re.findall(r"#(\d)", body), default="")
-    options = "".join(f"[{option}]" for option in (count, default) if count and option is not None)
-    return f"\\newcommand{{{name}}}{options}{{{body.strip()}}}"

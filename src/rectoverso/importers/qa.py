@@ -12,6 +12,7 @@ from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import prose
 from rectoverso.importers.document import Document, read_text
 from rectoverso.importers.fields import card_from
+from rectoverso.importers.macros import new_command
 from rectoverso.importers.settings import string
 from rectoverso.importers.texts import deck_name
 from rectoverso.importers.tidy import tidy
@@ -120,4 +121,4 @@ def _macros(document: Document) -> Text | None:
     if not (path := next(filter(document.folder.holds, places), None)):
         return None
     written = read_text(path, limits.PREAMBLE_BYTES).text
-    return Text(_MACRO.sub(lambda line: prose.new_command(line[1], line[2]), written).strip())
+    return Text(_MACRO.sub(lambda line: new_command(line[1], line[2]), written).strip())

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso.core.diagnostic import InputError
+from rectoverso.core.diagnostic import InputError, error
 from rectoverso.driver.scheduler import Progress
 from rectoverso.importers import qa
 from rectoverso.importers.chapters import book, notebook
@@ -37,32 +36,33 @@ class Gathered(NamedTuple):
 
 
 def gather(sources: Sequence[Path], kind: Kind | None, progress: Progress | None) -> Gathered:
-    gatherer = _Gatherer(kind)
-    finder, inputs = Inputs(kind, gatherer.harvest), dict[Path, Input]()
+    harvest = Harvest()
+    finder, inputs = Inputs(kind, harvest), dict[Path, Input]()
     for source in sources:
-        with gatherer.reporting():
+        with harvest.reporting():
             inputs |= {found.path: found for found in finder.of(source)}
+    gatherer = _Gatherer(kind, harvest)
     readings = gatherer.prepare(list(inputs.values()))
-    harvest, barren = gatherer.harvest, []
+
+    def advance(index: int, share: float) -> None:
+        if progress:
+            progress(int((index + share) * _STEPS_A_FILE), len(readings) * _STEPS_A_FILE)
+
+    without_cards = []
     for index, (found, read) in enumerate(readings):
-
-        def advance(share: float, index: int = index) -> None:
-            if progress:
-                progress(int((index + share) * _STEPS_A_FILE), len(readings) * _STEPS_A_FILE)
-
-        def gives_nothing(path: Path = found.path, before: int = len(harvest.finds)) -> bool:
-            return len(harvest.finds) == before and path not in gatherer.drawn_on
-
-        with gatherer.reporting():
-            read(advance)
-            if gives_nothing() and found.is_named:
+        before, has_failed = len(harvest.finds), True
+        with harvest.reporting():
+            read(partial(advance, index))
+            has_failed = False
+        if len(harvest.finds) == before and found.path not in gatherer.drawn_on:
+            if not found.is_named:
+                without_cards.append(found.path)
+            elif not has_failed:
                 hint = "if it is of another kind than was recognised, name that with --from"
-                raise InputError(
-                    "no-cards", "this file gave no card", files.span_of(found.path), hint
-                )
-        barren += [found.path] * (gives_nothing() and not found.is_named)
-        advance(1)
-    return Gathered(harvest, barren, finder.unread)
+                span = files.span_of(found.path)
+                harvest.diagnostics.append(error("no-cards", "this file gave no card", span, hint))
+        advance(index, 1)
+    return Gathered(harvest, without_cards, finder.unread)
 
 
 _Reading = Callable[[Callable[[float], None]], None]
@@ -73,9 +73,9 @@ def _nothing(advance: Callable[[float], None]) -> None:
 
 
 class _Gatherer:
-    def __init__(self, kind: Kind | None) -> None:
+    def __init__(self, kind: Kind | None, harvest: Harvest) -> None:
         self.kind = kind
-        self.harvest = Harvest()
+        self.harvest = harvest
         self._vault = cache(partial(vault.Vault, harvest=self.harvest))
         self._plugins = cache(lambda folder: Plugins(self._vault(folder)))
         self._book = cache(partial(book.Book, harvest=self.harvest))
@@ -84,14 +84,6 @@ class _Gatherer:
         self.drawn_on: set[Path] = set()
         """LaTeX files that were read as part of another."""
         self._types = cache(self._note_types)
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """One bad file does not keep the others out."""
-        try:
-            yield
-        except InputError as failure:
-            self.harvest.diagnostics.append(failure.diagnostic)
 
     def prepare(self, inputs: Sequence[Input]) -> list[tuple[Input, _Reading]]:
         """Nothing is read yet, because a vault's notes must all be found first."""
@@ -104,7 +96,7 @@ class _Gatherer:
             elif is_latex or self.kind == "latex":
                 latex[found.path] = found
             else:
-                with self.reporting():
+                with self.harvest.reporting():
                     readings.append((found, self._reading(found)))
         return [*readings, *self._courses(latex)]
 

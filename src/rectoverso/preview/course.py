@@ -8,12 +8,13 @@ import base64
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from string import Template
 from typing import NamedTuple
 from urllib.parse import quote
 
+from rectoverso.anki.ledger import with_parents
 from rectoverso.core.model import DeckInfo, Note
 from rectoverso.preview import assets
 from rectoverso.preview.cards import Json, card_as_json, dumps, with_players
@@ -62,7 +63,7 @@ def course_files(
         sheets.append({"address": address, "sizes": list(_sizes(held).items())})
 
     mains = [notes[0] for notes in cards]
-    names = dict.fromkeys(name for deck in _sizes(cards) for name in _with_parents(deck))
+    names = dict.fromkeys(name for deck in _sizes(cards) for name in with_parents(deck))
     contents[assets.DATA] = script(
         "start",
         {
@@ -100,8 +101,3 @@ def _card(notes: Sequence[Note]) -> Json:
 
 def _sizes(cards: Iterable[Sequence[Note]]) -> Counter[str]:
     return Counter(notes[0].deck for notes in cards)
-
-
-def _with_parents(deck: str) -> Iterator[str]:
-    parts = deck.split("::")
-    return ("::".join(parts[:length]) for length in range(1, len(parts) + 1))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rectoverso.compile.compiled import CompiledCard
 from rectoverso.core.source import Source
+from rectoverso.deckfile.edits import LINE_BREAK
 
 
 class Places(NamedTuple):
@@ -28,8 +29,8 @@ class Places(NamedTuple):
 
     def cards_after_edit(self, text: str, lines: Iterable[int]) -> list[int | None]:
         """The cards that lines of a later text, which cannot be read, are most likely in."""
-        new = _split(text)
-        edits = SequenceMatcher(None, _split(self.text), new).get_opcodes()
+        new = LINE_BREAK.split(text)
+        edits = SequenceMatcher(None, LINE_BREAK.split(self.text), new).get_opcodes()
 
         def card_of(line: int) -> int | None:
             for _, old_start, old_end, new_start, new_end in edits:
@@ -42,8 +43,3 @@ class Places(NamedTuple):
             return None
 
         return list(map(card_of, lines))
-
-
-def _split(text: str) -> list[str]:
-    """`str.splitlines` would also break at characters that end no line of a Source."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

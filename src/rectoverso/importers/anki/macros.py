@@ -5,14 +5,13 @@ or in a field of every note.
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache
 
 from rectoverso.anki.reader import StoredNote, StoredType
 from rectoverso.importers.anki.html import formulas_in, without_formulas
+from rectoverso.importers.macros import split_definitions
 from rectoverso.importers.texts import clean
-from rectoverso.tex.definitions import DEFINERS, Macros, define
-from rectoverso.tex.tokens import Stream, TexError, is_blank, tokenize
+from rectoverso.tex.definitions import DEFINERS
 
 _Definitions = list[tuple[str, str]]
 """Each with the name that it defines."""
@@ -66,14 +65,6 @@ def _only_defines(tex: str) -> bool:
 @lru_cache(maxsize=256)
 def _definitions(tex: str) -> tuple[_Definitions, bool]:
     """Those that are well formed, and whether the text holds anything else."""
-    found, has_more = [], False
-    stream = Stream(tokenize(tex))
-    while stream.unread:
-        token, defined = stream.unread.pop(), Macros()
-        if token[0] in DEFINERS:
-            with suppress(TexError):
-                define(token, stream, defined)
-        end = stream.unread[-1][1] if stream.unread else None
-        found += [(name, tex[token[1] : end].strip()) for name in defined]
-        has_more = has_more or not (defined or is_blank(token[0]))
-    return found, has_more
+    pieces = list(split_definitions(tex))
+    found = [(name, written.strip()) for name, written in pieces if name]
+    return found, len(found) < len(pieces)

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.importers import language
-from rectoverso.importers.chapters import macros
+from rectoverso.importers import language, macros
 from rectoverso.importers.document import Document, Folder, read_text
 from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.settings import mapping, string
 from rectoverso.workspace import files
+
+if TYPE_CHECKING:
+    from rectoverso.importers.chapters.references import Target
 
 _PANDOC_MARKS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml")
 MARKS = ("_config.yml", "myst.yml", *_PANDOC_MARKS)
@@ -32,10 +35,8 @@ class Book:
         self._is_pandoc = any(folder.holds(folder.path / name) for name in _PANDOC_MARKS)
         settings: dict[str, Any] = {}
         for path in filter(folder.holds, (folder.path / name for name in MARKS)):
-            try:
+            with harvest.reporting("warning"):
                 settings |= read_settings(read_text(path))
-            except InputError as failure:
-                harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
         if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
             settings = Document(index, folder, harvest).settings | settings
         self._settings = settings
@@ -79,6 +80,18 @@ class Book:
             )
         return chapters
 
+    @cached_property
+    def targets(self) -> dict[str, "Target"]:
+        """Of all its chapters, which are read for this only if a reference leaves its own."""
+        from rectoverso.importers.chapters.markdown import parse_document
+        from rectoverso.importers.chapters.references import targets_in
+
+        targets: dict[str, Target] = {}
+        for path in self.chapters:
+            with suppress(InputError):
+                targets |= targets_in(parse_document(Document(path, self._folder, Harvest())))
+        return targets
+
     def has_chapter(self, path: Path) -> bool:
         """Such a book's folder also holds old drafts, and what was rendered from it."""
         if not self._is_pandoc or path.suffix.lower() not in (*_PANDOC_CHAPTERS, ".tex"):
@@ -102,11 +115,9 @@ class Book:
         return found
 
     def _text(self, path: Path) -> str:
-        try:
+        with self._harvest.reporting("warning"):
             return read_text(path, limits.PREAMBLE_BYTES).text
-        except InputError as failure:
-            self._harvest.diagnostics.append(failure.diagnostic._replace(severity="warning"))
-            return ""
+        return ""
 
 
 def substitutions(settings: dict[str, Any]) -> dict[str, str]:

@@ -1,26 +1,20 @@
 """One chapter in Markdown as a deck of drafts."""
 
 import re
-from contextlib import suppress
-from weakref import WeakKeyDictionary
 
-from rectoverso.core.diagnostic import InputError
-from rectoverso.importers import language, prose
-from rectoverso.importers.chapters import book, delivery, macros
+from rectoverso.importers import language, macros
+from rectoverso.importers.chapters import book, delivery
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.drafts import Drafter
-from rectoverso.importers.chapters.markdown import parse
+from rectoverso.importers.chapters.markdown import parse_document
 from rectoverso.importers.chapters.marks import Marks
 from rectoverso.importers.chapters.references import Target, targets_in
 from rectoverso.importers.chapters.text import Writer
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.settings import mapping, string
 from rectoverso.importers.texts import file_stem
 
-_COMMENT = re.compile(rf"^[ \t]*+{prose.COMMENT.pattern}", re.DOTALL | re.MULTILINE)
 _DIVISION = re.compile(r"\((?:PART|APPENDIX)\\?\*?\)")
-_TARGETS: WeakKeyDictionary[book.Book, dict[str, Target]] = WeakKeyDictionary()
 
 
 def read(document: Document, whole: book.Book) -> None:
@@ -28,7 +22,7 @@ def read(document: Document, whole: book.Book) -> None:
     definitions = whole.definitions | whole.in_headers(settings, document.path.parent)
     definitions |= whole.in_files(whole.included(document.text, document.path))
     definitions |= macros.in_settings(mapping(settings, "math"))
-    blocks = _without_definitions(_blocks(document), definitions)
+    blocks = _without_definitions(parse_document(document), definitions)
     lang = language.code(string(settings, "lang") or string(settings, "language"))
     lang = lang or whole.lang or delivery.guess_language(blocks)
 
@@ -36,7 +30,7 @@ def read(document: Document, whole: book.Book) -> None:
     marks = Marks(document, set(own), whole.substitutions | book.substitutions(settings))
 
     def find(label: str) -> Target | None:
-        return own.get(label) or (_targets(whole, document).get(label) if label else None)
+        return own.get(label) or (whole.targets.get(label) if label else None)
 
     drafter = Drafter(blocks, Writer(language.Phrasing(lang), find, marks.picture, marks.clean))
     heading = next((b for b in blocks if b.name == "h1" and not _DIVISION.match(b.text)), None)
@@ -51,22 +45,6 @@ def read(document: Document, whole: book.Book) -> None:
         document.harvest.add(card, deck, document.span(line), stem)
     if drafter.drafts:
         delivery.report(blocks, drafter.passed_over, document.span, document.harvest)
-
-
-def _blocks(document: Document) -> tuple[Block, ...]:
-    body = "\n".join(document.lines[document.first_line :])
-    body = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
-    return parse(body, document.first_line)
-
-
-def _targets(whole: book.Book, document: Document) -> dict[str, Target]:
-    """Those of the whole book, which is read only if a reference leaves its chapter."""
-    if whole not in _TARGETS:
-        _TARGETS[whole] = {}
-        for path in whole.chapters:
-            with suppress(InputError):
-                _TARGETS[whole] |= targets_in(_blocks(Document(path, document.folder, Harvest())))
-    return _TARGETS[whole]
 
 
 def _without_definitions(blocks: tuple[Block, ...], found: macros.Definitions) -> tuple[Block, ...]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Deck, Text
-from rectoverso.importers import language, prose
-from rectoverso.importers.chapters import macros, statements
+from rectoverso.importers import language, macros, prose
+from rectoverso.importers.chapters import statements
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.references import UNKNOWN, replaced
 from rectoverso.importers.harvest import DRAFT_TAG, Harvest

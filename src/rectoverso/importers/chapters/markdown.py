@@ -19,6 +19,7 @@ from rectoverso.core import limits
 from rectoverso.importers import prose
 from rectoverso.importers.chapters import divs, kinds
 from rectoverso.importers.chapters.blocks import Block, formula, walk
+from rectoverso.importers.document import Document
 from rectoverso.markup.scanner import scan
 from rectoverso.tex.commands import ENVIRONMENTS
 
@@ -36,8 +37,15 @@ _NOT_FOR_READING = re.compile(
 )
 _LAYOUT = ("div", "container", "tab-set", "tab-item", "tabbed", "tabs", "tab", "toggle", "grid")
 _ROW_WITH_MATHS = re.compile(r"^[ \t>]*+\|.*\$.*", re.MULTILINE)
+_COMMENT = re.compile(rf"^[ \t]*+{prose.COMMENT.pattern}", re.DOTALL | re.MULTILINE)
 _BAR = "\ufdd9"
 _DEEPEST = 12
+
+
+def parse_document(document: Document) -> tuple[Block, ...]:
+    body = "\n".join(document.lines[document.first_line :])
+    body = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
+    return parse(body, document.first_line)
 
 
 def parse(text: str, first_line: int = 0, depth: int = 0) -> tuple[Block, ...]:

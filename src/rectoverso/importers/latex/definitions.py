@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from rectoverso.importers.chapters import kinds
-from rectoverso.importers.chapters.macros import Definitions
 from rectoverso.importers.latex import signatures, vocabulary
 from rectoverso.importers.latex.lexer import optional, word
 from rectoverso.importers.latex.signatures import Parameter, Template, texts
+from rectoverso.importers.macros import Definitions
 from rectoverso.tex.commands import KNOWN
 from rectoverso.tex.definitions import DEFINERS, PREDEFINED, Macro, Macros, define
 from rectoverso.tex.tokens import Stream, Token, is_word, join

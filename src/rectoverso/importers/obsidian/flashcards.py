@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, Clozes
-from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page
+from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page, anki_tags
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.settings import lookup, string
 
@@ -79,9 +79,7 @@ class Flashcards:
             answer = range(0) if mark[2] == "spaced" else self._answer(page, number, marks)
             done = max(answer.stop, number + 1)
             written = page.text(answer)
-            tags = [
-                t.replace("/", "::") for t in page.hashtags(number) if not self.tag.match(f"#{t}")
-            ]
+            tags = anki_tags(t for t in page.hashtags(number) if not self.tag.match(f"#{t}"))
             fields = [("recto", question), ("verso", _ID.sub("", written))]
             card = Marked(line, fields, inverted=mark[2] == "reverse", id=_id(written), tags=tags)
             yield card, range(line, done)
@@ -100,7 +98,7 @@ class Flashcards:
 
     def _placed(self, card: Marked, page: Page) -> Marked:
         return card._replace(
-            tags=[*(tag.replace("/", "::") for tag in page.tags()), *card.tags],
+            tags=[*anki_tags(page.tags()), *card.tags],
             deck="".join(page.document.setting("cards-deck")[:1]),
             context=page.titles_above(card.line) if self.shows_context else (),
         )
@@ -113,4 +111,4 @@ def _id(text: str) -> str:
 def _without_last_tags(text: str) -> tuple[str, list[str]]:
     if not (found := _LAST_TAGS.search(text := text.rstrip())):
         return text, []
-    return text[: found.start()], [tag.replace("/", "::") for tag in HASHTAG.findall(found[0])]
+    return text[: found.start()], anki_tags(HASHTAG.findall(found[0]))

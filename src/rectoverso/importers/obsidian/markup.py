@@ -6,7 +6,7 @@ from rectoverso.importers import prose
 from rectoverso.importers.document import Document
 from rectoverso.importers.obsidian.clozes import HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.links import Links
-from rectoverso.importers.obsidian.page import HASHTAG
+from rectoverso.importers.obsidian.page import HASHTAG, anki_tags
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.tidy import tidy
 
@@ -29,5 +29,5 @@ def to_markdown(
 
 def take_hashtags(markdown: str) -> tuple[str, list[str]]:
     masked = prose.Masked(markdown)
-    tags = [tag.replace("/", "::") for tag in HASHTAG.findall(masked.text)]
+    tags = anki_tags(HASHTAG.findall(masked.text))
     return masked.restore(HASHTAG.sub("", masked.text)).strip().removesuffix("<br>"), tags

@@ -119,6 +119,10 @@ class Page:
         return _COMMENT.sub(_blotted, text).split("\n")
 
 
+def anki_tags(tags: Iterable[str]) -> list[str]:
+    return [tag.replace("/", "::") for tag in tags]
+
+
 def _without_formulas(text: str) -> str:
     masked = prose.Masked(text)
 

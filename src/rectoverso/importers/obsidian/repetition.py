@@ -44,7 +44,7 @@ class Repetition:
             patterns = strings(settings, "clozePatterns")
         self.clozes = Clozes(tuple(filter(None, map(form_of, patterns))))
 
-    def is_deck_tag(self, tag: str) -> bool:
+    def _is_deck_tag(self, tag: str) -> bool:
         return _is_under(tag, self.roots)
 
     def cards(self, page: Page, is_wanted: bool) -> list[Marked]:
@@ -55,7 +55,7 @@ class Repetition:
             return []
         tags = [(-1, tag) for tag in page.tags()]
         tags += [(n, tag) for n in range(len(page.lines)) for tag in page.hashtags(n)]
-        decks = [(number, tag) for number, tag in tags if self.is_deck_tag(tag)]
+        decks = [(number, tag) for number, tag in tags if self._is_deck_tag(tag)]
         is_ignored = any(_is_under(tag, self.ignored_tags) for _, tag in tags)
         if (
             not (decks or is_wanted)
@@ -81,7 +81,7 @@ class Repetition:
         levels = [] if self.by_folder else tag.split("/")
         deck = "::".join(levels[1:] if levels and levels[0].casefold() == _DEFAULT_TAG else levels)
         fields = [
-            (name, HASHTAG.sub(lambda m: "" if self.is_deck_tag(m[1]) else m[0], value))
+            (name, HASHTAG.sub(lambda m: "" if self._is_deck_tag(m[1]) else m[0], value))
             for name, value in card.fields
         ]
         context = page.titles_above(card.line) if self.shows_context else []

@@ -1,4 +1,4 @@
-"""A chapter's macros, wherever its tools let them be defined, as a deck's `macros:`."""
+"""A source's macros, wherever its tools let them be defined, as a deck's `macros:`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,11 +8,10 @@ from typing import Any
 from rectoverso.core.diagnostic import InputError
 from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.importers import prose
 from rectoverso.importers.settings import lookup
 from rectoverso.importers.texts import clean
 from rectoverso.tex.definitions import DEFINERS, Macros, define
-from rectoverso.tex.tokens import Stream, TexError, is_blank, tokenize
+from rectoverso.tex.tokens import Stream, TexError, is_blank, split, tokenize
 
 Definitions = dict[str, str]
 """Each macro's definition in TeX, by its name."""
@@ -44,7 +43,7 @@ def in_settings(declared: Mapping[str, Any]) -> Definitions:
         )
         if isinstance(body, str):
             default = rest[1] if len(rest) > 1 and isinstance(rest[1], str) else None
-            found |= _in_tex(clean(prose.new_command(name, body, default)))
+            found |= _in_tex(clean(new_command(name, body, default)))
     return found
 
 
@@ -64,18 +63,32 @@ def needed(texts: Iterable[str], definitions: Definitions) -> str:
     return "\n".join(tex for name, tex in definitions.items() if name in names)
 
 
-def _in_tex(tex: str) -> Iterator[tuple[str, str]]:
+def new_command(name: str, body: str, default: str | None = None) -> str:
+    """A macro's definition in TeX, with as many arguments as its body uses."""
+    count = max(re.findall(r"#(\d)", body), default="")
+    options = "".join(f"[{option}]" for option in (count, default) if count and option is not None)
+    return f"\\newcommand{{{name}}}{options}{{{body.strip()}}}"
+
+
+def split_definitions(tex: str) -> Iterator[tuple[str, str]]:
+    """Each definition as it is written, after its name. Anything else has an empty name."""
     stream = Stream(tokenize(tex))
     while stream.unread:
-        token = stream.unread.pop()
+        token, defined = stream.unread.pop(), Macros()
         if token[0] in DEFINERS:
             with suppress(TexError):
-                defined: Macros = {}
                 define(token, stream, defined)
-                end = stream.unread[-1][1] if stream.unread else len(tex)
-                words = (" " if is_blank(t) else t for t, _ in tokenize(tex[token[1] : end]))
-                if "@" not in (written := "".join(words).strip()):
-                    yield from ((name, written) for name in defined)
+        if not is_blank(token[0]):
+            end = stream.unread[-1][1] if stream.unread else None
+            yield next(iter(defined), ""), tex[token[1] : end]
+
+
+def _in_tex(tex: str) -> Iterator[tuple[str, str]]:
+    for name, written in split_definitions(tex):
+        if name:
+            line = "".join(" " if is_blank(token) else token for token in split(written)).strip()
+            if "@" not in line:
+                yield name, line
 
 
 def _as_yaml(token: re.Match[str]) -> str:
