@@ -15,7 +15,7 @@ from support import REPOSITORY, visible
 
 import rectoverso
 from rectoverso.importers import import_sources
-from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.html import FieldConverter
 
 
 def add(learner, type, *fields, deck="Maths::Un", tags=()):
@@ -215,7 +215,7 @@ def test_a_package_cannot_write_outside_its_target(author, importing):
     ],
 )
 def test_html_becomes_markdown(html, markdown):
-    assert Fields(lambda name: name).to_markdown(html) == markdown
+    assert FieldConverter(lambda name: name).to_markdown(html) == markdown
 
 
 @pytest.mark.parametrize(
@@ -246,7 +246,7 @@ def test_html_becomes_markdown(html, markdown):
 )
 def test_mathml_becomes_tex(importing, mathml, tex):
     html = f'<math>{mathml}</math><span aria-hidden="true">drawn again</span>'
-    assert Fields(lambda name: name).to_markdown(html) == f"${tex}$"
+    assert FieldConverter(lambda name: name).to_markdown(html) == f"${tex}$"
     assert importing(f"Q: q\nA: <math>{mathml}</math>\n").cards[0]["verso"] == f"${tex}$"
 
 
@@ -374,7 +374,7 @@ def test_a_project_notices_that_its_package_differs(author):
 
 def test_the_html_of_a_field_that_a_template_puts_in_latex():
     html = '[latex]Two:<ul><li>$a$</li><li><h3>b</h3></li></ul><img src="x y.png" />[/latex]'
-    markdown = Fields(lambda name: "media/x.png").to_markdown(html)
+    markdown = FieldConverter(lambda name: "media/x.png").to_markdown(html)
     assert markdown.split() == ["Two:", "$a$", "b<br>", "![](media/x.png)"]
 
 

@@ -14,7 +14,7 @@ from support import visible
 
 import rectoverso
 from rectoverso.importers import import_sources, prose
-from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.html import FieldConverter
 
 PIECES = [
     *"$${}[]()*_`\\|,;\t\"'<>#:=!- a1é\0\ufdd0\u2028",
@@ -176,4 +176,4 @@ def test_the_text_of_a_field_shows_as_it_did_in_anki(signs):
 
 @given(SOUP, st.booleans())
 def test_any_field_gives_markdown_without_stand_ins(field, is_own):
-    assert "\ufdd0" not in Fields(lambda name: name, is_own=is_own).to_markdown(field)
+    assert "\ufdd0" not in FieldConverter(lambda name: name, is_own=is_own).to_markdown(field)

@@ -75,12 +75,12 @@ def compare(
         for guid, old in (before.items() if is_whole else ())
         if not old.is_removed and (guid not in records or records[guid].is_removed)
     ]
-    twins = dict(_twins(baseline, newly_gone, changes.added, records))
-    changes.risks.extend(twins.values())
+    returned = dict(_new_guids(baseline, newly_gone, changes.added, records))
+    changes.risks.extend(returned.values())
     changes.removed.extend(
         Change(guid, before[guid].id, before[guid].deck)
         for guid in newly_gone
-        if guid in records or guid in twins
+        if guid in records or guid in returned
     )
     return changes._replace(unchanged=unchanged)
 
@@ -156,7 +156,7 @@ def _answers(field: str) -> set[tuple[str, int]]:
     return answers
 
 
-def _twins(
+def _new_guids(
     baseline: Baseline, gone: Sequence[str], added: Sequence[Change], own: Container[str]
 ) -> Iterator[tuple[str, Diagnostic]]:
     """The notes that are gone but have come back under another GUID."""
@@ -169,21 +169,24 @@ def _twins(
     for guid in gone if notes else ():
         old = known[guid]
         if guid not in own:
-            if twin := by_digest.get(old.digest):
+            if new := by_digest.get(old.digest):
                 message = (
-                    f"`{twin.id}` has a new namespace, so it comes as a new note, without history"
+                    f"`{new.id}` has a new namespace, so it comes as a new note, without history"
                 )
                 hint = "restore rectoverso.toml from version control"
-                yield guid, _risk("namespace-changed", message, twin, hint)
-        elif (twin := by_id.get(old.id)) and old.is_cloze != bool(twin.content.clozes):
+                yield guid, _risk("namespace-changed", message, new, hint)
+        elif (new := by_id.get(old.id)) and old.is_cloze != bool(new.content.clozes):
             kind = "a standard card" if old.is_cloze else "a cloze"
-            message = f"`{twin.id}` has become {kind}, so it comes as a new note, without history"
-            yield guid, _risk("type-changed", message, twin, "to keep the history, keep its kind")
-        elif twin := by_digest.get(old.digest) or by_question.get(question(guid, baseline)):
-            message = (
-                f"`{old.id}` has become `{twin.id}`, so it comes as a new note, without history"
+            message = f"`{new.id}` has become {kind}, so it comes as a new note, without history"
+            yield (
+                guid,
+                _risk("type-changed", message, new, "to keep the history, keep its kind"),
             )
-            yield guid, _risk("id-changed", message, twin, f"give it back the id `{old.id}`")
+        elif new := by_digest.get(old.digest) or by_question.get(question(guid, baseline)):
+            message = (
+                f"`{old.id}` has become `{new.id}`, so it comes as a new note, without history"
+            )
+            yield guid, _risk("id-changed", message, new, f"give it back the id `{old.id}`")
 
 
 def _risk(code: str, message: str, note: Note, hint: str) -> Diagnostic:

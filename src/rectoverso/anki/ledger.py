@@ -132,16 +132,16 @@ def _reconciled(older: Record, newer: Record) -> Record:
     has_same_text = (older.digest, older.id) == (newer.digest, newer.id)
     # A build that has not seen the older record takes the note for a new one, with a later id.
     is_later = older.stamp < newer.stamp
-    is_reborn = is_later and newer.revision == 0
+    is_recreated = is_later and newer.revision == 0
     has_later_id = is_later and older.revised and 0 < older.note_id < newer.note_id
     is_unedited = has_same_text and not (newer.past.checksums or newer.past.keys)
-    ids = older if is_reborn or (older.revised and not newer.revised) else newer
-    if is_unedited and (is_reborn or has_later_id):
+    ids = older if is_recreated or (older.revised and not newer.revised) else newer
+    if is_unedited and (is_recreated or has_later_id):
         record = _succeeding(newer, older, ids)
     else:
         record = _succeeding(older, newer, ids)
         is_same = has_same_text and older.key == newer.key
-        if is_reborn:
+        if is_recreated:
             record = record._replace(revision=older.revision + 1)
         elif not (is_later or is_same) and older.checksums and newer.checksums:
             # Two texts under one time: whichever stays must replace the other.

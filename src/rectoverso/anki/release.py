@@ -32,8 +32,8 @@ class Release:
         earlier = dict(before.records)
         for guid in history.foreign.difference(note.guid for note in notes):
             del earlier[guid]
-        newcomer = next((note.guid for note in notes if note.guid not in earlier), "")
-        ids = Numbering(earlier.values(), self._next, newcomer)
+        first_new = next((note.guid for note in notes if note.guid not in earlier), "")
+        ids = Numbering(earlier.values(), self._next, first_new)
         earlier |= {record.guid: record for record in ids.renumbered(history.published)}
         records = {
             note.guid: ledger.stamp_note(
@@ -66,7 +66,7 @@ class Release:
 
     @property
     def searches(self) -> Searches:
-        return searches_for(record for group in self._chores.values() for record in group)
+        return searches_for(record for group in self._housekeeping.values() for record in group)
 
     def lock(self) -> bytes:
         return lockfile.to_bytes(self._namespace, self.ledger)
@@ -76,15 +76,15 @@ class Release:
 
         all_records, types, described = self.ledger
         decks = {name: self._decks[name] for name in _decks_of(notes)}
-        chores = self._chores_of({top_level(name) for name in decks})
+        housekeeping = self._housekeeping_of({top_level(name) for name in decks})
         records = {note.guid: all_records[note.guid] for note in notes}
-        records.update((record.guid, record) for record in chores if record.is_removed)
+        records.update((record.guid, record) for record in housekeeping if record.is_removed)
         own = Ledger(records, types, {name: described[name] for name in decks if name in described})
         entries = manifest.entries(self._namespace, self.number, own)
         return to_bytes(Package(notes, own, decks, media, entries))
 
     @cached_property
-    def _chores(self) -> dict[str, list[Record]]:
+    def _housekeeping(self) -> dict[str, list[Record]]:
         """The removed and the moved notes, by top-level deck; under "" if that is gone."""
         records = self.ledger.records.values()
         left = set(map(top_level, {record.deck for record in records if not record.is_removed}))
@@ -96,22 +96,24 @@ class Release:
                 groups.setdefault(top if top in left else "", []).append(record)
         return groups
 
-    def _chores_of(self, top_levels: Iterable[str]) -> list[Record]:
-        return [record for top in ("", *top_levels) for record in self._chores.get(top, ())]
+    def _housekeeping_of(self, top_levels: Iterable[str]) -> list[Record]:
+        return [record for top in ("", *top_levels) for record in self._housekeeping.get(top, ())]
 
     def _describe(
         self, name: str, decks: Mapping[str, DeckInfo], notes: Sequence[Note]
     ) -> Description:
-        text, chores = decks[name].description if name in decks else "", ""
-        if "::" not in name and (records := self._chores_of([top_level(name)])):
+        text, housekeeping = decks[name].description if name in decks else "", ""
+        if "::" not in name and (records := self._housekeeping_of([top_level(name)])):
             below = (note.content.lang for note in notes if top_level(note.deck) == top_level(name))
             lang = decks[name].lang if name in decks else next(below)
-            chores = to_html(searches_for(records), words(lang))
+            housekeeping = to_html(searches_for(records), words(lang))
         described = self.ledger.decks
-        if text or chores or name in described:
+        if text or housekeeping or name in described:
             digest = notetypes.digest([text], ())
             described[name] = ledger.restamp(described.get(name), digest, self._next)
-            return Description(text + chores or _NO_DESCRIPTION, is_always_shown=bool(chores))
+            return Description(
+                text + housekeeping or _NO_DESCRIPTION, is_always_shown=bool(housekeeping)
+            )
         return Description("")
 
 

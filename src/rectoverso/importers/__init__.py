@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic, InputError, has_errors
 from rectoverso.driver.scheduler import Progress
+from rectoverso.importers.collector import DRAFT_TAG
 from rectoverso.importers.destination import Destination
-from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.inputs import Kind
 from rectoverso.importers.merge import Merge
-from rectoverso.importers.sources import gather
+from rectoverso.importers.sources import read_sources
 
 __all__ = ["Imported", "Kind", "import_sources"]
 
@@ -53,13 +53,13 @@ def import_sources(
     paths = [Path(path) for path in ([sources] if isinstance(sources, str | Path) else sources)]
     try:
         destination = Destination(Path(output))
-        harvest, without_cards, unread = gather(paths, kind, progress)
-        merge = Merge(harvest, destination)
+        collector, without_cards, unread = read_sources(paths, kind, progress)
+        merge = Merge(collector, destination)
         merge.run()
     except InputError as failure:
         return Imported([failure.diagnostic])
     return Imported(
-        sorted(dict.fromkeys(harvest.diagnostics), key=lambda d: (d.span.file, d.span.line)),
+        sorted(dict.fromkeys(collector.diagnostics), key=lambda d: (d.span.file, d.span.line)),
         destination.new_cards,
         sum(DRAFT_TAG in card.tags for card in merge.added),
         list(destination.new_attachments),

@@ -13,13 +13,13 @@ from rectoverso.core.diagnostic import InputError
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import edits, writer
 from rectoverso.deckfile.reader import read_decks
-from rectoverso.importers.harvest import MEDIA_FOLDER
+from rectoverso.importers.collector import MEDIA_FOLDER
 from rectoverso.workspace import files, project
 
 _ATTACHMENT = re.compile(rf"(?<=[({{]){MEDIA_FOLDER}/[\w.-]+")
 
 
-class Resident(NamedTuple):
+class ExistingCard(NamedTuple):
     """A card that is already in the project."""
 
     card: Card
@@ -34,7 +34,7 @@ class Destination:
         self.namespace = ""
         self._as_read: dict[Path, bytes | None] = {}
         self._decks = self._deck_files()
-        self.residents = list(self._read())
+        self.cards = list(self._read())
         self._stems = ids.Taken(path.stem.lower() for path in self.output.glob("*.y*ml"))
         self.new_cards: dict[Path, int] = {}
         self.new_attachments: dict[Path, bytes] = {}
@@ -59,7 +59,11 @@ class Destination:
         return notetypes.guid(self.namespace, card.id.value, bool(card.cloze)) if card.id else ""
 
     def add(
-        self, deck: Deck, stem: str, neighbour: Resident | None, attachments: Mapping[str, bytes]
+        self,
+        deck: Deck,
+        stem: str,
+        neighbour: ExistingCard | None,
+        attachments: Mapping[str, bytes],
     ) -> None:
         """Put the deck's cards after those of `neighbour`, or else into a new file."""
         fits = neighbour and _macro_lines(deck) <= _macro_lines(neighbour.deck)
@@ -94,7 +98,7 @@ class Destination:
             }
             files.write_sources(self.root, rewrites)
 
-    def _read(self) -> Iterator[Resident]:
+    def _read(self) -> Iterator[ExistingCard]:
         for path in self._decks:
             source = files.decode(files.display_name(path), self.read(path) or b"")
             decks, diagnostics, _ = read_decks(source)
@@ -103,7 +107,7 @@ class Destination:
             if fault and (path.is_relative_to(self.output) or any(d.cards for d in decks)):
                 hint = "mend this deck first: an import must know every card that is there"
                 raise InputError(fault.code, fault.message, fault.span, hint)
-            yield from (Resident(card, deck, path) for deck in decks for card in deck.cards)
+            yield from (ExistingCard(card, deck, path) for deck in decks for card in deck.cards)
 
     def _deck_files(self) -> tuple[Path, ...]:
         for folder in (self.output, self.root):

@@ -13,7 +13,7 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.source import Source
 from rectoverso.deckfile.settings import read_settings
-from rectoverso.importers.harvest import Harvest, attachment_path
+from rectoverso.importers.collector import Collector, attachment_path
 from rectoverso.importers.settings import strings
 from rectoverso.importers.texts import citation, clean
 from rectoverso.workspace import files
@@ -76,10 +76,10 @@ class Folder:
 class Document:
     """Lines count from 0 here."""
 
-    def __init__(self, path: Path, folder: Folder, harvest: Harvest) -> None:
+    def __init__(self, path: Path, folder: Folder, collector: Collector) -> None:
         self.path = path
         self.folder = folder
-        self.harvest = harvest
+        self.collector = collector
         self.text = self._read()
         self.lines = self.text.split("\n")
         self.name = clean(path.stem)
@@ -92,7 +92,7 @@ class Document:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """The front matter, as YAML."""
-        with self.harvest.reporting("warning"):
+        with self.collector.reporting("warning"):
             return read_settings(self._source, len(self.front_matter))
         return {}
 
@@ -112,10 +112,10 @@ class Document:
         return self._source.span(start, start + len(self.lines[line]))
 
     def warn(self, code: str, message: str, line: int, hint: str = "") -> None:
-        self.harvest.warn(code, message, self.span(line), hint)
+        self.collector.warn(code, message, self.span(line), hint)
 
     def leave_out(self, message: str, line: int, hint: str = "") -> None:
-        self.harvest.leave_out(message, self.span(line), hint)
+        self.collector.leave_out(message, self.span(line), hint)
 
     def medium(
         self, written: str, line: int, *, anywhere: bool = False, is_optional: bool = False
@@ -131,7 +131,7 @@ class Document:
         paths += [path for name in names if anywhere for path in self.folder.named(name)]
         for path in filter(self.folder.holds, paths):
             if files.real(path).suffix.lower() in IMAGES + SOUNDS:
-                return self.harvest.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
+                return self.collector.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
         missing = str(attachment_path(unquote(written)))
         message = f"there is no file {written} in {files.display_name(self.folder.path)}"
         hint = (

@@ -8,7 +8,7 @@ from rectoverso.core.clozes import OPENING
 from rectoverso.core.diagnostic import Span
 from rectoverso.core.model import Card, Step
 from rectoverso.deckfile import keys
-from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.texts import text
 
 CLOZE = re.compile(OPENING)
@@ -69,7 +69,7 @@ def tags_in(written: str) -> tuple[str, ...]:
 
 
 def card_from(
-    fields: Iterable[tuple[str, str]], start: Card, harvest: Harvest, span: Span
+    fields: Iterable[tuple[str, str]], start: Card, collector: Collector, span: Span
 ) -> Card | None:
     """Fill `start` with fields in Markdown. The first is the question, unless another says so."""
     rest = _Fields(fields)
@@ -80,13 +80,13 @@ def card_from(
     verso = "" if is_cloze else rest.take("verso") or ("" if steps else rest.take_first())
     if not question or not (is_cloze or verso or steps):
         lack = "neither an answer nor a cloze" if question else "no question"
-        harvest.leave_out(f"this note has {lack}", span, "complete it, and import again")
+        collector.leave_out(f"this note has {lack}", span, "complete it, and import again")
         return None
     bonus = rest.as_bonus()
     if rest.has_flag and not flag and bonus.lower() in keys.YES:
         message = f"`Bonus: {bonus}` looks like a misplaced flag; it was kept as the bonus"
         hint = "if the card was meant to be inverted, write `inverted: yes` in place of its bonus"
-        harvest.warn("misplaced-flag", message, span, hint)
+        collector.warn("misplaced-flag", message, span, hint)
     # Anki reverses a card whatever its flag's field holds.
     inverted = FLAGS.get(flag.casefold(), True) if flag else start.inverted
     return start._replace(

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from rectoverso.core.diagnostic import InputError
 from rectoverso.importers.chapters import book, notebook
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.document import Folder, files_under
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.obsidian import vault
 from rectoverso.importers.tables import workbook
 from rectoverso.workspace import files
@@ -38,10 +38,10 @@ class Input(NamedTuple):
 
 
 class Inputs:
-    def __init__(self, kind: Kind | None, harvest: Harvest) -> None:
+    def __init__(self, kind: Kind | None, collector: Collector) -> None:
         self.suffixes = SUFFIXES[kind] if kind else tuple(dict.fromkeys(sum(SUFFIXES.values(), ())))
         self.unread: list[Path] = []
-        self._harvest = harvest
+        self._collector = collector
         self._folder, self._top = cache(Folder), cache(_top)
 
     def of(self, source: Path) -> Iterator[Input]:
@@ -67,7 +67,7 @@ class Inputs:
                 yield Input(file, self._folder(*self._top(file.parent, path)), is_named=False)
             else:
                 message = "this is a link that was not followed, or it cannot be read"
-                self._harvest.leave_out(message, files.span_of(file), "import it by its own name")
+                self._collector.leave_out(message, files.span_of(file), "import it by its own name")
 
 
 def _top(folder: Path, given: Path | None) -> tuple[Path, bool]:

@@ -9,9 +9,10 @@ from rectoverso.core import ids
 from rectoverso.core.diagnostic import warning
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import language, record
-from rectoverso.importers.chapters.earlier import EarlierDrafts
-from rectoverso.importers.destination import Destination, Resident
-from rectoverso.importers.harvest import DRAFT_TAG, Find, Harvest
+from rectoverso.importers.collector import DRAFT_TAG, Candidate, Collector
+from rectoverso.importers.destination import Destination, ExistingCard
+from rectoverso.importers.earlier_drafts import EarlierDrafts
+from rectoverso.importers.matching import match
 from rectoverso.importers.record import Record
 from rectoverso.importers.texts import file_stem, texts_of
 from rectoverso.workspace import files
@@ -22,8 +23,8 @@ _RECORD_BYTES = 2**30
 
 
 class Merge:
-    def __init__(self, harvest: Harvest, destination: Destination) -> None:
-        self.harvest = harvest
+    def __init__(self, collector: Collector, destination: Destination) -> None:
+        self.collector = collector
         self.destination = destination
         self.added: list[Card] = []
         self.reread: list[str] = []
@@ -31,157 +32,161 @@ class Merge:
         self._path = destination.root / record.NAME
         data = destination.read(self._path, _RECORD_BYTES)
         # With every deck gone, the author is starting again.
-        has_past = data is not None and destination.residents
-        self._earlier = record.read_records(self._path, data or b"") if has_past else []
+        has_records = data is not None and destination.cards
+        self._earlier = record.read_records(self._path, data or b"") if has_records else []
         self._records = list(self._earlier)
-        self._keys_found = {_key(find.card) for find in harvest.finds}
+        self._keys_found = {_key(candidate.card) for candidate in collector.candidates}
         self._local_ids: set[tuple[str, str]] = set()
-        self._old_notes: dict[str, Resident | None] = {}
+        self._old_notes: dict[str, ExistingCard | None] = {}
         """By GUID, what is left of each note that an earlier edition imported."""
-        self._homes = self._find_homes()
+        self._existing = self._cards_by_record()
         self._old_drafts = EarlierDrafts(
-            (known, home.card if (home := self._homes.get(index)) else None)
+            (known, existing.card if (existing := self._existing.get(index)) else None)
             for index, known in enumerate(self._earlier)
             if known.edition != record.EDITION
         )
-        in_use = (resident.card.id.value for resident in destination.residents if resident.card.id)
+        in_use = (existing.card.id.value for existing in destination.cards if existing.card.id)
         self._ids = ids.Taken([*in_use, *(known.id for known in self._earlier)])
-        self._guids = {destination.guid(resident.card) for resident in destination.residents}
+        self._guids = {destination.guid(existing.card) for existing in destination.cards}
 
     def run(self) -> None:
-        described = list(_once_each(self.harvest.finds))
-        finds, found = [find for find, _ in described], [own for _, own in described]
-        pairs = record.match(found, self._records, finds)
-        neighbours = {resident.deck.name: resident for resident in self.destination.residents}
+        described = list(_without_repeats(self.collector.candidates))
+        candidates, found = [candidate for candidate, _ in described], [own for _, own in described]
+        pairs = match(found, self._records, candidates)
+        neighbours = {existing.deck.name: existing for existing in self.destination.cards}
         new: dict[tuple[Deck, str], list[Card]] = {}
-        for index, find in enumerate(finds):
+        for index, candidate in enumerate(candidates):
             known = pairs.get(index)
-            home = self._homes.get(known) if known is not None else None
-            if home:
-                neighbours[find.deck.name] = home
-            if card := self._reconcile(find, found[index], known, home):
-                new.setdefault((find.deck, find.file_stem), []).append(card)
+            existing = self._existing.get(known) if known is not None else None
+            if existing:
+                neighbours[candidate.deck.name] = existing
+            if card := self._reconcile(candidate, found[index], known, existing):
+                new.setdefault((candidate.deck, candidate.file_stem), []).append(card)
                 self.added.append(card)
-                if find.loss:
-                    self.harvest.leave_out(find.loss, find.span)
+                if candidate.loss:
+                    self.collector.leave_out(candidate.loss, candidate.span)
         for (deck, stem), cards in new.items():
             deck = deck._replace(cards=tuple(cards), lang=deck.lang or _language(cards))
             stem = stem or file_stem(deck.name)
-            self.destination.add(deck, stem, neighbours.get(deck.name), self.harvest.attachments)
+            self.destination.add(deck, stem, neighbours.get(deck.name), self.collector.attachments)
         records = [known for known in self._records if known.file]
         changed = {self._path: record.records_bytes(records)} if records != self._earlier else {}
         self.destination.write(changed)
 
-    def _find_homes(self) -> dict[int, Resident]:
+    def _cards_by_record(self) -> dict[int, ExistingCard]:
         """The card of each record. A card without one gets a record that names no file."""
-        residents = self.destination.residents
-        described = [record.describe(r.card, "", "", r.deck.name) for r in residents]
+        cards = self.destination.cards
+        described = [record.describe(r.card, "", "", r.deck.name) for r in cards]
         by_id = {own.id: index for index, own in enumerate(described)}
         places = {i: by_id[known.id] for i, known in enumerate(self._earlier) if known.id in by_id}
         # An id that was renamed by hand leaves a record without a card, and a card without one.
         lost = [index for index in range(len(self._earlier)) if index not in places]
-        free = sorted(set(range(len(residents))) - set(places.values()))
-        pairs = record.match(
+        free = sorted(set(range(len(cards))) - set(places.values()))
+        pairs = match(
             [self._earlier[index]._replace(key="", file="*") for index in lost],
             [described[index]._replace(file="*") for index in free] if lost else [],
         )
         places |= {lost[one]: free[other] for one, other in pairs.items()}
-        housed = set(places.values())
+        recorded = set(places.values())
         for index, own in enumerate(described):
-            if index not in housed:
+            if index not in recorded:
                 places[len(self._records)] = index
-                self._records.append(own._replace(key=self._likely_key(residents[index].card)))
-        return {known: residents[index] for known, index in places.items()}
+                self._records.append(own._replace(key=self._likely_key(cards[index].card)))
+        return {known: cards[index] for known, index in places.items()}
 
     def _likely_key(self, card: Card) -> str:
         keys = self.destination.guid(card), _key(card)
         return next((key for key in keys if key in self._keys_found), "")
 
     def _reconcile(
-        self, find: Find, found: Record, known: int | None, home: Resident | None
+        self, candidate: Candidate, found: Record, known: int | None, existing: ExistingCard | None
     ) -> Card | None:
         """The card to add, if there is one."""
         if known is None:
-            card = self._identified(find)
+            card = self._identified(candidate)
             self._records.append(found._replace(id=card.id.value if card.id else ""))
             is_draft = DRAFT_TAG in card.tags
             if is_draft and self._old_drafts.cover(card, found.file):
                 self.outcomes["kept"] += 1
                 return None
-            if not self._was_settled(find):
+            if not self._was_settled(candidate):
                 return card
             self.outcomes["deleted"] += 1
             return None
         earlier = self._records[known]
         is_same = found.digest == earlier.digest
         if earlier.edition != record.EDITION:
-            self._old_notes[earlier.key] = home
+            self._old_notes[earlier.key] = existing
             # Other text may be the readers' doing, and is no reason to bring a card back.
-            is_same = is_same or not home or DRAFT_TAG in find.card.tags
+            is_same = is_same or not existing or DRAFT_TAG in candidate.card.tags
         self._records[known] = found = found._replace(id=earlier.id)
-        if not home and (earlier.reread or not is_same):
+        if not existing and (earlier.reread or not is_same):
             # Deleting a card is how its author asks for the new version.
-            return find.card._replace(id=Text(earlier.id))
+            return candidate.card._replace(id=Text(earlier.id))
         if is_same:
             self._records[known] = found._replace(reread=earlier.reread)
-        elif home and not self._agrees(find, found, home):
-            if earlier.edition == record.EDITION or self._was_edited(find, home):
+        elif existing and not self._agrees(candidate, found, existing):
+            if earlier.edition == record.EDITION or self._was_edited(candidate, existing):
                 is_old = earlier.edition != record.EDITION
                 self._records[known] = found._replace(digest=earlier.digest) if is_old else earlier
-                self._report_change(find, home, was_imported=bool(earlier.file))
+                self._report_change(candidate, existing, was_imported=bool(earlier.file))
                 return None
             self._records[known] = found._replace(reread="yes")
-            self.reread.append(home.card.id.value if home.card.id else earlier.id)
-        self.outcomes["kept" if home else "deleted"] += 1
+            self.reread.append(existing.card.id.value if existing.card.id else earlier.id)
+        self.outcomes["kept" if existing else "deleted"] += 1
         return None
 
-    def _was_edited(self, find: Find, home: Resident) -> bool:
+    def _was_edited(self, candidate: Candidate, existing: ExistingCard) -> bool:
         """Whether the source, and not only the readers, changed since an earlier edition read it.
 
         A record holds nothing of the source itself. Its time alone would not do, since a clone or
         a copy gives every file a new one.
         """
         with suppress(OSError):
-            if Path(find.span.file).stat().st_mtime_ns <= self._path.stat().st_mtime_ns:
+            if Path(candidate.span.file).stat().st_mtime_ns <= self._path.stat().st_mtime_ns:
                 return False
-        return not record.adds_nothing(find.card, home.card)
+        return not record.adds_nothing(candidate.card, existing.card)
 
-    def _agrees(self, find: Find, found: Record, home: Resident) -> bool:
+    def _agrees(self, candidate: Candidate, found: Record, existing: ExistingCard) -> bool:
         return (
-            _CHANGED in home.card.allow
-            or found.digest == record.describe(home.card, "", "", "").digest
+            _CHANGED in existing.card.allow
+            or found.digest == record.describe(existing.card, "", "", "").digest
             # A package has lost the macros and the spelling of the deck that it was built from.
-            or bool(find.built and find.built == self.destination.built.get(found.key))
+            or bool(candidate.built and candidate.built == self.destination.built.get(found.key))
         )
 
-    def _was_settled(self, find: Find) -> bool:
+    def _was_settled(self, candidate: Candidate) -> bool:
         """The first edition made one card of a note: it may be deleted, or stand for this too."""
-        if not find.sibling or find.sibling.guid not in self._old_notes:
+        if not candidate.sibling or candidate.sibling.guid not in self._old_notes:
             return False
-        home = self._old_notes[find.sibling.guid]
-        return not home or (home.card.inverted and find.sibling.is_reverse)
+        existing = self._old_notes[candidate.sibling.guid]
+        return not existing or (existing.card.inverted and candidate.sibling.is_reverse)
 
-    def _identified(self, find: Find) -> Card:
-        card = find.card
+    def _identified(self, candidate: Candidate) -> Card:
+        card, hint = candidate.card, "delete one if they are the same card"
         wanted = card.id.value if card.id else ids.slug(_subject(card).replace("<br>", ""))
         id = self._ids.claim(wanted)
-        if find.has_local_id and (find.span.file, wanted) not in self._local_ids:
-            self._local_ids.add((find.span.file, wanted))
+        if candidate.has_local_id and (candidate.span.file, wanted) not in self._local_ids:
+            self._local_ids.add((candidate.span.file, wanted))
             if id != wanted:
-                id = self._ids.claim(f"{file_stem(find.deck.name.rpartition('::')[2])}-{wanted}")
+                id = self._ids.claim(
+                    f"{file_stem(candidate.deck.name.rpartition('::')[2])}-{wanted}"
+                )
                 card = card._replace(id=None)
         if card.id and id != card.id.value:
             message = f"another card has the id {card.id.value}, so this one is {id}"
-            self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
+            self.collector.warn("guessed", message, candidate.span, hint)
         if card.guid and card.guid.value in self._guids:
             message = "another card has this note's GUID, so this one will be a new note in Anki"
-            self.harvest.warn("guessed", message, find.span, "delete one if they are the same card")
+            self.collector.warn("guessed", message, candidate.span, hint)
             steps = tuple(step._replace(guid=None) for step in card.steps)
             card = card._replace(guid=None, steps=steps)
         self._guids.add(card.guid.value if card.guid else "")
         return card._replace(id=Text(id))
 
-    def _report_change(self, find: Find, home: Resident, was_imported: bool) -> None:
+    def _report_change(
+        self, candidate: Candidate, existing: ExistingCard, was_imported: bool
+    ) -> None:
         self.outcomes["changed"] += 1
         state = (
             "gives another card than when it was imported"
@@ -192,25 +197,27 @@ class Merge:
             "for this version, delete the card and import again; "
             f"to keep yours, add `allow: [{_CHANGED}]` to it"
         )
-        place = (home.card.id or home.card.question).span()
-        message = f"this {state}; the card in {files.display_name(home.path)} was left as it is"
-        self.harvest.diagnostics.append(warning(_CHANGED, message, find.span, hint, place))
+        place = (existing.card.id or existing.card.question).span()
+        file = files.display_name(existing.path)
+        message = f"this {state}; the card in {file} was left as it is"
+        self.collector.diagnostics.append(warning(_CHANGED, message, candidate.span, hint, place))
 
 
-def _once_each(finds: Sequence[Find]) -> Iterator[tuple[Find, Record]]:
+def _without_repeats(candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Record]]:
     """Two exports of one collection share notes, and each is still one note."""
     seen = set[tuple[str, str]]()
-    for find in finds:
-        found = _described(find)
-        if not (find.card.guid or find.sibling) or (found.key, found.digest) not in seen:
+    for candidate in candidates:
+        found = _described(candidate)
+        if not (candidate.card.guid or candidate.sibling) or (found.key, found.digest) not in seen:
             seen.add((found.key, found.digest))
-            yield find, found
+            yield candidate, found
 
 
-def _described(find: Find) -> Record:
-    key = f"{find.sibling.guid}/{find.sibling.ordinal}" if find.sibling else _key(find.card)
-    scope = "file" if find.has_local_id and not find.card.guid else ""
-    return record.describe(find.card, key, find.span.file, find.deck.name, scope)
+def _described(candidate: Candidate) -> Record:
+    sibling = candidate.sibling
+    key = f"{sibling.guid}/{sibling.ordinal}" if sibling else _key(candidate.card)
+    scope = "file" if candidate.has_local_id and not candidate.card.guid else ""
+    return record.describe(candidate.card, key, candidate.span.file, candidate.deck.name, scope)
 
 
 def _key(card: Card) -> str:

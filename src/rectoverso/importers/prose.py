@@ -20,7 +20,7 @@ _LIST_ITEM = re.compile(r"[ \t>]*+(?:[-+*]|\d{1,9}[.)])\s")
 
 
 class Masked:
-    """A text whose formulas and code have been swapped for stand-ins."""
+    """A text whose formulas and code have been swapped for placeholders."""
 
     def __init__(self, text: str) -> None:
         self._hidden: list[str] = []
@@ -35,11 +35,11 @@ class Masked:
         return masked
 
     def hide(self, original: str, is_block: bool = False) -> str:
-        stand_in = placeholders.for_formula(len(self._hidden))
+        placeholder = placeholders.for_formula(len(self._hidden))
         self._hidden.append(self.restore(original))
         if is_block:
-            self._blocks.add(stand_in)
-        return stand_in
+            self._blocks.add(placeholder)
+        return placeholder
 
     def restore(self, text: str) -> str:
         return placeholders.PLACEHOLDER.sub(lambda found: self._hidden[int(found[1])], text)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rectoverso.core import limits
 from rectoverso.core.model import Card, Deck, Text
 from rectoverso.importers import prose
+from rectoverso.importers.collector import Candidate
 from rectoverso.importers.document import Document, read_text
 from rectoverso.importers.fields import card_from
 from rectoverso.importers.macros import new_command
@@ -61,8 +62,8 @@ def read(document: Document) -> None:
                 document.leave_out("this text belongs to no card", part.line, hint)
             continue
         span = document.span(part.line)
-        if card := card_from(fields, Card(source=document.citation), document.harvest, span):
-            document.harvest.add(card, deck, span)
+        if card := card_from(fields, Card(source=document.citation), document.collector, span):
+            document.collector.add(Candidate(card, deck, span))
 
 
 def _parts(document: Document) -> Iterator[_Part]:

@@ -10,8 +10,8 @@ from rectoverso.core.diagnostic import InputError, error
 from rectoverso.driver.scheduler import Progress
 from rectoverso.importers import qa
 from rectoverso.importers.chapters import book, notebook
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.document import Document, Folder
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.inputs import SUFFIXES, Input, Inputs, Kind, is_book
 from rectoverso.importers.obsidian import links, vault
 from rectoverso.importers.obsidian.derivations import has_hints
@@ -28,102 +28,102 @@ _ABOUT_THE_FOLDER = re.compile(
 _STEPS_A_FILE = 100
 
 
-class Gathered(NamedTuple):
-    harvest: Harvest
+class Contents(NamedTuple):
+    collector: Collector
     without_cards: list[Path]
     unread: list[Path]
     """Both are files found in folders; these are of no kind that was to be read."""
 
 
-def gather(sources: Sequence[Path], kind: Kind | None, progress: Progress | None) -> Gathered:
-    harvest = Harvest()
-    finder, inputs = Inputs(kind, harvest), dict[Path, Input]()
+def read_sources(sources: Sequence[Path], kind: Kind | None, progress: Progress | None) -> Contents:
+    collector = Collector()
+    finder, inputs = Inputs(kind, collector), dict[Path, Input]()
     for source in sources:
-        with harvest.reporting():
+        with collector.reporting():
             inputs |= {found.path: found for found in finder.of(source)}
-    gatherer = _Gatherer(kind, harvest)
-    readings = gatherer.prepare(list(inputs.values()))
+    dispatcher = _Dispatcher(kind, collector)
+    jobs = dispatcher.prepare(list(inputs.values()))
 
     def advance(index: int, share: float) -> None:
         if progress:
-            progress(int((index + share) * _STEPS_A_FILE), len(readings) * _STEPS_A_FILE)
+            progress(int((index + share) * _STEPS_A_FILE), len(jobs) * _STEPS_A_FILE)
 
     without_cards = []
-    for index, (found, read) in enumerate(readings):
-        before, has_failed = len(harvest.finds), True
-        with harvest.reporting():
+    for index, (found, read) in enumerate(jobs):
+        before, has_failed = len(collector.candidates), True
+        with collector.reporting():
             read(partial(advance, index))
             has_failed = False
-        if len(harvest.finds) == before and found.path not in gatherer.drawn_on:
+        if len(collector.candidates) == before and found.path not in dispatcher.included:
             if not found.is_named:
                 without_cards.append(found.path)
             elif not has_failed:
                 hint = "if it is of another kind than was recognised, name that with --from"
-                span = files.span_of(found.path)
-                harvest.diagnostics.append(error("no-cards", "this file gave no card", span, hint))
+                empty = error("no-cards", "this file gave no card", files.span_of(found.path), hint)
+                collector.diagnostics.append(empty)
         advance(index, 1)
-    return Gathered(harvest, without_cards, finder.unread)
+    return Contents(collector, without_cards, finder.unread)
 
 
-_Reading = Callable[[Callable[[float], None]], None]
+_Job = Callable[[Callable[[float], None]], None]
 
 
 def _nothing(advance: Callable[[float], None]) -> None:
     pass
 
 
-class _Gatherer:
-    def __init__(self, kind: Kind | None, harvest: Harvest) -> None:
+class _Dispatcher:
+    def __init__(self, kind: Kind | None, collector: Collector) -> None:
         self.kind = kind
-        self.harvest = harvest
-        self._vault = cache(partial(vault.Vault, harvest=self.harvest))
+        self.collector = collector
+        self._vault = cache(partial(vault.Vault, collector=self.collector))
         self._plugins = cache(lambda folder: Plugins(self._vault(folder)))
-        self._book = cache(partial(book.Book, harvest=self.harvest))
+        self._book = cache(partial(book.Book, collector=self.collector))
         self._notes: dict[Folder, list[NoteFile]] = {}
         self._without_notes: dict[Path, NoteFile] = {}
-        self.drawn_on: set[Path] = set()
+        self.included: set[Path] = set()
         """LaTeX files that were read as part of another."""
         self._types = cache(self._note_types)
 
-    def prepare(self, inputs: Sequence[Input]) -> list[tuple[Input, _Reading]]:
+    def prepare(self, inputs: Sequence[Input]) -> list[tuple[Input, _Job]]:
         """Nothing is read yet, because a vault's notes must all be found first."""
-        readings: list[tuple[Input, _Reading]] = []
+        jobs: list[tuple[Input, _Job]] = []
         latex = {}
         for found in inputs:
             is_latex = not self.kind and found.path.suffix.lower() in SUFFIXES["latex"]
             if not (found.is_named or self._book(found.folder).has_chapter(found.path)):
-                readings.append((found, _nothing))
+                jobs.append((found, _nothing))
             elif is_latex or self.kind == "latex":
                 latex[found.path] = found
             else:
-                with self.harvest.reporting():
-                    readings.append((found, self._reading(found)))
-        return [*readings, *self._courses(latex)]
+                with self.collector.reporting():
+                    jobs.append((found, self._job(found)))
+        return [*jobs, *self._courses(latex)]
 
-    def _courses(self, latex: dict[Path, Input]) -> Iterator[tuple[Input, _Reading]]:
+    def _courses(self, latex: dict[Path, Input]) -> Iterator[tuple[Input, _Job]]:
         if latex:
             from rectoverso.importers.latex.course import Courses
 
-            courses = Courses(self.harvest, self.drawn_on)
+            courses = Courses(self.collector, self.included)
             for path in courses.in_order(list(latex)):
                 yield latex[path], partial(courses.read, *latex[path])
 
-    def _reading(self, found: Input) -> _Reading:
+    def _job(self, found: Input) -> _Job:
         path, folder, suffix = found.path, found.folder, found.path.suffix.lower()
         if self.kind == "apkg" or (not self.kind and suffix in SUFFIXES["apkg"]):
             from rectoverso.importers.anki import package
 
-            return partial(package.read, path, self.harvest)
+            return partial(package.read, path, self.collector)
         if not self.kind and not any(suffix in known for known in SUFFIXES.values()):
             hint = "save it as Markdown or as a table; if it is one, name its kind with --from"
             raise InputError(
                 "no-cards", "this is no kind of file to import", files.span_of(path), hint
             )
         if suffix in workbook.SUFFIXES:
-            sheets = workbook.sheets(path, folder, self.harvest)
+            sheets = workbook.sheets(path, folder, self.collector)
             return partial(self._tables, [Delimited(sheet, "\t") for sheet in sheets], found)
         opening = notebook.Notebook if suffix == notebook.SUFFIX else Document
-        document = opening(path, folder, self.harvest)
+        document = opening(path, folder, self.collector)
         if vault.is_drawing(document):
             return _nothing
         if self.kind == "csv" or (not self.kind and _is_table(document)):
@@ -133,7 +133,7 @@ class _Gatherer:
                 document, self._plugins(folder), is_sure=bool(self.kind), is_named=found.is_named
             )
             has_proofs = has_hints(document) and not _MYST.search(document.text)
-            if self.kind or notes.blocks or notes.marked or has_proofs:
+            if self.kind or notes.blocks or notes.raw_cards or has_proofs:
                 self._notes.setdefault(folder, []).append(notes)
                 return lambda _: notes.read(self._types(folder))
             self._without_notes[path] = notes
@@ -164,18 +164,18 @@ class _Gatherer:
             if folder in self._notes or self._vault(folder).has_settings:
                 # A vault's author has chosen what to make cards of, but may have mistyped a note.
                 if notes := self._without_notes.get(document.path):
-                    notes.report_strays()
+                    notes.report_stray_markers()
                 return
             if _ABOUT_THE_FOLDER.fullmatch(document.name):
                 return
-        home, finds = self._vault(folder), self.harvest.finds
-        if type(document) is not Document or not links.is_from_a_vault(document, home):
+        its_vault, candidates = self._vault(folder), self.collector.candidates
+        if type(document) is not Document or not links.is_from_a_vault(document, its_vault):
             chapter.read(document, self._book(folder))
             return
-        before = len(finds)
-        chapter.read(links.Prose(document, home), self._book(folder))
-        finds[before:] = (
-            find._replace(deck=home.with_macros(find.deck)) for find in finds[before:]
+        before = len(candidates)
+        chapter.read(links.ResolvedNote(document, its_vault), self._book(folder))
+        candidates[before:] = (
+            each._replace(deck=its_vault.with_macros(each.deck)) for each in candidates[before:]
         )
 
 

@@ -44,7 +44,7 @@ _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 def to_svg(picture: Picture) -> bytes:
     with matplotlib.rc_context(_STYLE):
         figure = Figure((WIDTH / 72, HEIGHT / 72), dpi=72, frameon=False)
-        _Sheet(figure, picture).draw()
+        _Canvas(figure, picture).draw()
         canvas: Any = FigureCanvasSVG(figure)
         canvas.print_svg(svg := io.StringIO(), metadata=_NO_METADATA)
     text = svg.getvalue()
@@ -56,7 +56,7 @@ def to_svg(picture: Picture) -> bytes:
     return " ".join(text.split()).encode()
 
 
-class _Sheet:
+class _Canvas:
     def __init__(self, figure: Figure, picture: Picture) -> None:
         self.figure, self.picture = figure, picture
         is_discrete = all(series.style != "line" for series in picture.series)

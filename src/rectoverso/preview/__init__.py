@@ -2,5 +2,5 @@
 
 `sides` draws a card as Anki does, `cards` puts it as the pages read it, and `assets` lists their
 files. For the author, `watcher` keeps a `catalogue` that `server` serves, with each problem on the
-card that `places` finds. For the learner, `site` writes out what `course` lets through.
+card that `card_lines` finds. For the learner, `site` writes out what `course` lets through.
 """

@@ -14,8 +14,8 @@ from rectoverso.compile.compiled import CompiledFile, Verdict
 from rectoverso.core.diagnostic import Diagnostic, InputError, Span, has_errors
 from rectoverso.core.source import Source
 from rectoverso.driver.compilation import Compilation
+from rectoverso.preview.card_lines import CardLines
 from rectoverso.preview.cards import Json, LinkedCard, card_as_json, dumps, linked_cards
-from rectoverso.preview.places import Places
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import Medium, fingerprint
 
@@ -27,7 +27,7 @@ class Sheet(NamedTuple):
     compiled: CompiledFile
     cards: list[LinkedCard]
     diagnostics: list[Diagnostic]
-    places: Places
+    card_lines: CardLines
     """Of the cards that it shows, which are earlier ones while the file cannot be read."""
     json: str
     key: str
@@ -115,16 +115,16 @@ def _sheet(
         # While a file cannot be read, its last cards stay, with their pictures.
         shown = [card | {"stale": True} for card in json.loads(earlier.json)["cards"]]
         file = file._replace(media=earlier.compiled.media)
-        places = earlier.places
-        owners = places.cards_after_edit(source.text, lines)
+        card_lines = earlier.card_lines
+        owners = card_lines.cards_after_edit(source.text, lines)
     else:
         shown = [_card(card, source) for card in cards]
-        places = Places.of(source, (card.compiled for card in cards))
-        owners = list(map(places.card_at, lines))
+        card_lines = CardLines.of(source, (card.compiled for card in cards))
+        owners = list(map(card_lines.card_at, lines))
     problems = [_problem(d) | {"card": card} for d, card in zip(diagnostics, owners, strict=True)]
     text = dumps({"file": file.name, "cards": shown, "problems": problems})
     key = fingerprint(f"{file.fingerprint}{file.attachments!a}{text}".encode())
-    return Sheet(path, file, cards, diagnostics, places, text, key)
+    return Sheet(path, file, cards, diagnostics, card_lines, text, key)
 
 
 def _source(path: Path, file: CompiledFile) -> Source:

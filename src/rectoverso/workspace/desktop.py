@@ -61,13 +61,13 @@ def hand_over(folder: Path, packages: Sequence[Path], say: Callable[[str], None]
     inbox = folder / _INBOX
     with files.reporting("unwritable-file", "write into this folder", inbox):
         inbox.mkdir(exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=inbox))
-        asked, taken = draft.with_suffix(".asked"), draft.with_suffix(".taken")
+        temporary = Path(tempfile.mkdtemp(dir=inbox))
+        asked, taken = temporary.with_suffix(".asked"), temporary.with_suffix(".taken")
         try:
             # Copies, since Anki in a sandbox may see no other folder.
             for number, package in enumerate(packages):
-                shutil.copyfile(package, draft / f"{number}.apkg")
-            draft.rename(asked)
+                shutil.copyfile(package, temporary / f"{number}.apkg")
+            temporary.rename(asked)
             if not _wait(taken, _TO_NOTICE):
                 say("Starting Anki…" if _start(folder) else "Waiting for you to open Anki…")
                 hint = "open your profile in it; after installing the add-on, restart it"
@@ -78,7 +78,7 @@ def hand_over(folder: Path, packages: Sequence[Path], say: Callable[[str], None]
                 _expect(outcome, _TO_FINISH, "Anki did not finish", "close its dialogs")
             return Answer(**json.loads(outcome.read_bytes()))
         finally:
-            for path in (draft, asked, taken):
+            for path in (temporary, asked, taken):
                 shutil.rmtree(path, ignore_errors=True)
 
 

@@ -113,18 +113,18 @@ def write_sources(
     they never hold what the sources could lose.
     """
     changed = {path: after for path, (before, after) in sources.items() if after != before}
-    with _exclusive(root), _staged(changed | dict(outputs)) as drafts:
+    with _exclusive(root), _staged(changed | dict(outputs)) as temporaries:
         for path, rewrite in sources.items():
             check_unchanged(path, rewrite)
-        for path, draft in drafts.items():
-            _replace(draft, path, sources.get(path))
+        for path, temporary in temporaries.items():
+            _replace(temporary, path, sources.get(path))
 
 
 def write_files(outputs: Mapping[Path, bytes]) -> None:
     """Replace files, each in one step, and none of them before all are safely on the disk."""
-    with _staged(outputs) as drafts:
-        for path, draft in drafts.items():
-            _replace(draft, path)
+    with _staged(outputs) as temporaries:
+        for path, temporary in temporaries.items():
+            _replace(temporary, path)
 
 
 def saved_meanwhile(path: Path) -> InputError:
@@ -140,36 +140,36 @@ def check_unchanged(path: Path, rewrite: Rewrite) -> None:
 
 @contextmanager
 def _staged(contents: Mapping[Path, bytes]) -> Iterator[dict[Path, Path]]:
-    drafts: dict[Path, Path] = {}
+    temporaries: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
             with reporting("unwritable-file", "write this file", path):
                 target = real(path)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # The name is always the same, so a run sweeps up after one that was killed.
-                drafts[path] = draft = target.with_name(f".{target.name}.part")
-                draft.unlink(missing_ok=True)
-                with draft.open("xb") as file:
+                temporaries[path] = temporary = target.with_name(f".{target.name}.part")
+                temporary.unlink(missing_ok=True)
+                with temporary.open("xb") as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
                 if target.exists():
-                    draft.chmod(target.stat().st_mode)
-        yield drafts
+                    temporary.chmod(target.stat().st_mode)
+        yield temporaries
     finally:
-        for draft in drafts.values():
+        for temporary in temporaries.values():
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
-def _replace(draft: Path, path: Path, rewrite: Rewrite | None = None) -> None:
+def _replace(temporary: Path, path: Path, rewrite: Rewrite | None = None) -> None:
     """Windows refuses while a file is open, as an antivirus or an indexer keeps it for a moment."""
     for pause in _PAUSES:
         if rewrite:
             check_unchanged(path, rewrite)
         with reporting("unwritable-file", "write this file", path):
             try:
-                draft.replace(real(path))
+                temporary.replace(real(path))
                 return
             except OSError as failure:
                 if getattr(failure, "winerror", None) not in _WINDOWS_FILE_IN_USE:

@@ -44,8 +44,8 @@ class Inbox:
         def answer(is_ok: bool, text: str) -> None:
             outcome = {"ok": is_ok, "profile": self._updater.window.pm.name, "text": text}
             with suppress(OSError):
-                (draft := folder / "outcome.part").write_text(json.dumps(outcome))
-                draft.rename(draft.with_suffix(".json"))
+                (temporary := folder / "outcome.part").write_text(json.dumps(outcome))
+                temporary.rename(temporary.with_suffix(".json"))
 
         def succeed(outcomes: list[Outcome]) -> None:
             text = f"{summary(outcomes, english)}\n\n{details(outcomes, english)}".rstrip()

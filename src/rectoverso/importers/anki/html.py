@@ -40,7 +40,7 @@ _CLOZE_MARK = re.compile("\ue000([0-9]+)\ue001")
 _HOLDS_TEX = re.compile(r"\\[a-zA-Z]|[\^_]")
 
 
-class Fields:
+class FieldConverter:
     def __init__(
         self, medium: tidy.Medium, *, is_own: bool = False, dollars_are_maths: bool = False
     ) -> None:
@@ -49,11 +49,11 @@ class Fields:
         """A field of our own is turned into the Markdown that gives it back exactly."""
         self._dollars_are_maths = dollars_are_maths
         self._converter = Converter(self._picture, is_own)
-        self._stand_ins: list[tuple[str, str]] = []
+        self._placeholders: list[tuple[str, str]] = []
         """How each piece is best written, and how to write it if that would be misread."""
 
     def to_markdown(self, html: str) -> str:
-        self._stand_ins = []
+        self._placeholders = []
         html = clean(html)
         if "<math" in html:
             html = mathml.with_tex(html, self._formula)
@@ -71,12 +71,14 @@ class Fields:
         return clean(best if is_read_alike else safe).strip()
 
     def _restored(self, markdown: str, choice: int) -> str:
-        text = placeholders.PLACEHOLDER.sub(lambda m: self._stand_ins[int(m[1])][choice], markdown)
+        text = placeholders.PLACEHOLDER.sub(
+            lambda m: self._placeholders[int(m[1])][choice], markdown
+        )
         return _AROUND_A_BLOCK.sub("\n\n", text) if _BLOCK_EDGE in text else text
 
     def _keep(self, best: str, safe: str = "") -> str:
-        self._stand_ins.append((best, safe or best))
-        return placeholders.for_formula(len(self._stand_ins) - 1)
+        self._placeholders.append((best, safe or best))
+        return placeholders.for_formula(len(self._placeholders) - 1)
 
     def _picture(self, written: str, alt: str) -> str:
         return self._keep(tidy.embed(written, re.sub(r"[\[\]\ufdd0\ufdd1]", "", alt), self._medium))

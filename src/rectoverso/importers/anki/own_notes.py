@@ -8,7 +8,7 @@ from bs4 import Tag
 from rectoverso.anki import notetypes
 from rectoverso.anki.reader import StoredNote
 from rectoverso.core.model import Card, Step, Text
-from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.html import FieldConverter
 from rectoverso.importers.html.parsing import parse
 from rectoverso.importers.texts import identifier, text
 
@@ -39,7 +39,7 @@ def find_drills(notes: Iterable[StoredNote]) -> Drills:
     return drills
 
 
-def own_card(note: StoredNote, drills: Drills, converter: Fields) -> Card:
+def own_card(note: StoredNote, drills: Drills, converter: FieldConverter) -> Card:
     def read(html: str) -> Text | None:
         return text(converter.to_markdown(html)) if html else None
 

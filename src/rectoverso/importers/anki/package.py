@@ -13,11 +13,11 @@ from rectoverso.core.model import Card, Deck
 from rectoverso.core.variants import first_only
 from rectoverso.importers import language
 from rectoverso.importers.anki import own_notes
-from rectoverso.importers.anki.html import Fields
+from rectoverso.importers.anki.html import FieldConverter
 from rectoverso.importers.anki.macros import DeckMacros
 from rectoverso.importers.anki.templates import lay_out
+from rectoverso.importers.collector import Candidate, Collector, Sibling, attachment_path
 from rectoverso.importers.fields import card_from
-from rectoverso.importers.harvest import Find, Harvest, Sibling, attachment_path
 from rectoverso.importers.texts import citation, clean, deck_name, identifier, text
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import IMAGES, SOUNDS
@@ -25,15 +25,15 @@ from rectoverso.workspace.attachments import IMAGES, SOUNDS
 _DRAWS_DOLLARS = re.compile(r"katex|inlineMath", re.IGNORECASE)
 
 
-def read(path: Path, harvest: Harvest, advance: Callable[[float], None]) -> None:
+def read(path: Path, collector: Collector, advance: Callable[[float], None]) -> None:
     with closing(StoredPackage(path)) as package:
-        _Reader(package, harvest).read(advance)
+        _Reader(package, collector).read(advance)
 
 
 class _Reader:
-    def __init__(self, package: StoredPackage, harvest: Harvest) -> None:
+    def __init__(self, package: StoredPackage, collector: Collector) -> None:
         self.package = package
-        self.harvest = harvest
+        self.collector = collector
         self.name = files.display_name(package.path)
         self.citation = citation(Path(package.path.name))
         self.span = Span(self.name)
@@ -43,7 +43,7 @@ class _Reader:
         for note in package.collection.notes:
             by_deck.setdefault(note.deck, []).append(note)
         self.macros = {name: DeckMacros(notes) for name, notes in by_deck.items()}
-        self.converter = cache(partial(Fields, self._medium))
+        self.converter = cache(partial(FieldConverter, self._medium))
         self.copies: dict[str, str] = {}
 
     def read(self, advance: Callable[[float], None]) -> None:
@@ -67,13 +67,15 @@ class _Reader:
         deck = self._deck(note.deck, language.code(note.fields["Language"]) or "en")
         is_varied = any(first_only(field) != field for field in note.fields.values())
         loss = "a package has no `vary`: this card keeps only its first variant" * is_varied
-        self.harvest.take(Find(card, deck, self.span, built=own_notes.digest(note), loss=loss))
+        self.collector.add(
+            Candidate(card, deck, self.span, built=own_notes.digest(note), loss=loss)
+        )
         return True
 
     def _add(self, note: StoredNote) -> None:
         content = "".join(note.fields.values())
         if "Image Occlusion" in note.type.name or "::image-occlusion:" in content:
-            self.harvest.leave_out("a deck file cannot hide parts of a picture", self.span)
+            self.collector.leave_out("a deck file cannot hide parts of a picture", self.span)
             return
         draws_dollars = any(_DRAWS_DOLLARS.search(front) for front, _ in note.type.templates)
         converter = self.converter(dollars_are_maths=draws_dollars)
@@ -82,9 +84,9 @@ class _Reader:
             guid = None if index else identifier(note.guid)
             start = Card(guid=guid, inverted=layout.inverted, tags=note.tags, source=self.citation)
             written = [(clean(n), converter.to_markdown(html)) for n, html in layout.fields if html]
-            if card := card_from(written, start, self.harvest, self.span):
+            if card := card_from(written, start, self.collector, self.span):
                 sibling = Sibling(note.guid, layout.ordinal, layout.is_reverse) if index else None
-                self.harvest.take(Find(card, deck, self.span, sibling=sibling))
+                self.collector.add(Candidate(card, deck, self.span, sibling=sibling))
 
     def _deck(self, name: str, lang: str) -> Deck:
         if (name, lang) not in self.decks:
@@ -98,15 +100,15 @@ class _Reader:
     def _medium(self, written: str) -> str | None:
         name = written if written in self.package.media_names else unquote(written)
         if not name.lower().endswith(IMAGES + SOUNDS):
-            self.harvest.leave_out(f"a card cannot show {name[:80]}", self.span)
+            self.collector.leave_out(f"a card cannot show {name[:80]}", self.span)
             return None
         if name not in self.package.media_names:
             missing = str(attachment_path(name))
             hint = f"export with media, or save it as {missing} beside the deck file"
-            self.harvest.warn("missing-media", f"the package lacks {name}", self.span, hint)
+            self.collector.warn("missing-media", f"the package lacks {name}", self.span, hint)
             return missing
         if name not in self.copies:
-            self.copies[name] = self.harvest.attach(name, self.package.medium(name))
+            self.copies[name] = self.collector.attach(name, self.package.medium(name))
         return self.copies[name]
 
 

@@ -45,7 +45,7 @@ class _Side(NamedTuple):
     """Whether the template adds anything to its fields."""
 
 
-class _Faces(NamedTuple):
+class _CardSides(NamedTuple):
     ordinal: int
     question: str
     answer: str
@@ -59,7 +59,7 @@ def lay_out(note: StoredNote) -> Iterator[Layout]:
     """The first card has the fields that no card shows, and its plain reverse is no other."""
     fields, templates = note.fields, note.type.templates or (("", ""),)
     ordinals = [] if note.type.is_cloze else [n for n in note.ordinals if 0 <= n < len(templates)]
-    first, *others = (_faces(note, n, *templates[n]) for n in ordinals or [0])
+    first, *others = (_card_sides(note, n, *templates[n]) for n in ordinals or [0])
     reverses = [o for o in others if o.asked and set(o.asked) <= set(first.answering)]
     plain = next((o for o in reverses if _mirrors(first, o)), None)
     others = [other for other in others if other is not plain and other.answer]
@@ -74,12 +74,12 @@ def lay_out(note: StoredNote) -> Iterator[Layout]:
         yield Layout(card.ordinal, own, card is first and bool(plain), card in reverses)
 
 
-def _mirrors(first: _Faces, other: _Faces) -> bool:
+def _mirrors(first: _CardSides, other: _CardSides) -> bool:
     is_plain = not (first.has_words or other.has_words)
     return is_plain and other.asked == first.answering and other.answering[:1] == first.asked[:1]
 
 
-def _faces(note: StoredNote, ordinal: int, front: str, back: str) -> _Faces:
+def _card_sides(note: StoredNote, ordinal: int, front: str, back: str) -> _CardSides:
     fields = note.fields
     question = _render(front, fields)
     asked = question.shown
@@ -91,7 +91,7 @@ def _faces(note: StoredNote, ordinal: int, front: str, back: str) -> _Faces:
     is_whole = question.has_words and asked == question.shown
     html = question.html if is_whole else "<br><br>".join(fields[name] for name in asked)
     if note.type.is_cloze:
-        return _Faces(ordinal, html, "", asked, [], question.hinted, is_whole)
+        return _CardSides(ordinal, html, "", asked, [], question.hinted, is_whole)
     back = _answer_part(front, back)
     new = [name for name in _render(back, fields, is_back=True).shown if name not in asked]
     answering = sorted(new, key=lambda name: role(name) != "verso")[:1]
@@ -99,10 +99,10 @@ def _faces(note: StoredNote, ordinal: int, front: str, back: str) -> _Faces:
     extras = dict.fromkeys(_optional(back) - set(answering), "")
     answer = _render(back, fields | extras, is_back=True)
     if answer.has_words:
-        return _Faces(ordinal, html, answer.html, asked, answer.shown, question.hinted, True)
+        return _CardSides(ordinal, html, answer.html, asked, answer.shown, question.hinted, True)
     # Bare fields have only their names to tell them apart, so the others are a bonus too.
     verso = "".join(fields[name] for name in answering)
-    return _Faces(ordinal, html, verso, asked, answering, question.hinted, is_whole)
+    return _CardSides(ordinal, html, verso, asked, answering, question.hinted, is_whole)
 
 
 def _render(template: str, fields: Mapping[str, str], is_back: bool = False) -> _Side:
@@ -157,13 +157,13 @@ def _parts(template: str) -> list[str]:
     template = _UNSEEN.sub("", template)
     if "<" in template:
         soup = parse(template)
-        for element in soup.find_all(_is_apparatus):
+        for element in soup.find_all(_is_interface):
             element.replace_with(" ".join(tag[0] for tag in _TAG.finditer(element.get_text())))
         template = str(soup)
     return _TAG.split(template)
 
 
-def _is_apparatus(element: Tag) -> bool:
+def _is_interface(element: Tag) -> bool:
     """Controls, links, what is hidden, and the lines that name the deck or the tags."""
     tags = _TAG.findall(text := element.get_text()) if element.name in ("div", "span", "p") else []
     return (

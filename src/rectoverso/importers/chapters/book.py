@@ -11,8 +11,8 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.deckfile.settings import read_settings
 from rectoverso.importers import language, macros
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.document import Document, Folder, read_text
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.settings import mapping, string
 from rectoverso.workspace import files
 
@@ -30,15 +30,15 @@ _PANDOC_CHAPTERS = (".qmd", ".rmd", ".md", ".ipynb")
 
 
 class Book:
-    def __init__(self, folder: Folder, harvest: Harvest) -> None:
-        self._folder, self._harvest = folder, harvest
+    def __init__(self, folder: Folder, collector: Collector) -> None:
+        self._folder, self._collector = folder, collector
         self._is_pandoc = any(folder.holds(folder.path / name) for name in _PANDOC_MARKS)
         settings: dict[str, Any] = {}
         for path in filter(folder.holds, (folder.path / name for name in MARKS)):
-            with harvest.reporting("warning"):
+            with collector.reporting("warning"):
                 settings |= read_settings(read_text(path))
         if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
-            settings = Document(index, folder, harvest).settings | settings
+            settings = Document(index, folder, collector).settings | settings
         self._settings = settings
         sphinx = mapping(settings, "sphinx", "config")
         titles = (string(settings, *path, "title") for path in ((), ("book",), ("project",)))
@@ -89,7 +89,7 @@ class Book:
         targets: dict[str, Target] = {}
         for path in self.chapters:
             with suppress(InputError):
-                targets |= targets_in(parse_document(Document(path, self._folder, Harvest())))
+                targets |= targets_in(parse_document(Document(path, self._folder, Collector())))
         return targets
 
     def has_chapter(self, path: Path) -> bool:
@@ -115,7 +115,7 @@ class Book:
         return found
 
     def _text(self, path: Path) -> str:
-        with self._harvest.reporting("warning"):
+        with self._collector.reporting("warning"):
             return read_text(path, limits.PREAMBLE_BYTES).text
         return ""
 

@@ -243,8 +243,8 @@ def _with_tight_dollars(text: str) -> str:
 
     if "$" not in text or not scan(text).problems:
         return text
-    mended = _DOLLARS.sub(tight, text)
-    return text if scan(mended).problems else mended
+    repaired = _DOLLARS.sub(tight, text)
+    return text if scan(repaired).problems else repaired
 
 
 def _display(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -25,7 +25,7 @@ class Notebook(Document):
     def medium(self, written: str, line: int, **options: bool) -> str | None:
         with suppress(KeyError, ValueError):
             name = written.removeprefix("attachment:")
-            return self.harvest.attach(
+            return self.collector.attach(
                 name, base64.b64decode(self._attachments[name, self._cells[line]])
             )
         return super().medium(written, line, **options)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.chains import left_side
 from rectoverso.importers.chapters.sentences import HYPOTHESIS, SENTENCE_END, last_sentence
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.writer import Writer
 from rectoverso.importers.prose import Masked, formulas
 
 _GAP = "…"
@@ -104,9 +104,9 @@ def _cut(claim: str, masked: Masked) -> str:
         start = found.end()
     elif (verb := _VERB.search(claim, start)) and verb.start() > start:
         return claim[: verb.end()]
-    for stand_in in reversed(list(_FORMULA.finditer(claim, start))):
-        for maths in formulas(masked.restore(stand_in[0])):
+    for placeholder in reversed(list(_FORMULA.finditer(claim, start))):
+        for maths in formulas(masked.restore(placeholder[0])):
             if left := left_side(maths.tex):
-                return f"{claim[: stand_in.start()]}${left}$"
+                return f"{claim[: placeholder.start()]}${left}$"
     words = claim.split()
     return claim[:start] or " ".join(words[: len(words) // 2])

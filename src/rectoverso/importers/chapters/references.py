@@ -54,16 +54,19 @@ def starred(tex: str) -> str:
     return REFERENCE.sub(lambda found: r"(\ast)" if found[1] == "eq" else r"{\ast}", tex)
 
 
-def kind_word(block: Block, say: Phrasing) -> str:
+def kind_word(block: Block, phrasing: Phrasing) -> str:
     kind = kinds.of_name(block.name.rpartition(":")[2]) if block.kind == "directive" else ""
-    return say.word(kind) if kind and kind != "hint" else ""
+    return phrasing.word(kind) if kind and kind != "hint" else ""
 
 
 class References:
     def __init__(
-        self, say: Phrasing, find: Callable[[str], Target | None], clean: Callable[[str, int], str]
+        self,
+        phrasing: Phrasing,
+        find: Callable[[str], Target | None],
+        clean: Callable[[str, int], str],
     ) -> None:
-        self._say, self._find, self._clean = say, find, clean
+        self._phrasing, self._find, self._clean = phrasing, find, clean
         self._recalled: dict[str, int] = {}
 
     def resolved(self, text: str, line: int) -> str:
@@ -101,7 +104,7 @@ class References:
         shown = self._shown(target, line) if target else ""
         if not target or not shown:
             return before + UNKNOWN
-        kind = kind_word(target.block, self._say)
+        kind = kind_word(target.block, self._phrasing)
         if target.block.kind == "heading":
             return f"{before}*{shown}*"
         if word and shown.lower().startswith(before.lower()):
@@ -120,7 +123,7 @@ class References:
         if block.kind not in ("heading", "directive") or block.name in ("figure", "image"):
             return ""
         said = block.text
-        if not said and kind_word(block, self._say):
+        if not said and kind_word(block, self._phrasing):
             first, *others = block.children or (block,)
             is_short = first.kind == "paragraph" and len(first.text) <= _LONGEST_QUOTATION
             said = first.text.rstrip(".") if is_short and not others else target.section

@@ -12,7 +12,7 @@ from rectoverso.importers.chapters.chains import read_chain
 from rectoverso.importers.chapters.kinds import ANSWERS, COMMENTS
 from rectoverso.importers.chapters.openings import opening
 from rectoverso.importers.chapters.references import REFERENCE, UNKNOWN
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.writer import Writer
 from rectoverso.importers.texts import text
 
 _TITLE = re.compile(r"(\w+)(?: [\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")
@@ -40,18 +40,18 @@ def kind(block: Block) -> str:
     )
 
 
-def spelt_out(blocks: Sequence[Block]) -> Iterator[Block]:
+def with_directives(blocks: Sequence[Block]) -> Iterator[Block]:
     """Make a directive of each paragraph that opens with `**Theorem.**`, and of its sequel."""
-    ahead = deque(blocks)
-    while ahead:
-        block = ahead.popleft()
+    pending = deque(blocks)
+    while pending:
+        block = pending.popleft()
         found = sentences.statement(block.text) if block.kind == "paragraph" else None
         if not found:
             yield block
             continue
         body = [block._replace(text=found.text)] if found.text else []
-        while ahead and _goes_on(found.kind, body, ahead[0]):
-            body.append(ahead.popleft())
+        while pending and _goes_on(found.kind, body, pending[0]):
+            body.append(pending.popleft())
         yield Block("directive", block.line, found.title, tuple(body), found.kind)
 
 
@@ -60,7 +60,7 @@ class Statements:
 
     def __init__(self, blocks: Sequence[Block], writer: Writer) -> None:
         self._writer = writer
-        self._say = writer.say
+        self._phrasing = writer.phrasing
         # Blocks that are alike are equal, so these go by identity.
         self._answers: dict[int, list[Block]] = {}
         self._addressed: set[int] = set()
@@ -74,15 +74,15 @@ class Statements:
     def is_taken(self, answer: Block) -> bool:
         return id(answer) in self._addressed
 
-    def take_related(self, statement: Block, ahead: deque[Block]) -> list[Block]:
+    def take_related(self, statement: Block, pending: deque[Block]) -> list[Block]:
         """Its proof, which a few words may precede, and the examples and remarks after it."""
         related = [child for child in statement.children if kind(child) in _SEQUELS]
         related += self._answers.get(id(statement), ())
         own_kind = kind(statement)
-        while ahead:
-            near = [ahead[index] for index in range(min(len(ahead), _FARTHEST_PROOF))]
+        while pending:
+            near = [pending[index] for index in range(min(len(pending), _FARTHEST_PROOF))]
             index, block = next(((i, b) for i, b in enumerate(near) if kind(b)), (0, statement))
-            following = kind(ahead[index + 1]) if index + 1 < len(ahead) else ""
+            following = kind(pending[index + 1]) if index + 1 < len(pending) else ""
             if kind(block) in ANSWERS:
                 is_answered = any(kind(other) in ANSWERS for other in related)
                 belongs = not (is_answered or self.is_taken(block) or own_kind == "definition")
@@ -95,12 +95,12 @@ class Statements:
             if not belongs:
                 break
             related.append(block)
-            del ahead[index]
+            del pending[index]
         return list({id(block): block for block in related}.values())
 
     def cards(self, block: Block, related: Sequence[Block]) -> Iterator[tuple[Block, str, Card]]:
         """The block that each card comes from, its question, and the rest of it."""
-        own_kind, say = kind(block), self._say
+        own_kind, phrasing = kind(block), self._phrasing
         answers = [b for b in related if kind(b) in ANSWERS]
         content = [child for child in block.children if kind(child) not in _SEQUELS]
         if own_kind in (*COMMENTS, "exercise") and not answers:
@@ -114,16 +114,19 @@ class Statements:
         title = self._title(block)
         if own_kind == "definition" and not title:
             title = ", ".join(sentences.defined_terms(body))
-        name = say.word(own_kind)
+        name = phrasing.word(own_kind)
         if not title:
             question = self._unnamed(name, opening(content, self._writer))
         elif own_kind in kinds.mentioned(title):
-            question = say.asked(f"**{title}**")
+            question = phrasing.asked(f"**{title}**")
         else:
-            question = say.labelled(name, f"**{title}**")
+            question = phrasing.labelled(name, f"**{title}**")
         yield block, question, Card(verso=text(body), bonus=text(self._bonus(related)))
         for proof in answers:
-            asked = say.labelled(say.word(kind(proof)), f"**{title or name}**") + f"\n\n{body}"
+            asked = (
+                phrasing.labelled(phrasing.word(kind(proof)), f"**{title or name}**")
+                + f"\n\n{body}"
+            )
             if card := self._proof(proof):
                 yield proof, asked, card
 
@@ -153,7 +156,7 @@ class Statements:
 
     def _unnamed(self, name: str, start: str) -> str:
         gap = "\n\n" if re.match(r"- |1\. |\$\$", start) else " "
-        return self._say.labelled(name, "").rstrip() + gap + start
+        return self._phrasing.labelled(name, "").rstrip() + gap + start
 
     def _exercise(
         self, block: Block, question: str, related: Sequence[Block]
@@ -173,7 +176,7 @@ class Statements:
                 continue
             comment = self._writer.markdown(block.children)
             if comment and UNKNOWN not in comment and len(bonus + comment) <= _LONGEST_BONUS:
-                bonus += f"**{self._say.word(kind(block))}**\n\n{comment}\n\n"
+                bonus += f"**{self._phrasing.word(kind(block))}**\n\n{comment}\n\n"
         return bonus
 
     def _proof(self, proof: Block) -> Card | None:

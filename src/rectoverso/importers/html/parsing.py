@@ -27,7 +27,7 @@ def parse(html: str) -> BeautifulSoup:
     html = _OPENING.sub(lambda m: m[0] if _is_tag(m, closed) else f"&lt;{m[0][1:]}", html)
     with warnings.catch_warnings(action="ignore"):  # about text that looks like a URL or XML
         soup = BeautifulSoup(html, "html.parser")
-    _tame(soup)
+    _sanitize(soup)
     return soup
 
 
@@ -39,7 +39,7 @@ def _is_tag(opening: re.Match[str], closed: set[str]) -> bool:
     return name.lower() in closed or bool(_MAY_STAY_OPEN.fullmatch(name.lower()))
 
 
-def _tame(soup: BeautifulSoup) -> None:
+def _sanitize(soup: BeautifulSoup) -> None:
     """Remove what markdownify would fail on: odd numbers, and nesting too deep to recurse into."""
     level: list[Tag] = [soup]
     for _ in range(_DEEPEST):

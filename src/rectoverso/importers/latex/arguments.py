@@ -14,7 +14,7 @@ _LENGTH = re.compile(
 _LONGEST_OPTION = 400
 
 
-class Ahead(deque[Node]):
+class NodeStream(deque[Node]):
     def peek(self) -> str:
         return next((node[0] for node in self if not node[0].isspace()), "")
 
@@ -73,11 +73,11 @@ def source(nodes: list[Node] | None) -> str:
     return word(flattened(nodes or []))
 
 
-def split(nodes: list[Node], separators: tuple[str, ...]) -> list[Ahead]:
-    parts = [Ahead()]
+def split(nodes: list[Node], separators: tuple[str, ...]) -> list[NodeStream]:
+    parts = [NodeStream()]
     for node in nodes:
         if node[0] in separators:
-            parts.append(Ahead())
+            parts.append(NodeStream())
         else:
             parts[-1].append(node)
     return parts

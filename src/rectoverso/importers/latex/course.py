@@ -6,20 +6,20 @@ from pathlib import Path
 from rectoverso.core import limits
 from rectoverso.core.diagnostic import InputError
 from rectoverso.core.model import Card
-from rectoverso.importers.chapters import delivery, sentences
+from rectoverso.importers.chapters import output, sentences
 from rectoverso.importers.chapters.blocks import Block
 from rectoverso.importers.chapters.drafts import Drafter
 from rectoverso.importers.chapters.references import targets_in
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.writer import Writer
+from rectoverso.importers.collector import Candidate, Collector
 from rectoverso.importers.document import Folder
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.language import Phrasing
 from rectoverso.importers.latex import sources, tree
-from rectoverso.importers.latex.drawable import Drawable
-from rectoverso.importers.latex.expansion import DRAWING, Exhausted, Expander
+from rectoverso.importers.latex.expansion import DRAWING, Expander, ExpansionLimit
 from rectoverso.importers.latex.lexer import lex
 from rectoverso.importers.latex.reader import Reader
-from rectoverso.importers.latex.sources import File, Library
+from rectoverso.importers.latex.render_check import RenderCheck
+from rectoverso.importers.latex.sources import File, SourceMap
 from rectoverso.importers.texts import citation, clean, file_stem
 from rectoverso.tex.tokens import Token
 from rectoverso.workspace import files
@@ -33,10 +33,10 @@ _MOST_INPUTS = 5000
 class Courses:
     """The LaTeX files of one import. Each gives its cards once, whichever documents input it."""
 
-    def __init__(self, harvest: Harvest, drawn_on: set[Path]) -> None:
-        self.harvest = harvest
-        self.library = Library()
-        self.drawn_on = drawn_on
+    def __init__(self, collector: Collector, included: set[Path]) -> None:
+        self.collector = collector
+        self.source_map = SourceMap()
+        self.included = included
         """The files that were read as part of a document."""
         self.with_cards: set[Path] = set()
         self.preambles: dict[Path, list[Token]] = {}
@@ -44,7 +44,7 @@ class Courses:
     def in_order(self, paths: Sequence[Path]) -> list[Path]:
         def precedence(path: Path) -> tuple[int, ...]:
             try:
-                return sources.precedence(self.library.open(path))
+                return sources.precedence(self.source_map.open(path))
             except InputError:
                 return ()
 
@@ -53,22 +53,22 @@ class Courses:
     def read(
         self, path: Path, folder: Folder, is_named: bool, advance: Callable[[float], None]
     ) -> None:
-        if path in self.drawn_on:
+        if path in self.included:
             return
-        file = self.library.open(path)
+        file = self.source_map.open(path)
         if file.is_slides and not is_named and path.parent in {p.parent for p in self.with_cards}:
             return  # They say again what the course beside them says.
-        _Course(self, file, self.library.project(path, folder)).read(advance)
+        _Course(self, file, self.source_map.project(path, folder)).read(advance)
 
 
 class _Course:
     def __init__(self, courses: Courses, file: File, project: Folder) -> None:
         self._courses = courses
-        self._harvest, self._library = courses.harvest, courses.library
+        self._collector, self._source_map = courses.collector, courses.source_map
         self._file = file
         self._project = project
         self._expander = Expander(self._warn, self)
-        main = None if file.is_document else self._library.main_file(file, project)
+        main = None if file.is_document else self._source_map.main_file(file, project)
         self._main = main or file
         self._folders = [self._main.path.parent]
         self._open: list[Path] = []
@@ -85,18 +85,18 @@ class _Course:
                 expander.output.clear()
             expander.in_preamble = "\\begin{document}" in self._file.code
             self._read_file(self._file, expander.read)
-        except Exhausted as failure:
-            raise InputError("limit", str(failure), self._library.span(failure.place)) from None
+        except ExpansionLimit as failure:
+            raise InputError("limit", str(failure), self._source_map.span(failure.place)) from None
         advance(0.3)
         reader = Reader(expander.scope)
         title = sentences.plain(reader.line(tree.build(expander.title, self._warn)))
         blocks = reader.blocks(tree.build(expander.output, self._warn))
         advance(0.6)
-        self._deliver(title, blocks)
+        self._add_decks(title, blocks)
 
     def follow(self, name: str, place: int, read: Callable[[list[Token]], None]) -> None:
         is_package = name.endswith((".sty", ".cls"))
-        here = self._library.file_at(place).path.parent
+        here = self._source_map.file_at(place).path.parent
         names = [name] if is_package else [f"{name}.tex", name]
         tops = (*reversed(self._folders), here, self._project.path)
         paths = [top / name for top in tops for name in names if files.is_file(top / name)]
@@ -118,8 +118,8 @@ class _Course:
         elif path not in self._loaded and path not in self._courses.with_cards:
             self._inputs_left -= 1
             self._loaded |= {path} if is_package else set()
-            self._courses.drawn_on.add(path)
-            self._read_file(self._library.open(path), read)
+            self._courses.included.add(path)
+            self._read_file(self._source_map.open(path), read)
 
     def enter(self, folder: str, is_relative: bool) -> None:
         self._folders.append(self._folders[-1 if is_relative else 0] / folder)
@@ -136,29 +136,31 @@ class _Course:
         self._open.pop()
 
     def _warn(self, message: str, place: int) -> None:
-        self._harvest.leave_out(message, self._library.span(place), "mend it, and import again")
+        self._collector.leave_out(
+            message, self._source_map.span(place), "mend it, and import again"
+        )
 
     def _picture(self, name: str, place: int) -> str:
         """LaTeX finds the suffix for itself, and may look in folders that we do not know of."""
         stem = name.removesuffix(Path(name).suffix) if name.endswith((".pdf", ".eps")) else name
         names = [stem] if stem.lower().endswith(IMAGES) else [stem + suffix for suffix in IMAGES]
-        tops = (self._main.path.parent, self._library.file_at(place).path.parent)
+        tops = (self._main.path.parent, self._source_map.file_at(place).path.parent)
         paths = [top / name for top in tops for name in names]
         if self._project.is_collection:
             paths += [path for name in names for path in self._project.named(name)]
         for path in filter(self._project.holds, paths):
             if files.real(path).suffix.lower() in IMAGES:
-                return self._harvest.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
+                return self._collector.attach(path.name, files.read_bytes(path, limits.MEDIA_BYTES))
         message = f"there is no {name} as SVG, PNG or JPEG"
-        span = self._library.span(place)
-        self._harvest.warn("missing-media", message, span, "the card does without it")
+        span = self._source_map.span(place)
+        self._collector.warn("missing-media", message, span, "the card does without it")
         return ""
 
-    def _deliver(self, title: str, blocks: Sequence[Block]) -> None:
-        lang = delivery.guess_language(blocks)
+    def _add_decks(self, title: str, blocks: Sequence[Block]) -> None:
+        lang = output.guess_language(blocks)
         writer = Writer(Phrasing(lang), targets_in(blocks).get, self._picture)
         definitions = self._expander.scope.kept_definitions()
-        drawable = Drawable(self._expander.scope.kept, self._harvest)
+        render_check = RenderCheck(self._expander.scope.kept, self._collector)
         name = clean(self._file.path.stem)
         chapters = list(_chapters(blocks))
         for number, (heading, chapter) in enumerate(chapters):
@@ -171,22 +173,24 @@ class _Course:
                 (place, kept)
                 for place, card in drafter.drafts
                 if (
-                    kept := drawable.part_of(self._finished(card, place), self._library.span(place))
+                    kept := render_check.checked(
+                        self._finished(card, place), self._source_map.span(place)
+                    )
                 )
             ]
             titles = list(dict.fromkeys(filter(None, (title, own))))
-            deck = delivery.deck_for(titles, lang, (card for _, card in cards), definitions)
+            deck = output.deck_for(titles, lang, (card for _, card in cards), definitions)
             stem = file_stem(f"{name} {number} {own}" if len(chapters) > 2 else own or title)
             for place, card in cards:
-                self._harvest.add(card, deck, self._library.span(place), stem)
-                self._courses.with_cards.add(self._library.file_at(place).path)
+                self._collector.add(Candidate(card, deck, self._source_map.span(place), stem))
+                self._courses.with_cards.add(self._source_map.file_at(place).path)
             if cards:
-                delivery.report(chapter, drafter.passed_over, self._library.span, self._harvest)
+                output.report(chapter, drafter.passed_over, self._source_map.span, self._collector)
 
     def _finished(self, card: Card, place: int) -> Card:
-        path, top = self._library.file_at(place).path, self._project.path
+        path, top = self._source_map.file_at(place).path, self._project.path
         inside = path.relative_to(top if path.is_relative_to(top) else path.parent)
-        return delivery.finished(card, citation(inside))
+        return output.finished(card, citation(inside))
 
 
 def _chapters(blocks: Sequence[Block]) -> Iterator[tuple[Block | None, Sequence[Block]]]:

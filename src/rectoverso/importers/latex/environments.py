@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.latex import tree, vocabulary
-from rectoverso.importers.latex.arguments import Ahead, source, split
+from rectoverso.importers.latex.arguments import NodeStream, source, split
 from rectoverso.importers.latex.definitions import Statement
 from rectoverso.importers.latex.tree import GROUP, Branch, Node
 
@@ -22,36 +22,36 @@ _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 
 
 def read(reader: "Reader", node: Branch, style: str) -> None:
-    name, place, ahead = tree.environment(node.name), node.place, Ahead(node.children)
-    ahead.skip_overlay()
+    name, place, stream = tree.environment(node.name), node.place, NodeStream(node.children)
+    stream.skip_overlay()
     if statement := reader.scope.statement(name):
-        reader.add(_statement(reader, statement, ahead, place))
+        reader.add(_statement(reader, statement, stream, place))
     elif name in vocabulary.BOXES:
         parameters = None if name.endswith("block") else ()
-        reader.add(_statement(reader, Statement("", parameters), ahead, place))
+        reader.add(_statement(reader, Statement("", parameters), stream, place))
     elif name in vocabulary.LISTS:
-        reader.add(*_list(reader, name, ahead, place))
+        reader.add(*_list(reader, name, stream, place))
     elif name in vocabulary.TABLES:
-        ahead.skip(vocabulary.TABLES[name])
-        reader.add(*_table(reader, ahead, place))
+        stream.skip(vocabulary.TABLES[name])
+        reader.add(*_table(reader, stream, place))
     elif name == "tikzcd":
         reader.add(Block("figure", place, name="diagram"))
     elif name in vocabulary.DRAWINGS:
-        ahead.skip("o")
-        drawing(reader, list(ahead), place, style)
+        stream.skip("o")
+        drawing(reader, list(stream), place, style)
     elif name in vocabulary.NUMBERED_AS_ONE:
-        ahead.skip("o")
+        stream.skip("o")
         inner = reader.inner()  # Its label is not that of the statement around it.
-        blocks = inner.blocks(ahead)
+        blocks = inner.blocks(stream)
         reader.add(
             *(b._replace(label=inner.label or b.label) if b.kind == "maths" else b for b in blocks)
         )
     elif name not in vocabulary.UNREAD:
-        ahead.skip(vocabulary.LAYOUT.get(name, "o"))
+        stream.skip(vocabulary.LAYOUT.get(name, "o"))
         reader.add()
-        if name == "frame" and ahead.peek() == GROUP:
-            ahead.appendleft((r"\frametitle", place))
-        reader.read(ahead, style)
+        if name == "frame" and stream.peek() == GROUP:
+            stream.appendleft((r"\frametitle", place))
+        reader.read(stream, style)
         reader.add()
 
 
@@ -67,33 +67,33 @@ def drawing(reader: "Reader", code: list[Node], place: int, style: str) -> None:
         reader.add(Block("figure", place))
 
 
-def _statement(reader: "Reader", statement: Statement, ahead: Ahead, place: int) -> Block:
-    given = _arguments(statement, ahead)
+def _statement(reader: "Reader", statement: Statement, stream: NodeStream, place: int) -> Block:
+    given = _arguments(statement, stream)
     heading: list[Node] = [(text, place) for text in statement.heading]
     titles = (reader.line(title) for title in (*map(_title, given), heading))
     inner = reader.inner()
-    children = inner.blocks(ahead)
+    children = inner.blocks(stream)
     title = next(filter(None, titles), "")
     # Without a kind that we know, a title makes a box of it, and nothing else does.
     name = statement.kind or ("box" if title or statement.parameters == () else "remark")
     return Block("directive", place, title, children, name, inner.label)
 
 
-def _arguments(statement: Statement, ahead: Ahead) -> list[list[Node]]:
+def _arguments(statement: Statement, stream: NodeStream) -> list[list[Node]]:
     if statement.parameters:
         return [
-            ahead.option() or []
+            stream.option() or []
             if parameter.opening == "["
-            else ahead.argument()
-            if not parameter.opening or ahead.peek() == GROUP
+            else stream.argument()
+            if not parameter.opening or stream.peek() == GROUP
             else []
             for parameter in statement.parameters
         ]
-    given = [ahead.option() or []]
+    given = [stream.option() or []]
     # A class that we cannot see may take a title and a label in braces, on a line of their own.
-    count = next((i for i, node in enumerate(ahead) if node[0] != GROUP), 0)
-    if count and ahead[count][0] in ("\n", r"\par", r"\label") and not given[0]:
-        given += [ahead.argument() for _ in range(count)][:1]
+    count = next((i for i, node in enumerate(stream) if node[0] != GROUP), 0)
+    if count and stream[count][0] in ("\n", r"\par", r"\label") and not given[0]:
+        given += [stream.argument() for _ in range(count)][:1]
     return given
 
 
@@ -108,11 +108,11 @@ def _title(argument: list[Node]) -> list[Node]:
     return []
 
 
-def _list(reader: "Reader", name: str, ahead: Ahead, place: int) -> list[Block]:
-    settings = source(ahead.option())
+def _list(reader: "Reader", name: str, stream: NodeStream, place: int) -> list[Block]:
+    settings = source(stream.option())
     is_numbered = name not in vocabulary.BULLETED
     items, labels = [], []
-    for number, part in enumerate(split(list(ahead), vocabulary.ITEMS)[1:]):
+    for number, part in enumerate(split(list(stream), vocabulary.ITEMS)[1:]):
         start = part[0][1] if part else place
         part.skip_overlay()
         own = part.option()
@@ -156,9 +156,9 @@ def _labelled(children: tuple[Block, ...], label: str, place: int) -> tuple[Bloc
     return Block("paragraph", place, label), *children
 
 
-def _table(reader: "Reader", ahead: Ahead, place: int) -> list[Block]:
+def _table(reader: "Reader", stream: NodeStream, place: int) -> list[Block]:
     rows: list[list[tuple[Block, ...]]] = []
-    for row in split(list(ahead), ("\\\\", r"\tabularnewline")):
+    for row in split(list(stream), ("\\\\", r"\tabularnewline")):
         if row and row[0][0] == "[":
             row.skip("o")
         cells = []

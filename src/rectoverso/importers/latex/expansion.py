@@ -36,7 +36,7 @@ class Inputs(Protocol):
     def leave(self) -> None: ...
 
 
-class Exhausted(Exception):
+class ExpansionLimit(Exception):
     """Macros have expanded to more than a document may hold."""
 
     def __init__(self, place: int) -> None:
@@ -141,7 +141,7 @@ class Expander:
         """A macro's tokens take the place of its call, so all that it leads to is counted there."""
         self._budget -= len(tokens) + 1
         if self._budget < 0:
-            raise Exhausted(call[1])
+            raise ExpansionLimit(call[1])
         self._spent[call[1]] += len(tokens) + 1
         if self._spent[call[1]] <= limits.MACRO_TOKENS:
             return True

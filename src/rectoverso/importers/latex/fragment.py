@@ -1,10 +1,10 @@
 """A piece of LaTeX without a course around it, such as a field of a note."""
 
 from rectoverso.importers.chapters.references import UNKNOWN
-from rectoverso.importers.chapters.text import Writer
+from rectoverso.importers.chapters.writer import Writer
 from rectoverso.importers.language import Phrasing
 from rectoverso.importers.latex import tree
-from rectoverso.importers.latex.expansion import Exhausted, Expander
+from rectoverso.importers.latex.expansion import Expander, ExpansionLimit
 from rectoverso.importers.latex.lexer import lex
 from rectoverso.importers.latex.reader import Reader
 
@@ -14,7 +14,7 @@ def to_markdown(latex: str) -> str:
     expander = Expander(_ignore, keeps_macros=False)
     try:
         expander.read(lex(latex))
-    except Exhausted:
+    except ExpansionLimit:
         return latex
     blocks = Reader(expander.scope).blocks(tree.build(expander.output, _ignore))
     writer = Writer(Phrasing("en"), lambda _: None, lambda *_: "")

@@ -6,7 +6,7 @@ import unicodedata
 from rectoverso.importers.chapters.blocks import Block, formula
 from rectoverso.importers.chapters.references import UNKNOWN, reference
 from rectoverso.importers.latex import environments, formulas, tree, vocabulary
-from rectoverso.importers.latex.arguments import Ahead, source, split
+from rectoverso.importers.latex.arguments import NodeStream, source, split
 from rectoverso.importers.latex.definitions import Scope
 from rectoverso.importers.latex.expansion import DRAWING
 from rectoverso.importers.latex.lexer import LISTING, VERBATIM
@@ -29,7 +29,7 @@ class Reader:
         self._blocks: list[Block] = []
         self._paragraph = Paragraph()
 
-    def blocks(self, nodes: list[Node] | Ahead) -> tuple[Block, ...]:
+    def blocks(self, nodes: list[Node] | NodeStream) -> tuple[Block, ...]:
         self.read(nodes, "")
         self.add()
         return tuple(self._blocks)
@@ -37,7 +37,7 @@ class Reader:
     def inner(self, in_list: bool = False) -> "Reader":
         return Reader(self.scope, self.list_depth + in_list)
 
-    def line(self, nodes: list[Node] | Ahead) -> str:
+    def line(self, nodes: list[Node] | NodeStream) -> str:
         """A title or a cell."""
         return environments.on_one_line(self.inner().blocks(nodes))
 
@@ -50,17 +50,17 @@ class Reader:
             self._paragraph = Paragraph()
         self._blocks += blocks
 
-    def read(self, nodes: list[Node] | Ahead, style: str) -> None:
-        ahead = Ahead(nodes)
-        while ahead:
-            node = ahead.popleft()
+    def read(self, nodes: list[Node] | NodeStream, style: str) -> None:
+        stream = NodeStream(nodes)
+        while stream:
+            node = stream.popleft()
             text, place = node[0], node[1]
             if isinstance(node, Branch):
                 self._branch(node, style)
             elif text[0] == "\\":
                 declared = vocabulary.DECLARATIONS.get(text)
                 if declared is None:
-                    self._command(text, place, ahead, style)
+                    self._command(text, place, stream, style)
                 else:
                     style = _combined(style, declared) if declared else ""
             elif text[0] == LISTING:
@@ -91,109 +91,111 @@ class Reader:
     def _tex(self, nodes: list[Node]) -> str:
         return formulas.written(tree.flattened(nodes), self.scope.kept)
 
-    def _command(self, name: str, place: int, ahead: Ahead, style: str) -> None:
-        ahead.skip_overlay()
+    def _command(self, name: str, place: int, stream: NodeStream, style: str) -> None:
+        stream.skip_overlay()
         if name in self.scope.kept:
-            self._kept(name, place, ahead, style)
+            self._kept(name, place, stream, style)
         elif name in vocabulary.BREAKS:
-            ahead.skip("so" if name == "\\\\" else "")
+            stream.skip("so" if name == "\\\\" else "")
             self.add()
         elif name in vocabulary.STYLES:
-            self.read(ahead.argument(), _combined(style, vocabulary.STYLES[name]))
+            self.read(stream.argument(), _combined(style, vocabulary.STYLES[name]))
         elif name in vocabulary.DROPPED:
-            ahead.skip(vocabulary.DROPPED[name])
+            stream.skip(vocabulary.DROPPED[name])
             if name in (r"\hspace", r"\hfill"):
                 self._paragraph.add(" ", style, place)
         elif name in vocabulary.LENGTHS:
-            ahead.skip_length()
+            stream.skip_length()
         elif not (
-            self._structure(name, place, ahead, style) or self._sign(name, place, ahead, style)
+            self._structure(name, place, stream, style) or self._sign(name, place, stream, style)
         ):
-            self._unknown(name, place, ahead, style)
+            self._unknown(name, place, stream, style)
 
-    def _structure(self, name: str, place: int, ahead: Ahead, style: str) -> bool:
+    def _structure(self, name: str, place: int, stream: NodeStream, style: str) -> bool:
         if name in vocabulary.HEADINGS:
-            ahead.skip("so")
-            title = self.line(ahead.argument())
+            stream.skip("so")
+            title = self.line(stream.argument())
             self.add(Block("heading", place, title, name=vocabulary.HEADINGS[name]))
         elif name in vocabulary.RUN_IN_HEADINGS:
-            ahead.skip("so")
+            stream.skip("so")
             self.add()
-            self.read(ahead.argument(), BOLD)
+            self.read(stream.argument(), BOLD)
             self._paragraph.add(" ", "", place)
         elif name == r"\label":
-            self._label(source(ahead.argument()))
+            self._label(source(stream.argument()))
         elif name == r"\index":
-            ahead.skip("o")
-            levels = split(ahead.argument(), ("!",))
+            stream.skip("o")
+            levels = split(stream.argument(), ("!",))
             entry = split(list(split(list(levels[-1]), ("|",))[0]), ("@",))[-1]
             self._paragraph.mark_indexed(self.line(entry))
         elif name in vocabulary.REFERENCES:
-            ahead.skip("s")
-            labels = source(ahead.argument()).split(",") if name != r"\pageref" else [""]
+            stream.skip("s")
+            labels = source(stream.argument()).split(",") if name != r"\pageref" else [""]
             says_its_kind = vocabulary.REFERENCES[name] == "cref"
             marks = (reference(re.sub(r"[{}$`]", "", label), says_its_kind) for label in labels)
             self._paragraph.add(", ".join(marks), style, place, is_markdown=True)
         elif name == r"\includegraphics":
-            ahead.skip("so")
-            self.add(Block("directive", place, source(ahead.argument()), name="image"))
+            stream.skip("so")
+            self.add(Block("directive", place, source(stream.argument()), name="image"))
         elif name == r"\tikz":
-            ahead.skip("o")
-            is_braced = ahead.peek() == GROUP
-            code = ahead.argument() if is_braced else _up_to_semicolon(ahead)
+            stream.skip("o")
+            is_braced = stream.peek() == GROUP
+            code = stream.argument() if is_braced else _up_to_semicolon(stream)
             environments.drawing(self, code, place, style)
         elif name == DRAWING or name in vocabulary.DRAWN:
-            ahead.skip(vocabulary.DRAWN.get(name, ""))
+            stream.skip(vocabulary.DRAWN.get(name, ""))
             self.add(Block("figure", place))
         else:
             return False
         return True
 
-    def _sign(self, name: str, place: int, ahead: Ahead, style: str) -> bool:
+    def _sign(self, name: str, place: int, stream: NodeStream, style: str) -> bool:
         if name in vocabulary.ACCENTS:
-            letter = source(ahead.argument()).removeprefix("\\")
+            letter = source(stream.argument()).removeprefix("\\")
             sign = letter[0] + vocabulary.ACCENTS[name] if letter[:1].isalpha() else name[1]
             self._paragraph.add(unicodedata.normalize("NFC", sign), style, place)
         elif name == r"\ensuremath":
-            self._inline(ahead.argument(), place, style)
+            self._inline(stream.argument(), place, style)
         elif name == r"\texorpdfstring":
-            self.read(ahead.argument(), style)
-            ahead.skip("m")
+            self.read(stream.argument(), style)
+            stream.skip("m")
         elif name in (r"\textsuperscript", r"\up", r"\textsubscript"):
             tag = "sub" if name == r"\textsubscript" else "sup"
-            self._paragraph.add(f"<{tag}>{self.line(ahead.argument())}</{tag}>", style, place, True)
+            self._paragraph.add(
+                f"<{tag}>{self.line(stream.argument())}</{tag}>", style, place, True
+            )
         elif name in vocabulary.QUOTATIONS:
-            self.read([("“", place), *ahead.argument(), ("”", place)], style)
+            self.read([("“", place), *stream.argument(), ("”", place)], style)
         elif name in (r"\citet", r"\textcite", r"\citeauthor"):
-            ahead.skip("soom")
+            stream.skip("soom")
             self._paragraph.add(UNKNOWN, style, place)
         elif sign := vocabulary.SYMBOLS.get(name) or vocabulary.spelt(name):
             if sign.isalpha() and len(sign) == 1:
-                ahead.skip_blanks()  # as in c\oe ur
+                stream.skip_blanks()  # as in c\oe ur
             self._paragraph.add(sign, style, place)
         else:
             return False
         return True
 
-    def _kept(self, name: str, place: int, ahead: Ahead, style: str) -> None:
+    def _kept(self, name: str, place: int, stream: NodeStream, style: str) -> None:
         """A macro that was left for the deck to expand, and turns out to stand in the text."""
         macro = self.scope.kept[name]
-        groups: list[Node] = [Branch(GROUP, place, ahead.argument()) for _ in macro.parameters]
+        groups: list[Node] = [Branch(GROUP, place, stream.argument()) for _ in macro.parameters]
         try:
             tokens = expand([(name, place), *tree.flattened(groups)], {name: macro})
         except TexError:
             return
-        ahead.extendleft(reversed(tree.build(tokens, lambda *_: None)))
+        stream.extendleft(reversed(tree.build(tokens, lambda *_: None)))
 
-    def _unknown(self, name: str, place: int, ahead: Ahead, style: str) -> None:
+    def _unknown(self, name: str, place: int, stream: NodeStream, style: str) -> None:
         """Its arguments are text. Without any, amid a sentence, it stands for words that are lost.
 
         It is then set as a formula, so that a card which holds it is reported and left out.
         """
-        if ahead and ahead[0][0] in "[*":
-            ahead.skip("so")
-        is_empty_group = ahead and ahead[0][0] == GROUP and not source([ahead[0]]).strip("{}")
-        if (ahead.peek() == GROUP and not is_empty_group) or "@" in name or not name[1:].isalpha():
+        if stream and stream[0][0] in "[*":
+            stream.skip("so")
+        is_empty_group = stream and stream[0][0] == GROUP and not source([stream[0]]).strip("{}")
+        if (stream.peek() == GROUP and not is_empty_group) or "@" in name or not name[1:].isalpha():
             return
         said = "".join(run.text for run in self._paragraph.runs[-4:]).rstrip()
         if name in KNOWN or (said and said[-1] not in ".:!?"):
@@ -215,8 +217,8 @@ def _is_drawing(text: str) -> bool:
     return text in (r"\xymatrix", DRAWING) or tree.environment(text) in vocabulary.DRAWINGS
 
 
-def _up_to_semicolon(ahead: Ahead) -> list[Node]:
+def _up_to_semicolon(stream: NodeStream) -> list[Node]:
     taken = []
-    while ahead and (node := ahead.popleft())[0] != ";":
+    while stream and (node := stream.popleft())[0] != ";":
         taken.append(node)
     return taken

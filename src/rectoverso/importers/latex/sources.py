@@ -50,7 +50,7 @@ class File(NamedTuple):
         return bool(re.search(rf"{call}(?<![\w-]){name}(?:\.tex)?[}}\s]", self.code))
 
 
-class Library:
+class SourceMap:
     def __init__(self) -> None:
         self._files: list[File] = []
         self.open = cache(self._open)

@@ -6,8 +6,8 @@ from itertools import count
 
 from rectoverso.core.model import Card, Step
 from rectoverso.importers import prose
+from rectoverso.importers.collector import DRAFT_TAG
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import DRAFT_TAG
 from rectoverso.importers.language import Phrasing, guess
 from rectoverso.importers.texts import text
 
@@ -30,7 +30,7 @@ def draft_derivations(
     """One card for each run among `lines`, with the line at which it starts."""
     if not has_hints(document):
         return
-    say = Phrasing(guess(document.text))
+    phrasing = Phrasing(guess(document.text))
     heading, numbers, passed_over = "", count(1), []
     for run in _runs(document, lines):
         line, written = run[0][0], "\n".join(content for _, content in run).strip()
@@ -38,9 +38,8 @@ def draft_derivations(
             heading, numbers = found[1], count(1)
         elif heading or _HINT_LABEL.search(written):
             steps = tuple(_steps(written, line, markdown))
-            recto = (
-                f"*{heading or prose.escape(document.name)}*\n\n{say.word('proof')} {next(numbers)}"
-            )
+            title = heading or prose.escape(document.name)
+            recto = f"*{title}*\n\n{phrasing.word('proof')} {next(numbers)}"
             if steps:
                 message = "the source gives these hints without the statement that they prove"
                 document.warn("guessed", message, line, "write it in the draft's `recto`")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rectoverso.core import limits, workers
 from rectoverso.importers import fields, prose
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
-from rectoverso.importers.obsidian.page import OPAQUE, Marked, Page
+from rectoverso.importers.obsidian.page import OPAQUE, Page, RawCard
 from rectoverso.importers.obsidian.vault import TO_ANKI, Vault
 from rectoverso.importers.settings import mapping, string, strings
 from rectoverso.importers.texts import clean
@@ -44,7 +44,7 @@ class Expressions:
         self.clozes = Clozes(tuple(form for form, name in forms.items() if vault.switch(name)))
         self._timeouts: Counter[str] = Counter()
 
-    def cards(self, page: Page) -> list[Marked]:
+    def cards(self, page: Page) -> list[RawCard]:
         document, vault = page.document, self.vault
         is_scanned = not self.scanned or vault.matches(document, [self.scanned])
         if not self.patterns or not is_scanned or vault.matches(document, self.ignored):
@@ -54,13 +54,13 @@ class Expressions:
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         # What a later match may not overlap, and what no match may lie within.
         used = bytearray(len(text) + 1)
-        shadow = "\n".join(page.shadow(n)[: len(x)].ljust(len(x)) for n, x in enumerate(lines))
+        masked = "\n".join(page.masked_line(n)[: len(x)].ljust(len(x)) for n, x in enumerate(lines))
         cards = []
         for note_type in list(self.patterns):
             for found in self._matches(note_type, text, page):
                 start = found.end - len(text[found.start : found.end].lstrip())
                 end = found.start + len(text[found.start : found.end].rstrip())
-                is_free = shadow[start:end].strip(f"{OPAQUE} \n") and used.find(1, start, end) < 0
+                is_free = masked[start:end].strip(f"{OPAQUE} \n") and used.find(1, start, end) < 0
                 first, last = bisect(starts, start) - 1, bisect(starts, end - 1) - 1
                 if is_free and (card := self._card(note_type, found, first)):
                     used[start:end] = b"\1" * (end - start)
@@ -68,7 +68,7 @@ class Expressions:
                     cards.append(card)
         return cards
 
-    def _card(self, note_type: str, found: _Match, line: int) -> Marked | None:
+    def _card(self, note_type: str, found: _Match, line: int) -> RawCard | None:
         is_cloze = fields.is_cloze_type(note_type)
         clozes = self.clozes if is_cloze else NO_CLOZES
         if is_cloze and not any(
@@ -78,10 +78,10 @@ class Expressions:
         names = self.vault.fields.get(note_type) or ["recto", *[""] * len(found.groups)]
         named = list(zip(names, found.groups, strict=False))
         inverted = fields.is_reversed_type(note_type)
-        return Marked(line, named, clozes, inverted, found.id, fields.tags_in(found.tags))
+        return RawCard(line, named, clozes, inverted, found.id, fields.tags_in(found.tags))
 
     def _matches(self, note_type: str, text: str, page: Page) -> list[_Match]:
-        seconds, harvest = limits.EXPRESSION_SECONDS, page.document.harvest
+        seconds, collector = limits.EXPRESSION_SECONDS, page.document.collector
         try:
             return workers.run(
                 _search, self.patterns[note_type], text, seconds=seconds, imports=["regex"]
@@ -98,7 +98,7 @@ class Expressions:
         del self.patterns[note_type]
         place = files.span_of(self.vault.settings_path(TO_ANKI))
         hint = "mend it, or export its notes from Anki as a package and import that"
-        harvest.leave_out(f"the regular expression for {note_type} {fault}", place, hint)
+        collector.leave_out(f"the regular expression for {note_type} {fault}", place, hint)
         return []
 
 

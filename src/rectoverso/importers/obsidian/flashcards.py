@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, Clozes
-from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page, anki_tags
+from rectoverso.importers.obsidian.page import HASHTAG, Page, RawCard, anki_tags
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.settings import lookup, string
 
@@ -26,7 +26,7 @@ class Flashcards:
         )
         self.shows_context = lookup(settings, "contextAwareMode") is not False
 
-    def tagged(self, page: Page) -> list[Marked]:
+    def tagged(self, page: Page) -> list[RawCard]:
         """None if no tag has both a question and an answer: it is then a tag like any other."""
         if not self.tag.search(page.document.text):
             return []
@@ -36,7 +36,7 @@ class Flashcards:
         page.taken.update(number for _, numbers in found for number in numbers)
         return [self._placed(card, page) for card, _ in found]
 
-    def untagged(self, page: Page, has_tagged: bool) -> list[Marked]:
+    def untagged(self, page: Page, has_tagged: bool) -> list[RawCard]:
         """In a note that shows no sign of the plugin, `::` is Dataview's and a highlight is one."""
         text = page.document.text
         is_its_note = has_tagged or bool(
@@ -46,15 +46,20 @@ class Flashcards:
         for number, following in enumerate([*page.lines[1:], ""]):
             if number in page.taken or not (is_its_note or "<!--ID" in following):
                 continue
-            shadow, below = page.shadow(number), _ID.fullmatch(page.shadow(number + 1).strip())
+            masked, below = (
+                page.masked_line(number),
+                _ID.fullmatch(page.masked_line(number + 1).strip()),
+            )
             if sides := page.sides(number, *self.inline):
-                card = Marked(number, [("recto", sides[0]), ("verso", sides[1])], inverted=sides[2])
-            elif is_its_note and _CLOZES.occur_in(shadow):
-                card = Marked(number, [("cloze", page.question([number])[1])], _CLOZES)
+                card = RawCard(
+                    number, [("recto", sides[0]), ("verso", sides[1])], inverted=sides[2]
+                )
+            elif is_its_note and _CLOZES.occur_in(masked):
+                card = RawCard(number, [("cloze", page.question([number])[1])], _CLOZES)
             else:
                 continue
             *first, (name, last) = card.fields
-            id = _id(shadow) or _id(below[0] if below else "")
+            id = _id(masked) or _id(below[0] if below else "")
             last, tags = _without_last_tags(_ID.sub("", last))
             page.taken |= {number, number + bool(below)}
             cards.append(
@@ -62,17 +67,19 @@ class Flashcards:
             )
         return cards
 
-    def _tagged(self, page: Page) -> Iterator[tuple[Marked, range]]:
+    def _tagged(self, page: Page) -> Iterator[tuple[RawCard, range]]:
         marks = {
             number: mark
             for number in range(len(page.lines))
-            if (mark := self.tag.search(page.shadow(number)))
-            and not HASHTAG.sub("", page.shadow(number)[mark.end() :]).strip()
+            if (mark := self.tag.search(page.masked_line(number)))
+            and not HASHTAG.sub("", page.masked_line(number)[mark.end() :]).strip()
         }
         done = 0
         for number, mark in marks.items():
             start = number
-            while start > done and page.shadow(start - 1).strip() and not page.is_heading(start):
+            while (
+                start > done and page.masked_line(start - 1).strip() and not page.is_heading(start)
+            ):
                 start -= 1
             line, question = page.question(range(start, number + 1))
             question = _without_last_tags(question)[0]
@@ -81,7 +88,7 @@ class Flashcards:
             written = page.text(answer)
             tags = anki_tags(t for t in page.hashtags(number) if not self.tag.match(f"#{t}"))
             fields = [("recto", question), ("verso", _ID.sub("", written))]
-            card = Marked(line, fields, inverted=mark[2] == "reverse", id=_id(written), tags=tags)
+            card = RawCard(line, fields, inverted=mark[2] == "reverse", id=_id(written), tags=tags)
             yield card, range(line, done)
 
     def _answer(self, page: Page, number: int, marks: dict[int, re.Match[str]]) -> range:
@@ -90,13 +97,13 @@ class Flashcards:
         while start < len(page.lines) and not page.lines[start].strip():
             start += 1
         end = start
-        while page.shadow(end).strip() and end not in marks and not page.is_heading(end):
+        while page.masked_line(end).strip() and end not in marks and not page.is_heading(end):
             end += 1
-            if _ID.search(page.shadow(end - 1)):
+            if _ID.search(page.masked_line(end - 1)):
                 break
         return range(start, end)
 
-    def _placed(self, card: Marked, page: Page) -> Marked:
+    def _placed(self, card: RawCard, page: Page) -> RawCard:
         return card._replace(
             tags=[*anki_tags(page.tags()), *card.tags],
             deck="".join(page.document.setting("cards-deck")[:1]),

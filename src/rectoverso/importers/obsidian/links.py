@@ -77,13 +77,13 @@ class Links:
         return text
 
 
-class Prose(Document):
+class ResolvedNote(Document):
     """A note without cards, as the plain Markdown from which drafts are made."""
 
     def __init__(self, note: Document, vault: Vault) -> None:
         self._note = note
         self._vault = vault
-        super().__init__(note.path, note.folder, note.harvest)
+        super().__init__(note.path, note.folder, note.collector)
 
     def span(self, line: int) -> Span:
         return self._note.span(self._origins[min(line, len(self._origins) - 1)])

@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from rectoverso.core.model import Card, Deck
 from rectoverso.importers import fields, prose
+from rectoverso.importers.collector import Candidate
 from rectoverso.importers.document import Document
-from rectoverso.importers.harvest import Find
 from rectoverso.importers.obsidian.blocks import ID, Block, bare, find_blocks, has_notes, outside
 from rectoverso.importers.obsidian.clozes import CURLY, HIGHLIGHT, NO_CLOZES, Clozes
 from rectoverso.importers.obsidian.derivations import draft_derivations
@@ -16,7 +16,7 @@ from rectoverso.importers.obsidian.expressions import Expressions
 from rectoverso.importers.obsidian.flashcards import Flashcards
 from rectoverso.importers.obsidian.markup import take_hashtags, to_markdown
 from rectoverso.importers.obsidian.notetypes import Note, NoteTypes
-from rectoverso.importers.obsidian.page import Marked, Page
+from rectoverso.importers.obsidian.page import Page, RawCard
 from rectoverso.importers.obsidian.repetition import Repetition
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.texts import deck_name, text
@@ -36,7 +36,7 @@ class Plugins:
         self._flashcards = Flashcards(vault)
         self._repetition = Repetition(vault)
 
-    def cards(self, page: Page, is_wanted: bool) -> list[Marked]:
+    def cards(self, page: Page, is_wanted: bool) -> list[RawCard]:
         """The surest signs come first, and each card takes its lines off the page."""
         if not is_wanted and self.vault.matches(page.document, self.vault.template_folders):
             return []
@@ -68,16 +68,16 @@ class NoteFile:
         self._tags = tuple(tag for tags in written for tag in fields.tags_in(tags))
         framed = (number for block in self.blocks for number in range(block.start, block.end))
         page = Page(document, {*framed, *self._setting_lines})
-        self.marked = plugins.cards(page, is_sure and is_named and not self.blocks)
-        if self.marked:
+        self.raw_cards = plugins.cards(page, is_sure and is_named and not self.blocks)
+        if self.raw_cards:
             self._outside = [number for number in self._outside if number not in page.taken]
 
     def read(self, types: NoteTypes) -> None:
         document, default_deck = self.document, self.vault.deck(self.document)
         frozen = dict(self._frozen(types))
-        framed = filter(None, (self._unframed(block, types, frozen) for block in self.blocks))
+        framed = filter(None, (self._from_block(block, types, frozen) for block in self.blocks))
         cards = [(m.line, m.deck, "1", self._card(m)) for m in framed]
-        cards += ((m.line, m.deck, "2", self._card(m)) for m in self.marked)
+        cards += ((m.line, m.deck, "2", self._card(m)) for m in self.raw_cards)
         drafts = draft_derivations(document, self._outside, self._markdown)
         cards += ((line, "", "1", card) for line, card in drafts)
         for line, deck, since, card in sorted(cards, key=lambda placed: placed[0]):
@@ -87,16 +87,16 @@ class NoteFile:
                     source=card.source or document.citation,
                 )
                 name = deck_name(deck or self._deck(line) or default_deck)
-                home = self.vault.with_macros(Deck(name, lang=""))
-                document.harvest.take(Find(card, home, document.span(line), since=since))
-        self.report_strays()
+                own = self.vault.with_macros(Deck(name, lang=""))
+                document.collector.add(Candidate(card, own, document.span(line), since=since))
+        self.report_stray_markers()
 
     def _markdown(self, written: str, line: int, clozes: Clozes = NO_CLOZES) -> str:
         return written and to_markdown(written, self.document, self.vault, line, clozes)
 
-    def _unframed(
+    def _from_block(
         self, block: Block, types: NoteTypes, frozen: dict[str, dict[str, str]]
-    ) -> Marked | None:
+    ) -> RawCard | None:
         document = self.document
         lines, id, tags = _without_ending(block)
         if any(bare(line) == self.syntax.delete for line in lines):
@@ -110,24 +110,22 @@ class NoteFile:
             message = "this note names no type, so its fields alone decided what card it is"
             document.warn("guessed", message, block.start, "put the type on the note's first line")
         clozes = self._clozes(note_type, written)
-        return Marked(block.start, written, clozes, fields.is_reversed_type(note_type), id, tags)
+        return RawCard(block.start, written, clozes, fields.is_reversed_type(note_type), id, tags)
 
-    def _card(self, marked: Marked) -> Card | None:
-        named, tags = [], list(marked.tags)
-        for index, (name, value) in enumerate(marked.fields):
-            clozes = marked.clozes if index == 0 or fields.role(name) == "cloze" else NO_CLOZES
-            markdown = self._markdown(value, marked.line, clozes)
+    def _card(self, raw: RawCard) -> Card | None:
+        named, tags = [], list(raw.tags)
+        for index, (name, value) in enumerate(raw.fields):
+            clozes = raw.clozes if index == 0 or fields.role(name) == "cloze" else NO_CLOZES
+            markdown = self._markdown(value, raw.line, clozes)
             if "#" in markdown and self.vault.switch("Add Obsidian Tags"):
                 markdown, hashtags = take_hashtags(markdown)
                 tags += hashtags
-            if markdown and index == 0 and marked.context:
-                titles = (x for x in marked.context if x.casefold() != value.strip().casefold())
+            if markdown and index == 0 and raw.context:
+                titles = (x for x in raw.context if x.casefold() != value.strip().casefold())
                 markdown = self._context(tuple(titles)) + markdown
             named.append((name, markdown))
-        start = Card(id=text(marked.id), inverted=marked.inverted, tags=tuple(tags))
-        return fields.card_from(
-            named, start, self.document.harvest, self.document.span(marked.line)
-        )
+        start = Card(id=text(raw.id), inverted=raw.inverted, tags=tuple(tags))
+        return fields.card_from(named, start, self.document.collector, self.document.span(raw.line))
 
     def _context(self, titles: tuple[str, ...]) -> str:
         """A paragraph in italics, as drafts start with. A first heading often repeats the name."""
@@ -180,7 +178,7 @@ class NoteFile:
             body = list(takewhile(lambda line: line and line != self.syntax.begin, following))
             yield note_type, dict(types.fields(Note(note_type, body), Block(number, number, body)))
 
-    def report_strays(self) -> None:
+    def report_stray_markers(self) -> None:
         syntax, lines = self.syntax, self.document.lines
         signs = re.compile(
             "|".join(map(re.escape, (bare(syntax.end), syntax.delete, syntax.begin_inline, "ID:")))

@@ -82,17 +82,17 @@ class NoteTypes:
             elif role(label):
                 is_field = keys.fold(label) not in _ALSO_PROSE or role(label) not in sure
             else:
-                is_field = self._is_habit(note.type, label, labels)
+                is_field = self._is_usual_label(note.type, label, labels)
             names += [label] * is_field
         has_answer = has_steps or is_cloze_type(note.type) or "verso" in map(role, names)
         return {name: name for name in (names if has_answer or len(names) > 1 else labels)}
 
-    def _is_habit(self, note_type: str, label: str, labels: list[str]) -> bool:
+    def _is_usual_label(self, note_type: str, label: str, labels: list[str]) -> bool:
         if _STOCK_TYPE.fullmatch(note_type):
             return False
         uses = self._labels.get(note_type, Counter())[label]
-        shouts = label.isupper() and len(label) > 3 and labels[0].isupper()
-        return shouts or (uses > 1 and uses * 2 >= self._uses[note_type])
+        is_upper_case = label.isupper() and len(label) > 3 and labels[0].isupper()
+        return is_upper_case or (uses > 1 and uses * 2 >= self._uses[note_type])
 
 
 def _labels(lines: list[str], block: Block) -> Iterable[str]:

@@ -27,7 +27,7 @@ _WHOLE = re.compile(
 )
 
 
-class Marked(NamedTuple):
+class RawCard(NamedTuple):
     """A card as it is typed."""
 
     line: int
@@ -48,19 +48,20 @@ class Page:
         self.taken = {*range(document.first_line), *taken}
         """The lines that are no longer to be searched."""
 
-    def shadow(self, number: int) -> str:
-        """The line with its formulas, code and comments blotted out; empty once it is taken."""
+    def masked_line(self, number: int) -> str:
+        """The line with its formulas, code and comments masked; empty once it is taken."""
         is_gone = number in self.taken or number >= len(self.lines)
-        return "" if is_gone or self._shadows[number].strip() == "%%" else self._shadows[number]
+        line = "" if is_gone else self._masked_lines[number]
+        return "" if line.strip() == "%%" else line
 
     def hashtags(self, number: int) -> list[str]:
-        return HASHTAG.findall(self.shadow(number)) if "#" in self.lines[number] else []
+        return HASHTAG.findall(self.masked_line(number)) if "#" in self.lines[number] else []
 
     def is_only_tags(self, number: int) -> bool:
-        return not HASHTAG.sub("", self.shadow(number)).strip()
+        return not HASHTAG.sub("", self.masked_line(number)).strip()
 
     def is_heading(self, number: int) -> bool:
-        return bool(HEADING.match(self.shadow(number)))
+        return bool(HEADING.match(self.masked_line(number)))
 
     def tags(self) -> list[str]:
         """Those of the front matter."""
@@ -87,11 +88,11 @@ class Page:
 
     def sides(self, number: int, forward: str, both_ways: str) -> tuple[str, str, bool] | None:
         """The question and the answer of a card on one line, and whether it is reversed too."""
-        shadow = self.shadow(number)
+        masked = self.masked_line(number)
         for separator in sorted(filter(None, (forward, both_ways)), key=len, reverse=True):
-            if separator in shadow:
+            if separator in masked:
                 line = self.lines[number]
-                place = _WHOLE.sub(_blotted, shadow).find(separator)
+                place = _WHOLE.sub(_opaque_match, masked).find(separator)
                 if question := _LEAD.sub("", line[: max(place, 0)], 1).strip():
                     return question, line[place + len(separator) :], separator == both_ways
         return None
@@ -100,7 +101,7 @@ class Page:
     def _outline(self) -> tuple[list[int], list[list[str]]]:
         numbers, trails, titles = [], [], dict[int, str]()
         for number in range(self.document.first_line, len(self.lines)):
-            if heading := HEADING.match(self._shadows[number]):
+            if heading := HEADING.match(self._masked_lines[number]):
                 level = len(heading[1])
                 titles = {above: title for above, title in titles.items() if above < level}
                 end = len(re.sub(r"(?<= )#[^\W\d].*|::.*", "", heading[0]))
@@ -110,13 +111,13 @@ class Page:
         return numbers, trails
 
     @cached_property
-    def _shadows(self) -> list[str]:
+    def _masked_lines(self) -> list[str]:
         code = prose.fenced_lines(self.lines)
         lines = [OPAQUE * (len(x) or 1) if n in code else x for n, x in enumerate(self.lines)]
         # A paragraph at a time, so that a stray dollar hides no other card.
         runs = (list(run) for _, run in groupby(lines, lambda line: bool(line.strip())))
         text = "\n".join(_without_formulas("\n".join(run)) for run in runs)
-        return _COMMENT.sub(_blotted, text).split("\n")
+        return _COMMENT.sub(_opaque_match, text).split("\n")
 
 
 def anki_tags(tags: Iterable[str]) -> list[str]:
@@ -126,17 +127,17 @@ def anki_tags(tags: Iterable[str]) -> list[str]:
 def _without_formulas(text: str) -> str:
     masked = prose.Masked(text)
 
-    def blotted(stand_in: re.Match[str]) -> str:
-        original = masked.restore(stand_in[0])
+    def opaque(placeholder: re.Match[str]) -> str:
+        original = masked.restore(placeholder[0])
         # Two cards in a row may each have a dollar.
-        return original if re.match(r"\$[^$\n]*\n", original) else _blot(original)
+        return original if re.match(r"\$[^$\n]*\n", original) else _opaque(original)
 
-    return PLACEHOLDER.sub(blotted, masked.text)
-
-
-def _blotted(found: re.Match[str]) -> str:
-    return _blot(found[0])
+    return PLACEHOLDER.sub(opaque, masked.text)
 
 
-def _blot(text: str) -> str:
+def _opaque_match(found: re.Match[str]) -> str:
+    return _opaque(found[0])
+
+
+def _opaque(text: str) -> str:
     return "\n".join(OPAQUE * len(line) for line in text.split("\n"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rectoverso.importers.obsidian.clozes import Clozes, form_of
-from rectoverso.importers.obsidian.page import HASHTAG, Marked, Page
+from rectoverso.importers.obsidian.page import HASHTAG, Page, RawCard
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.settings import lookup, mapping, string, strings
 
@@ -47,7 +47,7 @@ class Repetition:
     def _is_deck_tag(self, tag: str) -> bool:
         return _is_under(tag, self.roots)
 
-    def cards(self, page: Page, is_wanted: bool) -> list[Marked]:
+    def cards(self, page: Page, is_wanted: bool) -> list[RawCard]:
         """None, unless the note has a deck's tag or was reviewed, or `is_wanted`."""
         document = page.document
         is_wanted = is_wanted or "<!--SR:" in document.text or self.by_folder
@@ -77,7 +77,7 @@ class Repetition:
         page.taken |= used
         return cards
 
-    def _placed(self, card: Marked, page: Page, tag: str) -> Marked:
+    def _placed(self, card: RawCard, page: Page, tag: str) -> RawCard:
         levels = [] if self.by_folder else tag.split("/")
         deck = "::".join(levels[1:] if levels and levels[0].casefold() == _DEFAULT_TAG else levels)
         fields = [
@@ -95,44 +95,44 @@ class Repetition:
             context = [name, *context]
         return card._replace(fields=fields, deck=deck, context=context)
 
-    def _cards(self, page: Page) -> Iterator[tuple[Marked, list[int]]]:
+    def _cards(self, page: Page) -> Iterator[tuple[RawCard, list[int]]]:
         """Each card with its lines."""
         run: list[int] = []
         divider = None
         for number in range(len(page.lines) + 1):
-            shadow = page.shadow(number).strip()
+            masked = page.masked_line(number).strip()
             sides = None if self._is_divider(page, number + 1) else page.sides(number, *self.inline)
-            is_gap = not shadow and (divider is None or number in page.taken)
-            is_end = shadow == self.end or _SCHEDULE.match(shadow) or number == len(page.lines)
+            is_gap = not masked and (divider is None or number in page.taken)
+            is_end = masked == self.end or _SCHEDULE.match(masked) or number == len(page.lines)
             if sides or is_gap or is_end:
                 if divider is not None:
                     yield self._two_sided(page, run, divider)
-                elif run and any(self.clozes.occur_in(page.shadow(n)) for n in run):
+                elif run and any(self.clozes.occur_in(page.masked_line(n)) for n in run):
                     yield self._cloze(page, run)
                 run, divider = [], None
                 if sides:
                     fields = [("recto", sides[0]), ("verso", sides[1])]
-                    yield Marked(number, fields, inverted=sides[2]), [number]
+                    yield RawCard(number, fields, inverted=sides[2]), [number]
             elif divider is None and self._is_divider(page, number):
                 divider = number if run else None
             elif divider is not None or not page.is_only_tags(number):
                 run.append(number)
 
-    def _two_sided(self, page: Page, run: list[int], divider: int) -> tuple[Marked, list[int]]:
+    def _two_sided(self, page: Page, run: list[int], divider: int) -> tuple[RawCard, list[int]]:
         line, question = page.question([number for number in run if number < divider])
         answer = page.text(number for number in run if number > divider)
-        inverted = page.shadow(divider).strip() == self.both_ways
-        card = Marked(line, [("recto", question), ("verso", answer)], inverted=inverted)
+        inverted = page.masked_line(divider).strip() == self.both_ways
+        card = RawCard(line, [("recto", question), ("verso", answer)], inverted=inverted)
         return card, [number for number in run if number >= line]
 
-    def _cloze(self, page: Page, run: list[int]) -> tuple[Marked, list[int]]:
-        while page.is_heading(run[0]) and not self.clozes.occur_in(page.shadow(run[0])):
+    def _cloze(self, page: Page, run: list[int]) -> tuple[RawCard, list[int]]:
+        while page.is_heading(run[0]) and not self.clozes.occur_in(page.masked_line(run[0])):
             run = run[1:]
         text = page.text(run) if len(run) > 1 else page.question(run)[1]
-        return Marked(run[0], [("cloze", text)], self.clozes), run
+        return RawCard(run[0], [("cloze", text)], self.clozes), run
 
     def _is_divider(self, page: Page, number: int) -> bool:
-        return page.shadow(number).strip() in (self.forward, self.both_ways)
+        return page.masked_line(number).strip() in (self.forward, self.both_ways)
 
 
 def _tags(settings: object, name: str) -> list[str]:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.core.model import Deck, Text
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.document import Document, Folder, read_text
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.settings import lookup, mapping, read_json, string
 from rectoverso.importers.texts import clean, text
 from rectoverso.workspace import files
@@ -42,11 +42,11 @@ class Syntax(NamedTuple):
 
 
 class Vault:
-    def __init__(self, folder: Folder, harvest: Harvest) -> None:
+    def __init__(self, folder: Folder, collector: Collector) -> None:
         self.folder = folder
-        self._harvest = harvest
+        self._collector = collector
         self._note = cache(self._find_note)
-        self._read_note = cache(partial(Document, folder=folder, harvest=harvest))
+        self._read_note = cache(partial(Document, folder=folder, collector=collector))
         self._data = self.plugin(TO_ANKI)
         self.is_marked = os.path.isdir(folder.path / MARK)  # noqa: PTH112
         self.has_settings = bool(self._data)
@@ -129,7 +129,7 @@ class Vault:
         name = string(self.plugin("obsidian-latex"), "preamblePath") or "preamble.sty"
         for path in filter(self.folder.holds, self.folder.named(name)):
             data = read_text(path, limits.PREAMBLE_BYTES).text.encode()
-            return Text(rf"\input{{{self._harvest.attach('preamble.sty', data)}}}")
+            return Text(rf"\input{{{self._collector.attach('preamble.sty', data)}}}")
         return None
 
     def _by_folder(self, setting: str, document: Document) -> list[str]:

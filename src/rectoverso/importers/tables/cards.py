@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile import keys
 from rectoverso.importers import fields, prose
-from rectoverso.importers.harvest import Find
+from rectoverso.importers.collector import Candidate
 from rectoverso.importers.tables.delimited import (
     MOST_TITLE_ROWS,
     TERMS,
@@ -23,7 +23,7 @@ from rectoverso.importers.texts import deck_name, identifier
 from rectoverso.importers.tidy import tidy
 
 if TYPE_CHECKING:
-    from rectoverso.importers.anki.html import Fields
+    from rectoverso.importers.anki.html import FieldConverter
 
 _FROM_ANKI = re.compile(r"</(?:div|span|p|li)>|&nbsp;|\[sound:|\[/(?:\$\$?|latex)\]")
 _ENTITY = re.compile("&(?:lt|gt|amp);")
@@ -117,9 +117,9 @@ class _Reader:
             + fields.tags_in(about.get("tags", "")),
             source=document.citation,
         )
-        if card := fields.card_from(content, start, document.harvest, span):
+        if card := fields.card_from(content, start, document.collector, span):
             deck = Deck(deck_name(about["deck"] or document.name), lang="")
-            document.harvest.take(Find(card, deck, span, has_local_id=bool(card.id)))
+            document.collector.add(Candidate(card, deck, span, has_local_id=bool(card.id)))
 
     def _flag(self, cell: str, line: int) -> str:
         if not cell or cell.casefold() in fields.FLAGS:
@@ -139,10 +139,10 @@ class _Reader:
         return masked.restore(masked.with_hard_breaks(text))
 
     @cached_property
-    def _converter(self) -> "Fields":
-        from rectoverso.importers.anki.html import Fields
+    def _converter(self) -> "FieldConverter":
+        from rectoverso.importers.anki.html import FieldConverter
 
-        return Fields(self._medium, dollars_are_maths=not self.options)
+        return FieldConverter(self._medium, dollars_are_maths=not self.options)
 
     def _medium(self, name: str) -> str | None:
         return self.document.medium(name, self._line, anywhere=True)

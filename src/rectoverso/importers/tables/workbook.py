@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rectoverso.core import limits, workers
 from rectoverso.core.diagnostic import InputError, Span
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.document import Document, Folder
-from rectoverso.importers.harvest import Harvest
 from rectoverso.importers.tables.cells import Cell, filled_cells
 from rectoverso.importers.texts import clean
 from rectoverso.workspace import files
@@ -24,12 +24,12 @@ class Sheet(Document):
     """Its spans count rows, which may hold several lines."""
 
     def __init__(
-        self, path: Path, folder: Folder, harvest: Harvest, title: str, cells: list[Cell]
+        self, path: Path, folder: Folder, collector: Collector, title: str, cells: list[Cell]
     ) -> None:
         self._cells = cells
         self._numbers: list[int] = []
         self._place = files.display_name(path) + (title and f"[{title}]")
-        super().__init__(path, folder, harvest)
+        super().__init__(path, folder, collector)
         self.name += title and f"::{title}"
 
     def span(self, line: int) -> Span:
@@ -56,11 +56,11 @@ class Sheet(Document):
         for date in (cell for cell in self._cells if cell.is_date):
             message = f"the sheet holds this as a date, which became {date.text}"
             hint = "if it was typed as a fraction, format the cell as text and type it again"
-            self.harvest.warn("guessed", message, Span(self._place, date.row, 1), hint)
+            self.collector.warn("guessed", message, Span(self._place, date.row, 1), hint)
         return "".join(lines)
 
 
-def sheets(path: Path, folder: Folder, harvest: Harvest) -> Iterator[Sheet]:
+def sheets(path: Path, folder: Folder, collector: Collector) -> Iterator[Sheet]:
     data, seconds = files.read_bytes(path), limits.WORKBOOK_SECONDS
     try:
         # A small file may describe a sheet that fills the memory.
@@ -72,4 +72,4 @@ def sheets(path: Path, folder: Folder, harvest: Harvest) -> Iterator[Sheet]:
         message, hint = f"cannot read this workbook: {failure}", "save its cards as CSV"
         raise InputError("bad-table", message, files.span_of(path), hint) from None
     for title, cells in found.items():
-        yield Sheet(path, folder, harvest, clean(title) if len(found) > 1 else "", cells)
+        yield Sheet(path, folder, collector, clean(title) if len(found) > 1 else "", cells)

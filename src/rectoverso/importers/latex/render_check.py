@@ -2,7 +2,7 @@
 
 from rectoverso.core.diagnostic import Span, TextDiagnostic
 from rectoverso.core.model import Card
-from rectoverso.importers.harvest import Harvest
+from rectoverso.importers.collector import Collector
 from rectoverso.importers.latex.tree import UNCLOSED
 from rectoverso.importers.texts import texts_of
 from rectoverso.markup.formulas import Formulas
@@ -11,24 +11,24 @@ from rectoverso.tex import mathjax
 from rectoverso.tex.definitions import PREDEFINED, Macros
 
 
-class Drawable:
-    def __init__(self, macros: Macros, harvest: Harvest) -> None:
+class RenderCheck:
+    def __init__(self, macros: Macros, collector: Collector) -> None:
         self._formulas = Formulas(PREDEFINED | macros, mathjax.judge)
-        self._harvest = harvest
+        self._collector = collector
 
-    def part_of(self, card: Card, span: Span) -> Card | None:
+    def checked(self, card: Card, span: Span) -> Card | None:
         """The card, without its bonus if need be."""
         if card.bonus and self._fault(card.bonus.value, False):
             card = card._replace(bonus=None)
         for value in texts_of(card):
             if UNCLOSED in value:
-                self._harvest.leave_out("this holds a formula that is never closed", span)
+                self._collector.leave_out("this holds a formula that is never closed", span)
                 return None
             if fault := self._fault(value, card.cloze is not None and value == card.cloze.value):
                 is_unknown = fault.code == "unknown-command"
                 hint = "define it in the preamble, or put its package beside the course"
                 message = f"this gave no card: {fault.message}"
-                self._harvest.leave_out(message, span, hint if is_unknown else "")
+                self._collector.leave_out(message, span, hint if is_unknown else "")
                 return None
         return card
 

@@ -19,7 +19,7 @@ _QUARTO_REFERENCE = re.compile(
 _LOCAL_LINK = re.compile(r"(?<![!\]])\[([^\[\]]*+)\]\((?!https?:|mailto:)#?([^()\s]*+)\)")
 _SPAN = re.compile(r"\[([^\[\]]*+)\]\{(?:[#.]|\w++=)[^{}\n]*+\}")
 _DROPPED = "\ufdd2"
-_APPARATUS = re.compile(
+_NOT_SHOWN = re.compile(
     r" ?\[(?:\^|[^\[\]@]{0,40}+(?<![\w/])@)[^\[\]]++\](?!\()"  # a footnote's mark, a citation
     r"|\^\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"  # a footnote
     r"|\{[#.][^{}\n]*+\}|(?<=\))\{[\w-]++=[^{}\n]*+\}|\{\{<[^<>]*+>\}\}"
@@ -36,7 +36,7 @@ _REFERRING = ("ref", "numref", "doc", "prf:ref", "eq", "math:numref", "any")
 _TAGS = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd"}
 
 
-class Marks:
+class InlineMarkup:
     def __init__(
         self, document: Document, labels: set[str], substitutions: Mapping[str, str]
     ) -> None:
@@ -55,7 +55,7 @@ class Marks:
         masked = prose.Masked(_COMPUTED.sub(UNKNOWN, written) if self._is_pandoc else written)
         text = _QUARTO_REFERENCE.sub(lambda m: reference(m[3], not m[2]), masked.text)
         text = _LOCAL_LINK.sub(lambda link: link[1] or reference(link[2], True), text)
-        text = _MENTION.sub(self._mention, _APPARATUS.sub("", _SPAN.sub(r"\1", text)))
+        text = _MENTION.sub(self._mention, _NOT_SHOWN.sub("", _SPAN.sub(r"\1", text)))
         text = _TEX_STYLE.sub(lambda m: f"**{m[2]}**" if m[1] == "textbf" else f"*{m[2]}*", text)
         if self._is_pandoc:
             text = _DASH.sub(lambda dash: "–" if dash[0] == "--" else "—", text)

@@ -1,4 +1,4 @@
-"""Making a card's texts say in a deck what they said in their source.
+"""Escaping a card's texts, so that they say in a deck what they said in their source.
 
 Other programs show a lone `$` or a mistyped cloze as it is, where a deck file has an error. What
 is wrong inside a formula stays, for `check` to report.
@@ -25,15 +25,15 @@ _SHOWS = re.compile(r"\A\**+[^\W\d_]")
 _MOST_SIGNS = 200
 
 
-class Unmendable(Exception):
+class Unrepairable(Exception):
     """With what the card has, for a message."""
 
 
-def mended(card: Card, signs: list[str]) -> Card:
+def repaired(card: Card, signs: list[str]) -> Card:
     """The card; and in `signs`, each that was kept as text but may have been meant as markup."""
-    card = map_texts(card, partial(_mended, signs=signs))
+    card = map_texts(card, partial(_repaired, signs=signs))
     if card.recto and _is_blank(card.recto):
-        raise Unmendable("a question that shows nothing")
+        raise Unrepairable("a question that shows nothing")
     return (
         card._replace(inverted=False)
         if card.verso and card.inverted and _is_blank(card.verso)
@@ -52,7 +52,7 @@ def _is_blank(text: Text) -> bool:
     return bool(BLANK_FIELD.fullmatch(html))
 
 
-def _mended(text: str, is_cloze: bool, signs: list[str]) -> str:
+def _repaired(text: str, is_cloze: bool, signs: list[str]) -> str:
     remedies = [_widened_tables, _without_links, _without_blocks]
     for _ in range(_MOST_SIGNS):
         pieces, problems = scan(text, clozes=is_cloze)
@@ -65,7 +65,7 @@ def _mended(text: str, is_cloze: bool, signs: list[str]) -> str:
             signs.append(text[start : start + length])
             text = _as_text(text, start, any(p.start < start < p.end for p in pieces))
         elif is_cloze and not any(not isinstance(p, Maths) or p.marks for p in pieces):
-            raise Unmendable("no cloze that is well formed")
+            raise Unrepairable("no cloze that is well formed")
         elif not _MAY_DROP_TEXT.search(text):
             return text
         else:
@@ -73,9 +73,9 @@ def _mended(text: str, is_cloze: bool, signs: list[str]) -> str:
             if not _drops_text(masked):
                 return text
             if not remedies:
-                raise Unmendable("Markdown that would drop some of its text")
+                raise Unrepairable("Markdown that would drop some of its text")
             text = _restored(remedies.pop(0)(masked), kept)
-    raise Unmendable("too many signs that do not pair up")
+    raise Unrepairable("too many signs that do not pair up")
 
 
 def _stray_cloze(text: str) -> tuple[int, int] | None:
@@ -101,8 +101,10 @@ def _as_text(text: str, start: int, in_formula: bool) -> str:
 def _masked(text: str, pieces: Sequence[Maths | Mark]) -> tuple[str, list[str]]:
     parts, done = list[str](), 0
     for index, piece in enumerate(pieces):
-        stand_in = placeholders.for_formula if isinstance(piece, Maths) else placeholders.for_mark
-        parts += text[done : piece.start], stand_in(index)
+        placeholder = (
+            placeholders.for_formula if isinstance(piece, Maths) else placeholders.for_mark
+        )
+        parts += text[done : piece.start], placeholder(index)
         done = piece.end
     return "".join(parts) + text[done:], [text[piece.start : piece.end] for piece in pieces]
 

@@ -10,13 +10,13 @@ from rectoverso.core.source import Source
 from rectoverso.deckfile.edits import LINE_BREAK
 
 
-class Places(NamedTuple):
+class CardLines(NamedTuple):
     text: str = ""
     lines: Sequence[range] = ()
     """The numbers of each card's lines."""
 
     @classmethod
-    def of(cls, source: Source, cards: Iterable[CompiledCard]) -> "Places":
+    def of(cls, source: Source, cards: Iterable[CompiledCard]) -> "CardLines":
         def lines(card: CompiledCard) -> range:
             end = card.start + len(source.text[card.start : card.end].rstrip())
             return range(source.line(card.start), source.line(end) + 1)

@@ -18,16 +18,16 @@ _COMPUTED = re.compile(r"`(?:r|\{\w+\})\s[^`]++`")
 class Writer:
     def __init__(
         self,
-        say: Phrasing,
+        phrasing: Phrasing,
         find: Callable[[str], Target | None],
         picture: Callable[[str, int], str | None],
         clean: Callable[[str, int], str] = lambda written, _: written,
     ) -> None:
         """`clean` takes the marks of the chapter's own dialect out of a line."""
-        self.say = say
+        self.phrasing = phrasing
         self.find = find
         self.clean = clean
-        self.references = References(say, find, clean)
+        self.references = References(phrasing, find, clean)
         self._picture = picture
 
     def markdown(self, blocks: Sequence[Block]) -> str:
@@ -62,7 +62,9 @@ class Writer:
         if block.name in ("figure", "image"):
             title = tidy.embed(block.text, "", lambda name: self._picture(name, line))
         else:
-            title = sentences.plain(self.inline(block.text, line)) or kind_word(block, self.say)
+            title = sentences.plain(self.inline(block.text, line)) or kind_word(
+                block, self.phrasing
+            )
             title = title and f"**{title}**"
         return "\n\n".join(filter(None, (title, self.markdown(block.children))))
 

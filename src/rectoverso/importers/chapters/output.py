@@ -9,7 +9,7 @@ from rectoverso.importers import language, macros, prose
 from rectoverso.importers.chapters import statements
 from rectoverso.importers.chapters.blocks import Block, walk
 from rectoverso.importers.chapters.references import UNKNOWN, replaced
-from rectoverso.importers.harvest import DRAFT_TAG, Harvest
+from rectoverso.importers.collector import DRAFT_TAG, Collector
 from rectoverso.importers.texts import deck_name, text, texts_of
 
 _NOUNS = {"maths": "formula", "directive": "box", "cell": "code", "image": "picture"}
@@ -35,14 +35,14 @@ def report(
     blocks: Sequence[Block],
     passed_over: Sequence[Block],
     span: Callable[[int], Span],
-    harvest: Harvest,
+    collector: Collector,
 ) -> None:
     for first, places in _by_file(passed_over, span):
         message = f"some of this chapter gave no card, by line: {places}"
-        harvest.leave_out(message, first, "write the cards that you want from it")
+        collector.leave_out(message, first, "write the cards that you want from it")
     for first, places in _by_file([b for b in walk(blocks) if b.kind == "figure"], span):
         message = f"no card shows a figure in TikZ, PSTricks, PDF or EPS, by line: {places}"
-        harvest.leave_out(message, first, "where a card needs one, add it as SVG or PNG")
+        collector.leave_out(message, first, "where a card needs one, add it as SVG or PNG")
 
 
 def _by_file(blocks: Sequence[Block], span: Callable[[int], Span]) -> list[tuple[Span, str]]:

@@ -11,7 +11,7 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import Diagnostic, InputError, Severity, Span, warning
 from rectoverso.core.model import Card, Deck
 from rectoverso.deckfile.values import LEARNERS_TAGS
-from rectoverso.importers.mending import Unmendable, mended
+from rectoverso.importers.repair import Unrepairable, repaired
 from rectoverso.importers.texts import file_stem, texts_of
 from rectoverso.workspace.attachments import fingerprint
 
@@ -29,7 +29,7 @@ class Sibling(NamedTuple):
     is_reverse: bool
 
 
-class Find(NamedTuple):
+class Candidate(NamedTuple):
     card: Card
     deck: Deck
     """Without cards. An empty `lang` is guessed from them."""
@@ -47,21 +47,18 @@ class Find(NamedTuple):
     """What the card lacks, to be reported if it is added."""
 
 
-class Harvest:
+class Collector:
     def __init__(self) -> None:
-        self.finds: list[Find] = []
+        self.candidates: list[Candidate] = []
         self.diagnostics: list[Diagnostic] = []
         self.attachments: dict[str, bytes] = {}
         """By the path under which the cards refer to them."""
 
-    def add(self, card: Card, deck: Deck, span: Span, file_stem: str = "") -> None:
-        self.take(Find(card, deck, span, file_stem))
-
-    def take(self, find: Find) -> None:
-        card, span, signs = find.card, find.span, list[str]()
+    def add(self, candidate: Candidate) -> None:
+        card, span, signs = candidate.card, candidate.span, list[str]()
         try:
-            card = mended(card, signs) if _fits(card) else card
-        except Unmendable as fault:
+            card = repaired(card, signs) if _fits(card) else card
+        except Unrepairable as fault:
             self.leave_out(f"this card has {fault}", span, "mend it, and import again")
             return
         if not _fits(card):
@@ -71,7 +68,7 @@ class Harvest:
             message = f"this card has a `{signs[0]}` that pairs with nothing; it shows as text"
             self.warn("guessed", message, span, "if it is a formula or a cloze, mend the card")
         tags = tuple(tag for tag in card.tags if tag.lower() not in LEARNERS_TAGS)
-        self.finds.append(find._replace(card=card._replace(tags=tags)))
+        self.candidates.append(candidate._replace(card=card._replace(tags=tags)))
 
     def leave_out(self, message: str, span: Span, hint: str = "") -> None:
         self.warn("left-out", message, span, hint)
