@@ -200,3 +200,36 @@ def test_a_broken_deck_stops_the_import(author, importing):
     author.write("- recto: a\n  versp: b\n")
     assert importing(SOURCE, checks=False).problems == [("unknown-key", 2)]
     assert not (author.folder / DECK).exists()
+
+
+TABLES = {
+    "a/ch1/f.csv": "id,recto,verso\n1,Derivative of the sine,The cosine\n2,A prime,Seven\n",
+    "b/ch1/f.csv": "id,recto,verso\n1,Capital of Peru,Lima\n2,Longest river,The Nile\n",
+}
+
+
+def test_files_whose_folders_have_the_same_name_are_two_sources(importing):
+    for name, table in TABLES.items():
+        found = importing(table, name)
+    assert (found.ids, found.problems) == (["1", "2", "f-1", "f-2"], [])
+    for name, table in TABLES.items():
+        found = importing(table.replace("\n2,", "\n2,Name "), name)
+        (change,) = found.report.diagnostics
+        assert (change.code, change.span.file) == ("source-changed", name)
+        assert ("f-2" in change.related.excerpt) == name.startswith("b")
+
+
+def test_a_table_is_followed_with_its_folder_through_any_change(author, importing):
+    importing(TABLES["a/ch1/f.csv"], "a/ch1/f.csv")
+    shutil.rmtree(author.folder / "a")
+    found = importing(TABLES["b/ch1/f.csv"], "b/ch1/f.csv")
+    assert found.problems == [("source-changed", 2), ("source-changed", 3)]
+
+
+def test_a_record_that_names_only_a_file_and_its_folder_is_completed(author, importing):
+    (first, table), (second, other) = TABLES.items()
+    importing(table, first)
+    as_the_first_release_left_it(author, {"file": "ch1/f.csv"})
+    assert importing(name=first).report.kept == 2
+    found = importing(other, second)
+    assert (len(found.cards), found.problems) == (4, [])

@@ -33,7 +33,10 @@ class Merge:
         data = destination.read(self._path, _RECORD_BYTES)
         # With every deck gone, the author is starting again.
         has_records = data is not None and destination.cards
-        self._earlier = record.read_records(self._path, data or b"") if has_records else []
+        self._stored = record.read_records(self._path, data or b"") if has_records else []
+        names = {candidate.span.file for candidate in collector.candidates}
+        self._files = {name: record.source_path(name, destination.root) for name in names}
+        self._earlier = record.relocated(self._stored, {*self._files.values()}, destination.root)
         self._records = list(self._earlier)
         self._keys_found = {_key(candidate.card) for candidate in collector.candidates}
         self._local_ids: set[tuple[str, str]] = set()
@@ -50,7 +53,7 @@ class Merge:
         self._guids = {destination.guid(existing.card) for existing in destination.cards}
 
     def run(self) -> None:
-        described = list(_without_repeats(self.collector.candidates))
+        described = list(self._without_repeats())
         candidates, found = [candidate for candidate, _ in described], [own for _, own in described]
         pairs = match(found, self._records, candidates)
         neighbours = {existing.deck.name: existing for existing in self.destination.cards}
@@ -70,8 +73,18 @@ class Merge:
             stem = stem or file_stem(deck.name)
             self.destination.add(deck, stem, neighbours.get(deck.name), self.collector.attachments)
         records = [known for known in self._records if known.file]
-        changed = {self._path: record.records_bytes(records)} if records != self._earlier else {}
+        changed = {self._path: record.records_bytes(records)} if records != self._stored else {}
         self.destination.write(changed)
+
+    def _without_repeats(self) -> Iterator[tuple[Candidate, Record]]:
+        """Two exports of one collection share notes, and each is still one note."""
+        seen = set[tuple[str, str]]()
+        for candidate in self.collector.candidates:
+            found = _described(candidate, self._files[candidate.span.file])
+            is_a_note = candidate.card.guid or candidate.sibling
+            if not is_a_note or (found.key, found.digest) not in seen:
+                seen.add((found.key, found.digest))
+                yield candidate, found
 
     def _cards_by_record(self) -> dict[int, ExistingCard]:
         """The card of each record. A card without one gets a record that names no file."""
@@ -203,21 +216,11 @@ class Merge:
         self.collector.diagnostics.append(warning(_CHANGED, message, candidate.span, hint, place))
 
 
-def _without_repeats(candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Record]]:
-    """Two exports of one collection share notes, and each is still one note."""
-    seen = set[tuple[str, str]]()
-    for candidate in candidates:
-        found = _described(candidate)
-        if not (candidate.card.guid or candidate.sibling) or (found.key, found.digest) not in seen:
-            seen.add((found.key, found.digest))
-            yield candidate, found
-
-
-def _described(candidate: Candidate) -> Record:
+def _described(candidate: Candidate, file: str) -> Record:
     sibling = candidate.sibling
     key = f"{sibling.guid}/{sibling.ordinal}" if sibling else _key(candidate.card)
     scope = "file" if candidate.has_local_id and not candidate.card.guid else ""
-    return record.describe(candidate.card, key, candidate.span.file, candidate.deck.name, scope)
+    return record.describe(candidate.card, key, file, candidate.deck.name, scope)
 
 
 def _key(card: Card) -> str:

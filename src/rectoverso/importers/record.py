@@ -5,8 +5,10 @@ card or the source, nor that a draft was deleted on purpose.
 """
 
 import json
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,8 @@ EDITION = "2"
 """Raise it in a release whose readers make other text of the same source."""
 
 _KEPT_CHARACTERS = 160
+_SHEET = re.compile(r"\[[^\[\]]*+\]$")
+"""A workbook's sheet is a source of its own, named `cards.xlsx[Sheet]`."""
 _MARKUP = re.compile(r"</?(?:br|[biu])>|\*\*|[\s\\$]")
 
 
@@ -30,6 +34,7 @@ class Record(NamedTuple):
     key: str
     """The GUID or the id that the source itself gave the card, if any."""
     file: str
+    """The source's path from the project's folder. Release 1 kept only its last two parts."""
     deck: str
     digest: str
     question: str
@@ -48,9 +53,34 @@ def describe(card: Card, key: str, file: str, deck: str, scope: str = "") -> Rec
     digest = fingerprint(repr((texts, card.inverted, sorted(card.tags))).encode(errors="replace"))
     question, answer = map(_abridged, (texts[0], " ".join(texts[1:])))
     id = card.id.value if card.id else ""
-    # With its folder, to tell two courses' notes.md apart; without the rest, which may move.
-    place = "/".join(Path(file).absolute().parts[-2:]) if file else ""
-    return Record(id, key, place, deck, digest[:16], question, answer, scope, EDITION)
+    return Record(id, key, file, deck, digest[:16], question, answer, scope, EDITION)
+
+
+def source_path(name: str, root: Path) -> str:
+    """A record's `file`, for the name that reports give to a source."""
+    path = Path(name).absolute()
+    with suppress(ValueError):  # it lies on another drive of Windows
+        path = Path(os.path.relpath(path, root))
+    return path.as_posix()
+
+
+def relocated(records: Sequence[Record], sources: Set[str], root: Path) -> list[Record]:
+    """A source that is gone becomes the one of the same name in a folder of the same name."""
+
+    def ending(file: str) -> tuple[str, ...]:
+        return Path(os.path.normpath(root / file)).parts[-2:]
+
+    recorded = {record.file for record in records}
+    namesakes: dict[tuple[str, ...], list[str]] = {}
+    for file in sources - recorded:
+        namesakes.setdefault(ending(file), []).append(file)
+    moves = {
+        file: found[0]
+        for file in recorded - sources
+        if len(found := namesakes.get(ending(file), [])) == 1
+        and not files.is_file(root / files.system_name(_SHEET.sub("", file)))
+    }
+    return [r._replace(file=moves[r.file]) if r.file in moves else r for r in records]
 
 
 def adds_nothing(new: Card, old: Card) -> bool:
