@@ -253,6 +253,7 @@ def test_of_two_notes_with_one_id_the_published_one_keeps_it(author, published, 
     "saved",
     [
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: f"\ufeff{text}",
         lambda text: text.rstrip(),
         lambda text: text.replace("\n", "  \n\n"),

@@ -44,7 +44,8 @@ class Reader:
     def read(self, text: str) -> Lock:
         """Raises BadLine."""
         lock = Lock({}, Ledger({}, {}, {}))
-        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        for number, line in enumerate(map(str.strip, lines), 1):
             if record := self._records.get(line):
                 add_record(lock.ledger.records, record)
             elif line and not line.startswith(_PASSED_OVER):
