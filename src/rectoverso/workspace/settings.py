@@ -76,12 +76,25 @@ def _parse(source: Source) -> dict[str, Any]:
         return tomllib.loads(source.text)
     except tomllib.TOMLDecodeError as failure:
         reason, _, where = str(failure).partition(" (at ")
-        span = Span(source.name)
+        span, character = Span(source.name), ""
         if place := re.match(r"line (\d+), column (\d+)", where):
             earlier = source.text.split("\n")[: int(place[1]) - 1]
-            span = source.span(sum(len(line) + 1 for line in earlier) + int(place[2]) - 1)
-        hint = _SINGLE_QUOTES if "\\" in reason else f"write one setting a line, {_EXAMPLES}"
+            offset = sum(len(line) + 1 for line in earlier) + int(place[2]) - 1
+            span, character = source.span(offset), source.text[offset : offset + 1]
+        hint = _syntax_hint(reason, character)
         raise InputError("bad-config", f"this is not TOML: {reason}", span, hint) from None
+
+
+def _syntax_hint(reason: str, character: str) -> str:
+    if "'\\r'" in reason:
+        return "save the file with the line endings LF or CRLF"
+    if "\\" in reason:
+        return _SINGLE_QUOTES
+    if not character.isascii() and not character.isalpha():
+        # A no-break space or a curly quote looks just like what TOML asks for.
+        name = unicodedata.name(character, "unnamed").lower()
+        return f"this is U+{ord(character):04X}, {name}: type ordinary spaces and straight quotes"
+    return f"write one setting a line, {_EXAMPLES}"
 
 
 def _checked(key: str, value: Any, source: Source) -> Any:
