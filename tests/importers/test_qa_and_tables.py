@@ -5,6 +5,7 @@ import pytest
 from support import visible
 
 import rectoverso
+from rectoverso.importers import import_sources
 
 QA = {"recto": "q", "verso": "a"}
 
@@ -238,3 +239,24 @@ def test_a_letter_between_angles_is_no_tag(importing, typed, other):
 
 def test_short_french_cards_are_french(importing):
     assert importing("recto;verso\nDérivée de $x^2$;$2x$\n", "t.csv").decks[0].lang == "fr"
+
+
+def test_a_header_need_not_name_the_question(importing):
+    found = importing("id,Notion,Réponse,Tags\n7,Un groupe,Un ensemble,algèbre\n", "t.csv")
+    assert found.cards == [{"recto": "Un groupe", "verso": "Un ensemble", "tags": ["algèbre"]}]
+    assert (found.ids, found.problems) == (["7"], [])
+
+
+def test_a_table_without_its_questions_gives_no_card(author):
+    author.write("id,verso,tags\n1,a,t\n", "t.csv")
+    report = import_sources("t.csv")
+    assert [d.code for d in report.diagnostics] == ["no-cards", "left-out"]
+
+
+def test_a_row_of_words_that_name_an_answer_is_no_header(importing):
+    assert len(importing("answer,réponse\nback,dos\n", "t.csv").cards) == 2
+
+
+def test_front_matter_that_is_not_toml_is_reported(importing):
+    found = importing("---\nname = “Analyse”\n---\nQ: q\nA: a\n")
+    assert (found.decks[0].name, found.problems) == ("notes", [("bad-settings", 2)])

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -111,9 +110,15 @@ def _without_escapes(written: str) -> str:
 
 
 def _name(document: Document) -> str:
-    with suppress(tomllib.TOMLDecodeError, RecursionError):
-        return string(tomllib.loads(document.front_matter[3:]), "name") or document.name
-    return string(document.settings, "name") or document.name
+    try:
+        settings = tomllib.loads(document.front_matter[3:])
+    except (tomllib.TOMLDecodeError, RecursionError):
+        settings = document.settings
+        if not settings and (name := re.search(r"(?m)^name\s*=", document.front_matter)):
+            line = document.front_matter.count("\n", 0, name.start())
+            message = "these settings are not TOML, so the deck is named after its file"
+            document.warn("bad-settings", message, line, 'write name = "Analysis"')
+    return string(settings, "name") or document.name
 
 
 def _macros(document: Document) -> Text | None:

@@ -148,9 +148,11 @@ class Delimited:
 
 def is_header(row: Row) -> bool:
     names = [role(cell) or TERMS.get(keys.fold(cell[:20])) for cell in row.cells if cell.strip()]
-    return ("recto" in names and "verso" in names) or (
-        ("cloze" in names or "recto" in names) and (all(names) or sum(map(bool, names)) > 1)
-    )
+    if "cloze" in names or "recto" in names:
+        return all(names) or sum(map(bool, names)) > 1
+    # The questions are then in the first column that has no known name.
+    roles = set(map(role, row.cells)) - {""}
+    return "verso" in roles and len(roles) > 1
 
 
 def role(name: str) -> str:
