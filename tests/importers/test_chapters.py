@@ -301,3 +301,19 @@ def test_what_the_first_release_drafted_is_neither_doubled_nor_brought_back(
         found = importing(text, "book/c.md")
         assert [verso for _, verso in pairs(found)][2 - is_deleted :] == ["a good ring."]
         assert found.report.changed == 0
+
+
+@pytest.mark.parametrize("blank", ["\xa0", "\u202f"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "**Théorème_2_(Rolle).** {}",
+        "**Théorème_2**_(Rolle)_: {}",
+        ":::{{admonition}} Théorème_2_: Rolle\n{}\n:::",
+    ],
+)
+def test_a_statement_may_be_tied_to_its_number(importing, written, blank):
+    claim = "La dérivée de la fonction s'annule."
+    (card,) = importing(written.replace("_", blank).format(claim)).cards
+    assert card["recto"].endswith("Théorème : **Rolle**")
+    assert card["verso"] == claim

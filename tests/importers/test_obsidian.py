@@ -222,3 +222,9 @@ def test_runs_of_hints_become_drafts_in_order(importing):
 
 def test_the_prose_of_an_ordinary_note_is_no_draft(importing):
     assert importing("## Exercices\n\nÀ faire.\n\n" + note("q", "Back: a")).cards == [QA]
+
+
+@pytest.mark.parametrize("blank", [" ", "\xa0", "\u202f"])
+def test_tags_after_a_french_colon(importing, blank):
+    found = importing(note("q", f"Back{blank}: a", f"Tags{blank}: t"))
+    assert found.cards == [QA | {"tags": ["t"]}]

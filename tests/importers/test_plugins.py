@@ -267,3 +267,8 @@ def test_double_brackets_outside_a_vault_are_no_link(importing):
 def test_what_a_deck_would_refuse_stays_as_it_showed(importing, written, kept, problems):
     found = importing(f"START\nBasic\nq\nBack: {written}\nEND\n")
     assert (found.cards[0]["verso"], found.problems) == (kept, problems)
+
+
+def test_a_no_break_space_between_tags_leaves_none_in_the_question(importing):
+    found = importing("Un groupe ? #card\xa0#base\nUn ensemble.\n")
+    assert found.cards == [{"recto": "Un groupe ?", "verso": "Un ensemble.", "tags": ["base"]}]

@@ -9,7 +9,8 @@ from rectoverso.importers.prose import Masked
 
 _BOLD = re.compile(r"\*\*(?!\s)((?:[^*\n]|\*(?!\*)|\n(?!\n)){1,120}+)\*\*")
 _ITALIC = re.compile(r"(?<![*\\\w])([*_])(?![\s*_])([^*_]{1,60}+)(?<!\s)\1(?![*\w])")
-_COLON = r"[ \xa0\u202f]?:"
+_SPACE = r"[ \xa0\u202f]"
+_COLON = rf"{_SPACE}?:"
 _TERM_FORMS = [
     re.compile(rf"\*\*([^*\n]{{1,120}}?){_COLON} ?\*\*()(.*)", re.DOTALL),
     re.compile(rf"{_BOLD.pattern}( ?\([^()\n]*+\))?(?:{_COLON}| [—–-]{{1,3}} )(.*)", re.DOTALL),
@@ -17,8 +18,8 @@ _TERM_FORMS = [
 ]
 _TERM_IN_A_LIST = re.compile(rf"([^\W\d][\w’'-]{{3,}}+){_COLON} ()(\ufdd0\d+\ufdd1\.?)")
 _STATEMENT = re.compile(
-    r"(\*\*|\*|_)(\w+)(?: [\d.]*\d)?\.?(?: ?\(([^()\n]*+)\))?[ \xa0]?[.:]?\1"
-    r"(?: ?\(([^()\n]*+)\))?[ \xa0]?[.:—–]?(?!\S)(.*)",
+    rf"(\*\*|\*|_)(\w+)(?:{_SPACE}[\d.]*\d)?\.?(?:{_SPACE}?\(([^()\n]*+)\))?{_SPACE}?[.:]?\1"
+    rf"(?:{_SPACE}?\(([^()\n]*+)\))?{_SPACE}?[.:—–]?(?!\S)(.*)",
     re.DOTALL,
 )
 _ASIDE = re.compile(

@@ -15,7 +15,7 @@ from rectoverso.importers.chapters.references import REFERENCE, UNKNOWN
 from rectoverso.importers.chapters.writer import Writer
 from rectoverso.importers.texts import text
 
-_TITLE = re.compile(r"(\w+)(?: [\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")
+_TITLE = re.compile(r"(\w+)(?:\s[\d.]*\d)?\.?(?:\s?[:—–-]\s*(.*)|\s\((.*)\))?")
 _END_OF_PROOF = re.compile(r"(?:[∎□■]|\$\\(?:black)?square\$|\\qed|Q\.?E\.?D|CQFD)\.?\s*$")
 _NO_PROOF = re.compile(
     r"(?i)\b(?:admise?|omitted|exerci[sc]e|reader|lecteur|trivial\w*|obvious\w*|évident\w*|clear"

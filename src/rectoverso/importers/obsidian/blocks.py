@@ -8,7 +8,9 @@ from rectoverso.importers import prose
 from rectoverso.importers.document import Document
 from rectoverso.importers.obsidian.vault import Syntax
 
-LABEL = re.compile(r"[ \t]*+([^\s:$`*\[\]{}<>|#\\-][^:$`*\[\]{}<>|\\]{0,39}?)[ \xa0]?:(?![:/])")
+LABEL = re.compile(
+    r"[ \t]*+([^\s:$`*\[\]{}<>|#\\-][^:$`*\[\]{}<>|\\]{0,39}?)[ \xa0\u202f]?:(?![:/])"
+)
 ID = re.compile(r"(?:<!--\s*+|^\s*+)ID: ?(\d{1,20})\s*+(?:-->\s*+)?$")
 _MARGIN = " \t\xa0>"
 

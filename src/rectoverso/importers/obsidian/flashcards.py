@@ -11,7 +11,7 @@ from rectoverso.importers.settings import lookup, string
 _OWN_ID = re.compile(r"(?<!\S)\^(\d{13})[ \t]*+$", re.MULTILINE)
 # Obsidian_to_Anki reads the same two forms, through regular expressions that most users share.
 _ID = re.compile(rf"{_OWN_ID.pattern}|<!--ID: ?(\d{{1,20}})-->", re.MULTILINE)
-_LAST_TAGS = re.compile(rf"(?:{HASHTAG.pattern}[ \t]*+){{1,20}}+$")
+_LAST_TAGS = re.compile(rf"(?:{HASHTAG.pattern}[^\S\n]*+){{1,20}}+$")
 _CLOZES = Clozes((CURLY, HIGHLIGHT), share_a_card=True)
 
 

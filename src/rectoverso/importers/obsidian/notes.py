@@ -21,7 +21,7 @@ from rectoverso.importers.obsidian.repetition import Repetition
 from rectoverso.importers.obsidian.vault import Vault
 from rectoverso.importers.texts import deck_name, text
 
-_TAGS = re.compile(r"\s*Tags ?:(.*)")
+_TAGS = re.compile(r"\s*Tags\s?:(.*)")
 _INLINE_ENDING = re.compile(r"(?<!\S)(?=Tags: )|(?<!<!--)(?=(?:<!--|\b)ID: \d)")
 _NUMBERED_CURLY = re.compile(r"(?<![{\\\w])\{c?\d+[:|]")
 _COMMENT = re.compile(r"\s*<!--.*-->\s*")
