@@ -77,7 +77,7 @@ class Collector:
         self.diagnostics.append(warning(code, message, span, hint))
 
     @contextmanager
-    def reporting(self, severity: Severity | None = None) -> Iterator[None]:
+    def catching(self, severity: Severity | None = None) -> Iterator[None]:
         """Report an InputError and go on, so that one bad file does not keep the others out."""
         try:
             yield

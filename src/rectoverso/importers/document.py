@@ -92,7 +92,7 @@ class Document:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """The front matter, as YAML."""
-        with self.collector.reporting("warning"):
+        with self.collector.catching("warning"):
             return read_settings(self._source, len(self.front_matter))
         return {}
 

@@ -39,7 +39,7 @@ def read_sources(sources: Sequence[Path], kind: Kind | None, progress: Progress 
     collector = Collector()
     finder, inputs = Inputs(kind, collector), dict[Path, Input]()
     for source in sources:
-        with collector.reporting():
+        with collector.catching():
             inputs |= {found.path: found for found in finder.of(source)}
     dispatcher = _Dispatcher(kind, collector)
     jobs = dispatcher.prepare(list(inputs.values()))
@@ -51,7 +51,7 @@ def read_sources(sources: Sequence[Path], kind: Kind | None, progress: Progress 
     without_cards = []
     for index, (found, read) in enumerate(jobs):
         before, has_failed = len(collector.candidates), True
-        with collector.reporting():
+        with collector.catching():
             read(partial(advance, index))
             has_failed = False
         if len(collector.candidates) == before and found.path not in dispatcher.included:
@@ -96,7 +96,7 @@ class _Dispatcher:
             elif is_latex or self.kind == "latex":
                 latex[found.path] = found
             else:
-                with self.collector.reporting():
+                with self.collector.catching():
                     jobs.append((found, self._job(found)))
         return [*jobs, *self._courses(latex)]
 

@@ -35,7 +35,7 @@ class Book:
         self._is_pandoc = any(folder.holds(folder.path / name) for name in _PANDOC_MARKS)
         settings: dict[str, Any] = {}
         for path in filter(folder.holds, (folder.path / name for name in MARKS)):
-            with collector.reporting("warning"):
+            with collector.catching("warning"):
                 settings |= read_settings(read_text(path))
         if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
             settings = Document(index, folder, collector).settings | settings
@@ -115,7 +115,7 @@ class Book:
         return found
 
     def _text(self, path: Path) -> str:
-        with self._collector.reporting("warning"):
+        with self._collector.catching("warning"):
             return read_text(path, limits.PREAMBLE_BYTES).text
         return ""
 
