@@ -219,6 +219,15 @@ def test_files_whose_folders_have_the_same_name_are_two_sources(importing):
         assert ("f-2" in change.related.excerpt) == name.startswith("b")
 
 
+def test_a_record_does_not_name_the_home_folder(author, importing, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(author.folder / "login"))
+    for name, table in TABLES.items():
+        found = importing(table, f"login/{name}")
+    assert (len(found.cards), found.problems) == (4, [])
+    assert "login" not in (author.folder / "cards/imported.json").read_text(encoding="utf-8")
+
+
 def test_a_table_is_followed_with_its_folder_through_any_change(author, importing):
     importing(TABLES["a/ch1/f.csv"], "a/ch1/f.csv")
     shutil.rmtree(author.folder / "a")

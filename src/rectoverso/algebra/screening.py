@@ -99,9 +99,9 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
         if len(formula) > _SHORT_FORMULA or not _ORDER.search(formula):
             return _LOGICAL.search(formula) is not None
         chains = (_ORDER.split(part) for part in _BREAK.split(formula))
-        sides = ([_letters(_TOKEN.findall(side)) for side in chain] for chain in chains)
+        letters = ([_letters(_TOKEN.findall(side)) for side in chain] for chain in chains)
         is_numerical = _NUMERICAL_ORDER.search(formula) is not None
-        return any(a == b and (a or is_numerical) for chain in sides for a, b in pairwise(chain))
+        return any(a == b and (a or is_numerical) for chain in letters for a, b in pairwise(chain))
     if _CONTINUES.match(formula) or _is_about_a_law(formula, passages[0]):
         return True
     bare = _ASIDE.sub(" ", _SUBSCRIPT.sub("_ ", formula))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
-from rectoverso.importers import Imported, import_sources, record
+from rectoverso.importers import Imported, import_sources
 from rectoverso.workspace.files import display_name
 
 _MOST_NAMED = 20
@@ -47,7 +47,7 @@ def _summary(imported: Imported) -> str:
         (len(imported.attachments), f"{count(len(imported.attachments), 'file')} copied"),
         (imported.kept, f"{imported.kept:,} already there"),
         (imported.changed, f"{imported.changed:,} changed in the source"),
-        (imported.deleted, f"{imported.deleted:,} left deleted (listed in {record.NAME})"),
+        (imported.deleted, f"{imported.deleted:,} left deleted (listed in {IMPORT_RECORD})"),
         (errors, count(errors, "error")),
         (warnings := len(imported.diagnostics) - errors, count(warnings, "warning")),
     ]

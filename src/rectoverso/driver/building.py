@@ -18,7 +18,6 @@ from rectoverso.workspace.attachments import content_of, fingerprint
 from rectoverso.workspace.files import Rewrite
 
 OUTPUT = Path("build")
-_IMPORT_RECORD = "imported.json"
 _BEYOND_CHANCE = re.compile(r".*-.*-.*-.*|.*-[0-9a-f]{4}")
 """A slug that nobody would type: a whole sentence, or one that ends in a hash."""
 
@@ -133,7 +132,7 @@ def _lost_namespace(found: project.Project, id: Span) -> InputError:
 
 def _files_with_unrecorded_ids(compilation: Compilation) -> Iterator[Path]:
     root = compilation.project.root
-    if not any(files.is_file(root / name) for name in (project.LOCK, _IMPORT_RECORD)):
+    if not any(files.is_file(root / name) for name in (project.LOCK, project.IMPORT_RECORD)):
         for path, file in compilation.compiled.items():
             if any(not card.drafts[0].slot for deck in file.decks for card in deck.cards):
                 yield path

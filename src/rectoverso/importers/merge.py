@@ -16,6 +16,7 @@ from rectoverso.importers.matching import match
 from rectoverso.importers.record import Record
 from rectoverso.importers.texts import file_stem, texts_of
 from rectoverso.workspace import files
+from rectoverso.workspace.project import IMPORT_RECORD
 
 _CHANGED = "source-changed"
 _CARDS_THAT_TELL_A_LANGUAGE = 200
@@ -29,7 +30,7 @@ class Merge:
         self.added: list[Card] = []
         self.reread: list[str] = []
         self.outcomes: Counter[str] = Counter()
-        self._path = destination.root / record.NAME
+        self._path = destination.root / IMPORT_RECORD
         data = destination.read(self._path, _RECORD_BYTES)
         # With every deck gone, the author is starting again.
         has_records = data is not None and destination.cards

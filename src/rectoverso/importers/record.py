@@ -19,7 +19,6 @@ from rectoverso.importers.texts import texts_of
 from rectoverso.workspace import files
 from rectoverso.workspace.attachments import fingerprint
 
-NAME = "imported.json"
 EDITION = "2"
 """Raise it in a release whose readers make other text of the same source."""
 
@@ -58,7 +57,9 @@ def describe(card: Card, key: str, file: str, deck: str, scope: str = "") -> Rec
 
 def source_path(name: str, root: Path) -> str:
     """A record's `file`, for the name that reports give to a source."""
-    path = Path(name).absolute()
+    path, home = Path(name).absolute(), Path("~").expanduser()
+    if path.is_relative_to(home) and not root.is_relative_to(home):
+        return f"~/{path.relative_to(home).as_posix()}"  # records are shared, and logins are not
     with suppress(ValueError):  # it lies on another drive of Windows
         path = Path(os.path.relpath(path, root))
     return path.as_posix()
@@ -78,7 +79,7 @@ def relocated(records: Sequence[Record], sources: Set[str], root: Path) -> list[
         file: found[0]
         for file in recorded - sources
         if len(found := namesakes.get(ending(file), [])) == 1
-        and not files.is_file(root / files.system_name(_SHEET.sub("", file)))
+        and not files.is_file(root / Path(files.system_name(_SHEET.sub("", file))).expanduser())
     }
     return [r._replace(file=moves[r.file]) if r.file in moves else r for r in records]
 

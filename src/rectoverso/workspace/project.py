@@ -15,6 +15,7 @@ from rectoverso.workspace.files import Rewrite
 from rectoverso.workspace.settings import Settings, read_settings
 
 CONFIG = "rectoverso.toml"
+IMPORT_RECORD = "imported.json"
 LOCK = "rectoverso.lock"
 DEFAULT_FOLDER = "cards"
 _SUFFIXES = (".yaml", ".yml")

@@ -58,7 +58,9 @@ def _term(work: Work, statements: list[Statement], name: Texts, answer: Answer) 
         def at(item: Expr, n: int = n) -> Expr:
             return item.with_args(ex.integer(n + shift(item.args[0]) - shift(head.args[0])))
 
-        earlier = {item: known.get(at(item), item) for item in ex.find(ex.Item, body)}
+        earlier: dict[Expr, Expr] = {
+            item: known.get(at(item), item) for item in ex.find(ex.Item, body)
+        }
         if all(item != value for item, value in earlier.items()):
             count = ex.integer(n - shift(head.args[0]))
             value = ex.substitute(ex.replace(body, earlier), {index: count})
