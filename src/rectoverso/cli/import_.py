@@ -8,6 +8,7 @@ from pathlib import Path
 from rectoverso.cli.printing import count, progress, say, show_diagnostics
 from rectoverso.importers import Imported, import_sources
 from rectoverso.workspace.files import display_name
+from rectoverso.workspace.project import IMPORT_RECORD
 
 _MOST_NAMED = 20
 
