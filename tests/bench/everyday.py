@@ -38,6 +38,7 @@ def verdicts(cards, *, verify):
     found = defaultdict(list)
     with project(cards, verify=verify):
         for verdict in rectoverso.check().verdicts:
+            assert verdict.reason != "internal-error", verdict
             found[verdict.card].append(verdict)
     return [found[f"card-{number}"] for number in range(len(cards))]
 

@@ -191,14 +191,24 @@ class _Failure:
         names = self.stated.free - self.goal.declared
         has_capital = any(plain(name)[0].isupper() for name in names)
         if reason != "counterexample":
-            return reason == "broken-chain" and has_capital
+            # An answer that has lost a name may be for one value of it, which words give.
+            is_lost = bool(self.on_left - self.on_right) and not self.goal.compared
+            is_lost &= not any(_may_drop_a_name(node) for node in ex.walk(self.left))
+            return has_capital if reason == "broken-chain" else is_lost
         if self.opaque:  # densities and long steps belong to some model
             is_alike = self.left.free == self.right.free and self.sign == "="
-            return not is_alike or bool(self.goal.caveats) or self.claim.standing != "first"
+            measures = {node.name for node in ex.walk(self.stated) if node.is_abstract}
+            is_of_one_law = measures == {"ℙ"} and sum(map(str.isupper, self.stated.free)) == 1
+            is_rule = is_alike and self.claim.standing == "first" and not is_of_one_law
+            return not is_rule or bool(self.goal.caveats)
         # Indices and accents mark the quantities of a model.
         are_letters = all(len(name) == 1 and name.isalpha() for name in names)
         is_sum = ex.contains(self.stated, ex.Add, ex.Function)
         return has_capital or not (are_letters and is_sum and self.sign == "=")
+
+
+def _may_drop_a_name(node: Expr) -> bool:
+    return node.is_abstract or (node.is_operator and not isinstance(node, ex.Sum | ex.Product))
 
 
 def _is_a_word(stated: Expr) -> bool:

@@ -16,7 +16,6 @@ from rectoverso.algebra.findings import Passage
 _PLAIN_ANSWER = re.compile(rf"((?:\b[a-z] ?= ?)?{NUMBER})")
 _BREAK = re.compile(r"[.:,;(\n]")
 _DIGIT = re.compile(r"[\d∞]")
-_TWO_NUMBERS = re.compile(r"\d\D+\d")
 _LONGEST_PLAIN_ANSWER = 60
 _LONGEST_QUESTION = 600
 """In characters of prose. A longer one is an exercise, whose last formula is not all of it."""
@@ -66,7 +65,7 @@ def _mentions(group: str, text: str) -> bool:
 @lru_cache(maxsize=8)
 def _request(question: Passage) -> Request | None:
     text = question.prose[0]
-    if not (question.formulas or _TWO_NUMBERS.search(text) or _mentions("laws", text)):
+    if not (question.formulas or _DIGIT.search(text) or _mentions("laws", text)):
         return None
     return request_of(question) if sum(map(len, question.prose)) < _LONGEST_QUESTION else None
 

@@ -29,7 +29,7 @@ _PREPOSITIONS = frozenset({"of", "at", "in", "for", "from", "to", "variable", "l
 _SORTS = frozenset({"real", "complex", "integer", "positive", "negative"})
 _OF_ANSWERS = frozenset({"gives", "none", "because"})
 _OF_PROGRESSIONS = frozenset({"step", "start"})
-_LEADS = _PREPOSITIONS | {"order", "and", "vanishing", "is", "step"}
+_LEADS = _PREPOSITIONS | {"order", "and", "vanishing", "is", "step", "modulo"}
 _SAME_TASKS = {"one": "solve", "which": "solve"}
 _SOLVED_TOO = frozenset({"primitive", "limit"})
 """Some say “solve the integral”."""
@@ -100,6 +100,9 @@ class _Reading:
         tokens, kinds = clause.tokens, _kinds(clause.tokens)
         if "manner" in tokens[0].kinds and clause.end == "?":
             return False  # it asks how: “by what does one multiply to simplify $…$?”
+        for at in range(1, len(tokens) - 1) if "modulo" in kinds else ():
+            if "modulo" in tokens[at].kinds and "maths" in tokens[at - 1].kinds:  # and no |z|
+                tokens[at] = tokens[at]._replace(kinds=frozenset({"modulo"}))
         if "manner" in kinds or "article" in kinds:
             tokens = _without_epithets(
                 self._without_manner(tokens) if "manner" in kinds else tokens
@@ -238,10 +241,11 @@ def _slots(tokens: list[Token], *, is_understood: bool) -> list[Slot]:
     has_task = bool(_kinds(tokens) & vocabulary().tasks - COMPUTING)
     for token, following in zip(tokens, [*tokens[1:], Token(UNKNOWN, "")], strict=False):
         if token.kinds == FORMULA:
-            lead |= {"part"} if is_part and "of" in lead else set()
+            is_itself = "sum" in _kinds(tokens) and token.text.startswith(r"\sum")
+            lead |= {"part"} if is_part and "of" in lead and not is_itself else set()
             slots.append(Slot(token, lead, following.kinds, is_understood))
             lead, is_part = UNKNOWN, False
-        elif token.kinds & _LEADS:
+        elif token.kinds & _LEADS and "modulus" not in token.kinds:
             lead = token.kinds
         elif token.kinds & {"ask", "result", "formula", "one", *vocabulary().tasks}:
             lead, is_part = UNKNOWN, False

@@ -115,7 +115,8 @@ class Translator:
         return result.replace(is_partial, first_branch)
 
 
-translation(*_PLAIN)(lambda to, node: _PLAIN[type(node)](*to.arguments(node)))
+for _kind, _make in _PLAIN.items():
+    translation(_kind)(lambda to, node, make=_make: make(*to.arguments(node)))
 translation(ex.Symbol)(lambda to, node: to.symbol(node.name))
 translation(ex.Number)(lambda _, node: sympy.Rational(*node.value.as_integer_ratio()))
 translation(ex.Constant)(lambda _, node: _CONSTANTS[node.name])

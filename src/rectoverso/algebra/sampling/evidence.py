@@ -150,8 +150,8 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
 
 
 def _is_cheap(tester: Tester) -> bool:
-    needs_digits = not tester.goal.sorts or bool(tester.kinds & {ex.Derivative, ex.Limit})
-    return needs_digits and not tester.may_diverge and tester.steps <= 2_000
+    needs_digits = bool(tester.kinds & {ex.Derivative, ex.Limit}) and not tester.may_diverge
+    return (needs_digits or not tester.goal.sorts) and tester.steps <= 2_000
 
 
 def _approximation(tester: Tester, *, quickly: bool) -> Evidence:

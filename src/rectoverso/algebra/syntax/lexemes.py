@@ -277,6 +277,10 @@ class _Lexer:
         else:
             self.emit("=", start)
 
+    def blank(self, text: str, start: int) -> None:
+        if self.texts[-1:] != [text]:
+            self.emit(text, start)
+
     def negation(self, text: str, start: int) -> None:
         negated = _NEGATIONS.get(SYNONYMS.get(self.peek(), self.peek()))
         self.at += negated is not None
@@ -392,6 +396,7 @@ _SPECIAL = {
         ("⟦⟧", _Lexer.double_bracket),
         (("{",), _Lexer.group),
         (("=",), _Lexer.equals),
+        (("?",), _Lexer.blank),
         ((r"\not",), _Lexer.negation),
         ((r"\left",), _Lexer.left),
         ((r"\right",), _Lexer.right),

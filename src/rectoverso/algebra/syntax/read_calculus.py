@@ -189,6 +189,42 @@ def _fraction(reader: Reader) -> Expr:
     return Div(reader.read(above), reader.read(below))
 
 
+@extension.operand("d")
+def _with_a_slash(reader: Reader) -> Expr | None:
+    """dy/dx and d/dx."""
+    for size in (0, 1):
+        *above, slash, mark, variable = reader.ahead(size + 4)[1:]
+        if (slash, mark) == ("/", "d") and all(map(is_letter, (*above, variable))):
+            reader.at += size + 4
+            return _derivative(reader, above, [mark, variable])
+    return None
+
+
+@extension.operand("∂")
+def _with_a_subscript(reader: Reader) -> Expr | None:
+    """∂ₓ, ∂²ₓ and ∂_xy."""
+    reader.take()
+    names, order = reader.scripts()
+    if not names or not all(map(is_letter, names)):
+        return None
+    names = names * 2 if order == ["2"] and len(names) == 1 else names
+    if order not in (None, [str(len(names))]):
+        return None
+    above = ["^", "{", str(len(names)), "}"] if names[1:] else []
+    return _derivative(reader, above, [text for name in names for text in ("∂", name)])
+
+
+@extension.operand("D")
+def _with_a_capital(reader: Reader) -> Expr | None:
+    """D[sin x], as Italian schools write it."""
+    reader.take()
+    if reader.next not in ("[", "(") or reader.notation.knows("D"):
+        return None
+    inside = reader.enclosed()
+    is_worked = "x" in inside and any(text == "^" or text[0] == "\\" for text in inside)
+    return derivative(reader.read(inside), "x") if is_worked and "," not in inside else None
+
+
 def _derivative(reader: Reader, above: list[str], below: list[str]) -> Expr:
     steps: list[tuple[str, Expr]] = []
     for part in split_list(below, below[0])[1:]:
@@ -223,4 +259,10 @@ def _derivative(reader: Reader, above: list[str], below: list[str]) -> Expr:
         reader.doubt(f"{min(hidden)} may or may not depend on {names[0]}")
     for variable, order_in_it in steps:
         body = derivative(body, variable, order_in_it)
+    parameters = reader.notation.functions.get(operand[0], ()) if len(operand) == 1 else ()
+    if parameters and reader.next == "(":
+        point = reader.read_list(reader.enclosed())
+        if len(point) != len(parameters):
+            raise Declined(f"{operand[0]} has the wrong number of arguments")
+        return substitute(body, dict(zip(parameters, point, strict=True)))
     return body

@@ -30,7 +30,7 @@ from rectoverso.algebra.syntax.expressions import (
     sub,
     substitute,
 )
-from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
+from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import (
@@ -44,6 +44,7 @@ from rectoverso.algebra.syntax.statements import (
 _NUMBER_SETS = {rf"\mathbb{{{name}}}": name for name in "NZQRC"} | dict(
     zip("𝐍𝐙𝐐𝐑𝐂", "NZQRC", strict=True)
 )
+_NUMBER_SETS[r"\mathbb{K}"] = "R"  # it is ℝ or ℂ, and a proof says that it took ℝ
 _CONJUNCTIONS = (",", "∩", *(WORD + word for word in (" et ", " and ", "et", "and")))
 _DISJUNCTIONS = ("∪", *(WORD + word for word in (" ou ", " or ", "ou", "or")))
 _COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
@@ -106,6 +107,10 @@ def read_set(reader: Reader, texts: list[str]) -> Expr:
             return _in_braces(reader, listed)
         case ["[" | "]" | "(" as opener, *ends, "[" | "]" | ")" as closer]:
             parts = split_list(ends, ";" if ";" in ends else ",")
+            commas = [at for at, text in enumerate(ends) if is_number(text) and "," in text]
+            if len(parts) == len(commas) == 1:  # ]-2,2[ looked as if it had a decimal comma
+                low, _, high = ends[at := commas[0]].partition(",")
+                parts = [[*ends[:at], low], [high, *ends[at + 1 :]]]
             if len(parts) == 2:
                 brackets = opener.replace("(", "]") + closer.replace(")", "[")
                 return Interval(brackets, *(reader.read(_with_decimals(p)) for p in parts))

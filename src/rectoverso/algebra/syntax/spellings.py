@@ -55,6 +55,7 @@ _SYNONYMS = {
     "…": r"\dots \ldots \cdots \dotsb \dotsc \vdots",
     "'": r"\prime ’",
     "|": r"\vert",
+    "?": r"\_",
     ":": r"\colon",
     "[": r"\lbrack",
     "]": r"\rbrack",

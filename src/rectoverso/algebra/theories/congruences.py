@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rectoverso.algebra import extension
+from rectoverso.algebra.claims.outline import Outline
 from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.claims.scope import Scope
 from rectoverso.algebra.extension import Stage, rewriting, translation
@@ -113,20 +114,21 @@ def _for_units(goal: Goal, _: Claim) -> Iterator[Goal]:
         yield units._replace(tacit=f"for {', '.join(names)} prime to the modulus")
 
 
+def ring_modulus(outline: Outline) -> list[str]:
+    """The n of a question that names ℤ/nℤ or 𝔽ₙ."""
+    formulas = (tex for passage in outline.passages[:1] for tex in passage.formulas)
+    ring = next(filter(None, map(_RING.search, formulas)), None)
+    return lex(ring[1] or ring[2]).texts if ring else []
+
+
 @extension.posing()
 def _in_a_ring_of_residues(scope: Scope, claims: list[Claim]) -> list[Claim]:
-    """On a card that names ℤ/nℤ or 𝔽ₚ, = is a congruence."""
-    formulas = (tex for passage in scope.outline.passages[:1] for tex in passage.formulas)
-    if not (ring := next(filter(None, map(_RING.search, formulas)), None)):
+    """There, = is a congruence."""
+    if not (modulus := ring_modulus(scope.outline)):
         return claims
-    modulus = lex(ring[1] or ring[2]).texts
 
     def revised(claim: Claim) -> Claim:
-        if claim.pose:
-            return claim._replace(
-                doubts=(*claim.doubts, f"it may be meant modulo {spelled(modulus)}")
-            )
-        if claim.link.sign.text != "=" or _with_modulus(claim.link.right, "="):
+        if claim.pose or claim.link.sign.text != "=" or _with_modulus(claim.link.right, "="):
             return claim
         link = claim.link._replace(right=[*claim.link.right, r"\pmod", *modulus])
         return claim._replace(link=link, reading=f"a congruence modulo {spelled(modulus)}")

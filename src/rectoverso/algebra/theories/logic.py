@@ -58,6 +58,7 @@ def _implies(premise: Expr, conclusion: Expr) -> Expr:
 def proposition(reader: Reader, texts: list[str]) -> Expr:
     if not texts:
         raise Declined("a set or a proposition is missing")
+    texts = ["⇒" if text == "→" else text for text in texts]
     for signs in ("⇔", "⇒", "∪∨∩∧∖", _DIFFERENCES):
         present = [sign for sign in signs if len(split_list(texts, sign)) > 1]
         if len(present) > 1:
@@ -88,6 +89,13 @@ def proposition(reader: Reader, texts: list[str]) -> Expr:
     if is_name(texts) and is_letter(texts[0]):
         return Holds(ex.Symbol(spelled(texts)))
     return Member(_ELEMENT, read_set(reader, texts))
+
+
+def is_compound(texts: list[str]) -> bool:
+    """Whether it is made of sets or propositions. Without ¬, ∧ and ∨ may be min and max."""
+    is_applied = any(a in "ℙPp" and b in "([_" for a, b in pairwise(texts))
+    is_measured = is_applied or not {*"𝟙𝔼|", r"\lvert", *_SIZES}.isdisjoint(texts)
+    return not is_measured and not (_OF_SETS | {"¬"}).isdisjoint(texts)
 
 
 def _is_about_sets(link: Link) -> bool:
@@ -155,8 +163,8 @@ def _equivalence(lines: list[Line]) -> Claim | None:
     written = (
         text for line in lines for text in (line.statement.lead.strip(), *line.statement.texts)
     )
-    texts = ["⇒" if text == "→" else text for text in written if text]
-    allowed = {*_OF_PROPOSITIONS, *"≡()[]{}", r"\bar"}
+    texts = list(filter(None, written))
+    allowed = {*_OF_PROPOSITIONS, *"→≡()[]{}", r"\bar"}
     sides = split_list(texts, "≡" if "≡" in texts else "⇔")
     if len(sides) != 2 or not all(text in allowed or is_letter(text) for text in texts):
         return None
@@ -183,6 +191,8 @@ def _accusation(
         equals = "=" if signs == "∩∪" else "⇔"
         before = Compare(equals, *(ex.Symbol(_written(side, signs)) for side in stated.args))
         return Accusation("near-identity", before, Compare(equals, *sides))
+    if claim.standing == "asked":
+        return Accusation("wrong-result", stated)
     return Accusation("counterexample", stated, needs_verify=True) if repair or is_law else None
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rectoverso.algebra.asking.vocabulary import UNKNOWN, Clause, Kinds, Token, clauses
 from rectoverso.algebra.claims.outline import Line, Outline
+from rectoverso.algebra.claims.roles import letters
 from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.statements import Statement, split_at, split_list
 from rectoverso.algebra.theories.questions.question import Texts, is_system, parameters, rows
@@ -174,12 +175,12 @@ def choose(
 
 def _is_given(offer: Offer) -> bool:
     """As after “the product rule gives”."""
-    return not offer.is_introduced or "gives" in _leading(offer.line.before)[-1].kinds
+    return not offer.is_introduced or bool(_leading(offer.line.before)[-1].kinds & {"gives", "is"})
 
 
 def _is_bare(answer: Answer) -> bool:
     is_mapping = any(sign.text == "↦" for sign in answer.line.statement.signs[:1])
-    return not answer.label or (is_mapping and ":" not in answer.label)
+    return not letters(answer.label) or (is_mapping and ":" not in answer.label)
 
 
 def _has_condition(answer: Answer) -> bool:

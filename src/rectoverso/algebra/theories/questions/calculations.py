@@ -11,8 +11,16 @@ from rectoverso.algebra.syntax.expressions import Compare, Expr, Symbol
 from rectoverso.algebra.syntax.lexemes import WORD, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.sets import Member, read_set
+from rectoverso.algebra.theories.congruences import Congruence
+from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions.answer import Answer, choose
-from rectoverso.algebra.theories.questions.question import Question, Subject, require
+from rectoverso.algebra.theories.questions.question import (
+    SIGNS_OF_MARKS,
+    Question,
+    Subject,
+    is_operation,
+    require,
+)
 from rectoverso.algebra.theories.questions.task import Asked, Check, Job, Work
 
 _OPERATORS = {"primitive": r"\int", "limit": r"\lim", "determinant": WORD + "vmatrix"}
@@ -50,6 +58,10 @@ class Operands(NamedTuple):
     def assume_domain(self) -> None:
         if domain := self.question.domain:
             self.work.assume(Member(Symbol(self.variable), read_set(self.work.reader, domain)))
+        marks = self.question.request.marks
+        if "real" in marks and not self.question.point:  # “for the negative reals”
+            for sign in (sign for mark, sign in SIGNS_OF_MARKS.items() if mark in marks):
+                self.work.assume(ex.compare(Symbol(self.variable), sign, ex.ZERO))
 
     def equals(self, result: Expr, reading: str = "", value: Expr | None = None) -> Check:
         """Nothing is known of σ(x), and the author may have a certain function in mind."""
@@ -58,8 +70,17 @@ class Operands(NamedTuple):
         if not functions and any(map(ex.is_function, answered.free)):
             self.work.reader.doubt("the answer has a function that the question does not")
         is_general = bool(functions)
-        stated = Compare("≈" if self.answer.sign == "≈" else "=", result, value or self.value)
+        stated: Expr = Compare("≈" if self.answer.sign == "≈" else "=", result, value or self.value)
+        if self.question.modulus:
+            stated = self._modulo(*stated.args)
+            reading = f"`{tex(result)}` modulo {spelled(self.question.modulus)}"
         return Check(reading or f"`{tex(result)}`", stated, "link" if is_general else "asked")
+
+    def _modulo(self, result: Expr, value: Expr) -> Expr:
+        require(not ex.contains(result, Grid))
+        if isinstance(result, ex.Div):
+            result, value = result.numerator, ex.Mul(result.denominator, value)
+        return Congruence(result, value, self.work.read(self.question.modulus))
 
 
 Rule = Callable[[Operands], Check]
@@ -98,6 +119,7 @@ def jobs(asked: Asked) -> Iterator[Job]:
         subjects, task = _subjects(question, task)
         fits = partial(_fits, CALCULATIONS[task], subjects, len(tasks) == 1)
         offers, is_named = asked.offers, question.request.wording == "named"
+        is_named |= question.is_blank or any(is_operation(subject.texts) for subject in subjects)
         if len(tasks) > 1 and any(fits(spelled(o.line.statement.sides[0])) for o in offers):
             offers, is_named = [offer for offer in offers if offer.line.statement.signs], False
         elif len(tasks) > 1:  # the answers come in the order of the questions

@@ -16,7 +16,13 @@ from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions import solution_sets
 from rectoverso.algebra.theories.questions.linear import characteristic, size
 from rectoverso.algebra.theories.questions.listing import Listing, final, gives
-from rectoverso.algebra.theories.questions.question import Question, Texts, require
+from rectoverso.algebra.theories.questions.question import (
+    SIGNS_OF_MARKS,
+    Question,
+    Texts,
+    is_set,
+    require,
+)
 from rectoverso.algebra.theories.questions.solution_sets import plain
 from rectoverso.algebra.theories.questions.solutions import (
     Equivalent,
@@ -30,10 +36,16 @@ from rectoverso.algebra.theories.questions.task import Asked, Check, Job, Work
 
 _USUAL_UNKNOWNS = "xyztXθuvwnrsabcλ"
 _NAME = re.compile(r"[^\W\d_](?:_\d)?")
-_SIGNS = {"positive": ">", "negative": "<"}
 
 
-def jobs(asked: Asked) -> Iterator[Job]:
+def is_one(question: Question) -> bool:
+    """Whether a question holds a problem with no parameter, which needs no word to be posed."""
+    posed = [statement for statement in _problem(question) if not _is_range(statement)]
+    names = _names(*(side for statement in posed for side in statement.sides))
+    return 0 < len(names) <= len(posed) and not all(map(subject, posed))
+
+
+def jobs(asked: Asked, *, is_unworded: bool = False) -> Iterator[Job]:
     question = asked.question
     statements = _problem(question)
     # Without an equation, the roots of a formula are asked for.
@@ -44,6 +56,11 @@ def jobs(asked: Asked) -> Iterator[Job]:
     defined = [s.sides[1] for s in question.definitions.values() if s not in statements]
     names = require(_names(*written, *defined))
     listing = final(asked, names)
+    if is_unworded:  # only the form of the answer says that solutions are asked for
+        first = listing.statements[0]
+        require(first.signs or is_set(first.sides[0]) or listing.statements[1:])
+        is_single = len(listing.statements) == 1 and not is_set(first.sides[-1])
+        listing = listing._replace(is_whole=listing.is_whole and not is_single)
     unknowns = _unknowns(question, listing, names, statements)
     posed = [s for s in statements if {*unknowns} & {*_names(*s.sides)} or is_call(s.sides[0])]
     question.spent.update(posed)
@@ -152,7 +169,9 @@ def _ranges(work: Work, unknowns: Sequence[str]) -> Iterator[Expr]:
             if collection.name[:1] == "Q":
                 work.reader.doubt("it is not tested whether a solution is rational")
             yield Member(x, collection.args[0] if isinstance(collection, Tuples) else collection)
-        yield from (ex.compare(x, _SIGNS[mark], ZERO) for mark in sorted(marks & _SIGNS.keys()))
+        yield from (
+            ex.compare(x, sign, ZERO) for mark, sign in SIGNS_OF_MARKS.items() if mark in marks
+        )
         if "integer" in marks:
             yield ex.IsInteger(x)
 

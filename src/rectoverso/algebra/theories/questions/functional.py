@@ -103,14 +103,15 @@ def _out_of_braces(offer: Offer) -> Offer:
 def _read(work: Work, statements: list[Statement], letter: str) -> list[Expr]:
     """y(0) and a(x) are values, while y(1 - y) is a product."""
     notation = work.reader.notation
-    notation.variables |= _CONSTANTS - {letter}
+    notation.variables |= _CONSTANTS | {letter}
     found: list[Expr] = []
     for statement in statements:
         for name in {*_COEFFICIENT.findall("".join(statement.texts))} & _CONSTANTS - {letter}:
             notation.variables.discard(name)
             notation.functions[name] = ()
         sides = [_primed(side) for side in statement.sides]
-        if is_call(sides[0]) or letter + "(n" in spelled(statement.texts):
+        is_applied = re.search(rf"{re.escape(letter)}\((n|[xt]\))", spelled(statement.texts))
+        if is_call(sides[0]) or is_applied:
             notation.functions[letter] = ()
         found += (ex.Compare("=", *pair) for pair in pairwise(map(work.read, sides)))
         notation.functions.pop(letter, None)

@@ -15,11 +15,12 @@ from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.lexemes import is_number
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link, Sign
+from rectoverso.algebra.theories.congruences import ring_modulus
 from rectoverso.algebra.theories.questions import calculations, equations, functional, progressions
 from rectoverso.algebra.theories.questions.answer import lines_of, offers
 from rectoverso.algebra.theories.questions.claim import with_stated
 from rectoverso.algebra.theories.questions.consequences import with_consequences
-from rectoverso.algebra.theories.questions.question import NotAsked, Question
+from rectoverso.algebra.theories.questions.question import NotAsked, Question, require
 from rectoverso.algebra.theories.questions.task import Asked, Job, Work
 
 
@@ -33,7 +34,8 @@ def _with_answers(scope: Scope, claims: list[Claim]) -> list[Claim]:
             posed = [(job.work, new) for job in _jobs(_asked(scope, found)) if (new := _posed(job))]
             for work, new in posed:
                 claims = _with_claim(claims, new, work)
-    return with_consequences(scope, claims) if any(map(_may_follow, claims)) else claims
+    has_consequences = any(map(_may_follow, claims)) and not ring_modulus(scope.outline)
+    return with_consequences(scope, claims) if has_consequences else claims
 
 
 def _may_follow(claim: Claim) -> bool:
@@ -53,13 +55,16 @@ def _asked(scope: Scope, found: Asking) -> Asked:
 def _jobs(asked: Asked) -> Iterator[Job]:
     question = asked.question
     tasks = set(question.request.tasks)
+    if question.modulus:
+        require(tasks <= {"inverse", *COMPUTING} and question.formulas)
+        return calculations.jobs(asked)
     if tasks == {"eigenvalues"}:
         return equations.eigenvalue_jobs(asked)
     if progressions.KINDS & question.request.marks and not functional.unknown_function(question):
         return progressions.jobs(asked)
     # “Find x if 2x = 6” and “express uₙ” name an unknown, and no task.
     names = [side for side, _ in question.operands if tasks <= COMPUTING and not question.formulas]
-    is_closed = tasks <= COMPUTING and not question.formulas and question.request.wording == "named"
+    is_closed = tasks <= {"primitive", *COMPUTING} and not question.formulas
     unknown = functional.unknown_function(question)
     is_general = not any(map(is_number, names[-1] if names else ()))  # uₙ, and not u₃
     if unknown and is_general and (tasks == {"solve"} or names or is_closed):
@@ -75,7 +80,10 @@ def _jobs(asked: Asked) -> Iterator[Job]:
             if statement.signs[0].text == "="
         )
     )
-    return equations.jobs(asked) if tasks == {"solve"} or is_unknown else calculations.jobs(asked)
+    if tasks == {"solve"} or is_unknown:
+        return equations.jobs(asked)
+    is_unworded = tasks <= COMPUTING and not question.formulas and equations.is_one(question)
+    return equations.jobs(asked, is_unworded=True) if is_unworded else calculations.jobs(asked)
 
 
 def _posed(job: Job) -> Claim | None:

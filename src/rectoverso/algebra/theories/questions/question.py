@@ -10,9 +10,11 @@ from rectoverso.algebra.claims.outline import Outline, split
 from rectoverso.algebra.claims.roles import BLANKS, letters, subject
 from rectoverso.algebra.syntax.lexemes import is_letter, spelled
 from rectoverso.algebra.syntax.statements import Statement, is_call, is_name, name_end, split_list
+from rectoverso.algebra.theories.congruences import ring_modulus
 
 T = TypeVar("T")
 Texts = list[str]
+SIGNS_OF_MARKS = {"positive": ">", "negative": "<"}
 _AT_A_POINT = frozenset({"derivative", "gradient", "tangent", "limit", "taylor", "equivalent"})
 _POWER = re.compile(r"[a-z]\^\d")
 _SYSTEM = re.compile(
@@ -58,6 +60,8 @@ class Question:
         """The names that words which are not understood speak of."""
         self.doubts = [request.doubt] if request.doubt else []
         self.is_blank = False
+        self.modulus = ring_modulus(outline)
+        self._tending: Texts = []
         placed = [pair for slot in request.slots for pair in self._statements(slot, outline)]
         for at, (statement, slot) in enumerate(placed):
             following = placed[at + 1][1].lead if at + 1 < len(placed) else frozenset()
@@ -66,9 +70,11 @@ class Question:
             elif slot.is_understood:
                 self._bare(statement.sides[0], slot, following)
             elif is_name(side := statement.sides[0]) or is_call(side):
-                self.vague.add(side[0])
+                self.vague |= set() if "of" in slot.lead else {side[0]}
             elif not is_set(side):
                 self.doubts.append(f"what the question says of {spelled(side)} is not understood")
+        if self._tending:
+            self._ask_for_a_limit()
         self.definitions: dict[str, Statement] = {}
         for statement in (*outline.given, *self.relations):
             if name := subject(statement) or ("↦" if _maps(statement) else ""):
@@ -95,7 +101,11 @@ class Question:
         is_placing = slot.lead & {"at", "for", "let"} and _AT_A_POINT.intersection(
             self.request.tasks
         )
-        if right in BLANKS and sign in "=≈":
+        if right in BLANKS and sign == "→":
+            self._tending, note = left, list(statement.signs[-1].note)
+            if note[1:2] == ["→"]:
+                self.variable, self.point = note[0], note[2:]
+        elif right in BLANKS and sign in "=≈≡":
             self.operands.append((statement.sides[-2], slot.lead))
             self.is_blank = True
         elif sign == "→" and len(left) == 1 and is_letter(left[0]):
@@ -110,12 +120,24 @@ class Question:
             return
         self.spent.add(statement)
 
+    def _ask_for_a_limit(self) -> None:
+        """With “… → ?”."""
+        is_sequence = not self.point and letters(self._tending) == {"n"}
+        approach = [*"n→∞"] if is_sequence else [require(self.variable), "→", *require(self.point)]
+        limit = [r"\lim", "_", "{", *approach, "}", "(", *self._tending, ")"]
+        self.operands.append((limit, frozenset()))
+        self.point, self.variable, self.is_blank = [], "", True
+
     def _bare(self, side: Texts, slot: Slot, following: Kinds) -> None:
         lead, is_short = slot.lead, len(side) == 1
         is_ranged = {"primitive", "area", "average"}.intersection(
             self.request.tasks
         ) or "law:Uniform" in self.request.marks
-        if "order" in lead or (is_short and slot.trail & {"order", "ordinal"}):
+        if self.modulus and side[0] in (r"\mathbb{Z}", r"\mathbb{F}"):
+            pass
+        elif "modulo" in lead:
+            self.modulus = side
+        elif "order" in lead or (is_short and slot.trail & {"order", "ordinal"}):
             if not is_short:
                 raise NotAsked
             self.order = side
@@ -166,8 +188,11 @@ class Question:
         is_computed = COMPUTING.issuperset(self.request.tasks)
         if names and "↦" not in self.definitions and (owned or is_computed):
             return list(map(Subject, names))
-        require(names or self.request.wording == "named")
         defined = [self._body(s) for s in self.definitions.values() if s in self.relations]
+        is_waiting = [is_operation(body.texts) and not body.parameters for body in defined] == [
+            True
+        ]
+        require(names or is_waiting or self.request.wording == "named")
         varying = [body for body in defined if letters(body.texts)]  # and not the a of a = 2
         return varying or defined
 
@@ -199,13 +224,19 @@ def parameters(left: Texts, is_mapping: bool) -> tuple[str, ...]:
     return tuple(names) if all(map(is_letter, names)) else ()
 
 
+def is_operation(side: Texts) -> bool:
+    return side[0] in (r"\int", r"\sum", r"\prod", r"\lim")
+
+
 def _maps(statement: Statement) -> bool:
     return [sign.text for sign in statement.signs[:1]] == ["↦"]
 
 
 def _only_names(side: Texts) -> bool:
-    """Whether it is like A, (uₙ) or f(x), and not like π, f′(x) or f(2)."""
-    side = side[1:-1] if side[0] == "(" and side[2:] else side
+    """Whether it is like A, (uₙ), (a, b) or f(x), and not like π, f′(x) or f(2)."""
+    side = side[1:-1] if (side[0], side[-1]) == ("(", ")") and side[2:] else side
+    if len(names := split_list(side, ",")) > 1:
+        return all(len(name) == 1 and letters(name) for name in names)
     is_plain = "'" not in side and bool(letters(side[:1]) or side[0][0] == "\\")
     return is_plain and (is_name(side) or (bool(parameters(side, False)) and side[0] not in "EVP"))
 

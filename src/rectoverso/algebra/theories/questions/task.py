@@ -76,8 +76,7 @@ class Work:
         return statement.sides[0][0] in letters(self.answer) - asked
 
     def read(self, texts: Texts) -> Expr:
-        if texts[-1][1:] in NAMED:  # “the derivative of sin”
-            texts = [*texts, "x"]
+        texts = _with_arguments(texts)
         is_enclosed = texts[0] == "(" and group_end(texts, 0, "(", ")") == len(texts)
         if is_enclosed and len(listed := self.reader.read_list(texts[1:-1])) > 1:
             return Grid("1", *listed)
@@ -102,6 +101,15 @@ class Work:
         if usual[:2] == ["x", "y"] or is_rivalled or (not usual and names - {"n"}):
             self.reader.doubt("the question does not say which letter is the variable")
         return usual[0] if usual else "n" if names == {"n"} else "x"
+
+
+def _with_arguments(texts: Texts) -> Texts:
+    """The derivative of tan is 1 + tan²."""
+    for at in reversed([at for at, text in enumerate(texts) if text[1:] in NAMED]):
+        end = group_end(texts, at + 2) if texts[at + 1 : at + 2] == ["^"] else at + 1
+        if texts[end : end + 1] in ([], ["+"], ["}"], [")"]):
+            texts = [*texts[:end], "x", *texts[end:]]
+    return texts
 
 
 class Job(NamedTuple):

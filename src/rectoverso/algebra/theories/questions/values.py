@@ -8,19 +8,27 @@ from rectoverso.algebra.claims.roles import Claim, Standing
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
+from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.asymptotics import Approach, Remainder
 from rectoverso.algebra.theories.congruences import Residue
+from rectoverso.algebra.theories.logic import Equivalence, is_compound, proposition
 from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions import expansions, linear, moments
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
 from rectoverso.algebra.theories.questions.question import require
+from rectoverso.algebra.theories.questions.solution_sets import plain, signs_chosen
+from rectoverso.algebra.theories.questions.solutions import Equivalent
 from rectoverso.algebra.theories.questions.task import Check, entries
+
+_MAX_ORDER = 8
 
 
 @calculation("value", "rewrite", label=r"[ISLℓ](_.)?", is_own_label=True)
 def _value(given: Operands) -> Check:
     question, work, request = given.question, given.work, given.question.request
+    if len(given.subjects) == 1 and is_compound(given.subjects[0].texts):
+        return _set_or_proposition(given)
     if question.order or expansions.is_cut_short(given.answer.texts):
         require(question.order or expansions.degree(given.expanded, given.variable) is None)
         require(request.wording == "named" or "o" in given.answer.texts)
@@ -30,7 +38,7 @@ def _value(given: Operands) -> Check:
     if question.law and any(moments.is_random(subject.texts) for subject in given.subjects):
         given = moments.with_law(given)
     body = given.body
-    if question.point:
+    if question.point and given.expanded.free:
         require(request.wording == "named")
         body = ex.substitute(given.expanded, {given.variable: work.read(question.point)})
     require(not question.bounds and not isinstance(work.expanded(body), Symbol | Grid))
@@ -42,10 +50,22 @@ def _value(given: Operands) -> Check:
     return check._replace(standing=_standing(given, work.expanded(body), check.standing))
 
 
+def _set_or_proposition(given: Operands) -> Check:
+    sides = given.subjects[0].texts, given.answer.texts
+    asked, answered = (plain(proposition(given.work.reader, texts)) for texts in sides)
+    reading = f"`{spelled(sides[0])}`"
+    if ex.contains(asked, ex.Holds):
+        require(answered.free <= asked.free - {*given.question.definitions})
+        is_asked = given.question.request.wording == "named" or given.question.is_blank
+        return Check(reading, Equivalence("=", asked, answered), "asked" if is_asked else "first")
+    require(ex.free(asked, answered) <= {"x"})
+    return Check(reading, Equivalent("x", asked, ex.TRUE, answered))
+
+
 def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
     """Without a verb such as “simplify”, a formula may be there to be explained or defined."""
     request, reader = given.question.request, given.work.reader
-    is_operation = ex.contains(body, ex.Binder)
+    is_operation = ex.contains(body, ex.Binder, Grid)
     asks = request.marks & {"ask", "value", "is"}
     is_titled = request.wording == "foreign" or (request.wording == "titled" and not asks)
     if not body.free:
@@ -128,6 +148,28 @@ def _of_integers(function: str, given: Operands) -> Check:
 
 calculation("gcd", label=r"\\(gcd|pgcd|ggt|mcd).*")(partial(_of_integers, "gcd"))
 calculation("lcm", label=r"\\(lcm|ppcm|kgv|mcm).*")(partial(_of_integers, "lcm"))
+
+
+@calculation("square_root", label="[zδw](_.)?")
+def _square_root(given: Operands) -> Check:
+    body, value = given.expanded, signs_chosen(given.value)[0]
+    if ex.IMAGINARY in ex.walk(body, value) or value != given.value:
+        return Check(f"a square root of `{tex(body)}`", ex.Compare("=", body, ex.Power(value, TWO)))
+    return given.equals(Function("sqrt", body))
+
+
+@calculation("coefficient", label="[ac](_.)?")
+def _coefficient(given: Operands) -> Check:
+    # The “in” before the polynomial is “at” in Italian.
+    written = [*(s.texts for s in given.subjects), *filter(None, [given.question.point])]
+    require(len(written) == 2)
+    power, body = (given.work.expanded(given.work.read(texts)) for texts in written)
+    require(type(power) in (Symbol, ex.Power) and len(power.free) == 1)
+    order = require(expansions.degree(power, variable := min(power.free)))
+    require(order <= _MAX_ORDER and expansions.degree(body, variable))
+    slope = ex.Derivative(variable, body, ZERO, ex.integer(order))
+    result = ex.Div(slope, Function("factorial", ex.integer(order)))
+    return given.equals(result, f"the coefficient of `{tex(power)}` in `{tex(body)}`")
 
 
 @calculation("remainder", label="r")
