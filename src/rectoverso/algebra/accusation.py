@@ -193,7 +193,8 @@ class _Failure:
         if reason != "counterexample":
             # An answer that has lost a name may be for one value of it, which words give.
             is_lost = bool(self.on_left - self.on_right) and not self.goal.compared
-            is_lost &= not any(_may_drop_a_name(node) for node in ex.walk(self.left))
+            is_lost &= self.left == self.stated.args[0]
+            is_lost &= not any(map(_may_drop_a_name, ex.walk(self.left)))
             return has_capital if reason == "broken-chain" else is_lost
         if self.opaque:  # densities and long steps belong to some model
             is_alike = self.left.free == self.right.free and self.sign == "="

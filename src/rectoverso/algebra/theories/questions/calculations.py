@@ -79,7 +79,7 @@ class Operands(NamedTuple):
     def _modulo(self, result: Expr, value: Expr) -> Expr:
         require(not ex.contains(result, Grid))
         if isinstance(result, ex.Div):
-            result, value = result.numerator, ex.Mul(result.denominator, value)
+            value, result = ex.Mul(result.denominator, value), result.numerator
         return Congruence(result, value, self.work.read(self.question.modulus))
 
 
