@@ -162,9 +162,10 @@ class _Failure:
         if self.sign != "=":
             return self.is_balanced or is_declared
         # An equation has few solutions, and seldom the same several unknowns on each side.
-        # In x and y, though, it may be that of a curve.
-        is_curve = self.on_left == {"x", "y"} and not ex.contains(self.stated, ex.Function)
-        has_several = self.is_balanced and ((len(self.on_left) > 1 and not is_curve) or is_declared)
+        # An algebraic one may yet be that of a number, or in x and y that of a curve.
+        is_locus = len(self.on_left) == 1 or self.on_left == {"x", "y"}
+        is_locus &= not ex.contains(self.stated, ex.Function)
+        has_several = self.is_balanced and not is_locus and (len(self.on_left) > 1 or is_declared)
         is_about_integers = INTEGER in self.goal.sorts.values() and not self.is_balanced
         is_a_case = isinstance(self.stated.args[0], ex.Symbol | ex.Item) or is_about_integers
         return has_several or (self.evidence.holds_in_a_region and not is_a_case)

@@ -34,6 +34,7 @@ _SAME_TASKS = {"one": "solve", "which": "solve"}
 _SOLVED_TOO = frozenset({"primitive", "limit"})
 """Some say “solve the integral”."""
 _SUBSCRIPT = re.compile(r"_\{.*?\}")
+_DEFINITION = re.compile(r"\\?\w+\(\w\)\s*=")
 _MAX_FOREIGN_WORDS = 2
 _MAX_EPITHETS = 3
 
@@ -217,7 +218,9 @@ def _heading(tokens: list[Token], start: int) -> Wording | None:
         return None
     kinds = _kinds(tokens[:start])
     is_foreign = start <= _MAX_FOREIGN_WORDS and not kinds & _PREPOSITIONS
-    return "titled" if "formula" in kinds else "foreign" if is_foreign else None
+    is_sum = "sum" in tokens[0].kinds and formula.text.startswith(r"\sum")  # “sum of cubes $Σ…$”
+    is_titled = "formula" in kinds or (is_sum and not tokens[start - 1].kinds & _PREPOSITIONS)
+    return "titled" if is_titled else "foreign" if is_foreign else None
 
 
 def _without_epithets(tokens: list[Token]) -> list[Token]:
@@ -231,7 +234,8 @@ def _without_epithets(tokens: list[Token]) -> list[Token]:
     if all(token.kinds for token in words):
         return tokens
     heads = [t for t in (words[0], words[-1]) if t.kinds & {"noun", "primitive", "limit"}]
-    is_apposed = heads or "rewrite" in _kinds(tokens[:start])  # whatever is expanded
+    is_defined = end < len(tokens) and _DEFINITION.match(tokens[end].text)  # “the sigmoid σ(x) = …”
+    is_apposed = heads or is_defined or "rewrite" in _kinds(tokens[:start])  # whatever is expanded
     return tokens[:start] + heads[-1:] + tokens[end:] if is_apposed else tokens
 
 

@@ -95,7 +95,7 @@ def is_compound(texts: list[str]) -> bool:
     """Whether it is made of sets or propositions. Without ¬, ∧ and ∨ may be min and max."""
     is_applied = any(a in "ℙPp" and b in "([_" for a, b in pairwise(texts))
     is_measured = is_applied or not {*"𝟙𝔼|", r"\lvert", *_SIZES}.isdisjoint(texts)
-    return not is_measured and not (_OF_SETS | {"¬"}).isdisjoint(texts)
+    return not is_measured and not (_OF_SETS | {"¬", r"\triangle"}).isdisjoint(texts)
 
 
 def _is_about_sets(link: Link) -> bool:

@@ -1,6 +1,7 @@
 """What a reader takes for granted about numbers, and the other ways in which one may read them."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from rectoverso.algebra.claims.cues import ROLES
 from rectoverso.algebra.claims.roles import Claim
@@ -148,6 +149,8 @@ def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
     is_value = "j" in ex.free(*ex.find(ex.Compare, *goal.sides), *ex.find(ex.Call, *goal.sides))
     if "j" in unknown and not is_value and IMAGINARY not in ex.walk(*goal.sides):
         return goal.doubting("j may be the imaginary unit, or a cube root of 1")
+    if barred := sorted(name for name in unknown if normalize("NFC", name + "\u0304") in unknown):
+        return goal.doubting(f"a bar over {barred[0]} may be a complement, a conjugate or a mean")
     if "γ" in unknown and any(ex.contains(side, ex.Binder) for side in goal.sides):
         return goal.doubting("γ may be Euler's constant")
     return goal

@@ -16,7 +16,13 @@ from rectoverso.algebra.syntax.lexemes import is_number
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link, Sign
 from rectoverso.algebra.theories.congruences import ring_modulus
-from rectoverso.algebra.theories.questions import calculations, equations, functional, progressions
+from rectoverso.algebra.theories.questions import (
+    calculations,
+    equations,
+    functional,
+    progressions,
+    propositions,
+)
 from rectoverso.algebra.theories.questions.answer import lines_of, offers
 from rectoverso.algebra.theories.questions.claim import with_stated
 from rectoverso.algebra.theories.questions.consequences import with_consequences
@@ -58,6 +64,8 @@ def _jobs(asked: Asked) -> Iterator[Job]:
     if question.modulus:
         require(tasks <= {"inverse", *COMPUTING} and question.formulas)
         return calculations.jobs(asked)
+    if tasks & propositions.TASKS:
+        return propositions.jobs(asked)
     if tasks == {"eigenvalues"}:
         return equations.eigenvalue_jobs(asked)
     if progressions.KINDS & question.request.marks and not functional.unknown_function(question):

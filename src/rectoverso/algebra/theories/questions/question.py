@@ -130,6 +130,8 @@ class Question:
 
     def _bare(self, side: Texts, slot: Slot, following: Kinds) -> None:
         lead, is_short = slot.lead, len(side) == 1
+        # The “e” of “84 e 126” makes no ordinal.
+        is_counted = slot.trail & {"order", "ordinal"} and "and" not in slot.trail & following
         is_ranged = {"primitive", "area", "average"}.intersection(
             self.request.tasks
         ) or "law:Uniform" in self.request.marks
@@ -137,7 +139,7 @@ class Question:
             pass
         elif "modulo" in lead:
             self.modulus = side
-        elif "order" in lead or (is_short and slot.trail & {"order", "ordinal"}):
+        elif "order" in lead or (is_short and is_counted):
             if not is_short:
                 raise NotAsked
             self.order = side

@@ -8,17 +8,15 @@ from rectoverso.algebra.claims.roles import Claim, Standing
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
-from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.asymptotics import Approach, Remainder
 from rectoverso.algebra.theories.congruences import Residue
-from rectoverso.algebra.theories.logic import Equivalence, is_compound, proposition
+from rectoverso.algebra.theories.logic import is_compound
 from rectoverso.algebra.theories.matrices.notation import Grid
-from rectoverso.algebra.theories.questions import expansions, linear, moments
+from rectoverso.algebra.theories.questions import expansions, linear, moments, propositions
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
 from rectoverso.algebra.theories.questions.question import require
-from rectoverso.algebra.theories.questions.solution_sets import plain, signs_chosen
-from rectoverso.algebra.theories.questions.solutions import Equivalent
+from rectoverso.algebra.theories.questions.solution_sets import signs_chosen
 from rectoverso.algebra.theories.questions.task import Check, entries
 
 _MAX_ORDER = 8
@@ -28,7 +26,7 @@ _MAX_ORDER = 8
 def _value(given: Operands) -> Check:
     question, work, request = given.question, given.work, given.question.request
     if len(given.subjects) == 1 and is_compound(given.subjects[0].texts):
-        return _set_or_proposition(given)
+        return propositions.simplified(given)
     if question.order or expansions.is_cut_short(given.answer.texts):
         require(question.order or expansions.degree(given.expanded, given.variable) is None)
         require(request.wording == "named" or "o" in given.answer.texts)
@@ -48,18 +46,6 @@ def _value(given: Operands) -> Check:
     if "rewrite" in request.marks or question.is_blank:
         return check
     return check._replace(standing=_standing(given, work.expanded(body), check.standing))
-
-
-def _set_or_proposition(given: Operands) -> Check:
-    sides = given.subjects[0].texts, given.answer.texts
-    asked, answered = (plain(proposition(given.work.reader, texts)) for texts in sides)
-    reading = f"`{spelled(sides[0])}`"
-    if ex.contains(asked, ex.Holds):
-        require(answered.free <= asked.free - {*given.question.definitions})
-        is_asked = given.question.request.wording == "named" or given.question.is_blank
-        return Check(reading, Equivalence("=", asked, answered), "asked" if is_asked else "first")
-    require(ex.free(asked, answered) <= {"x"})
-    return Check(reading, Equivalent("x", asked, ex.TRUE, answered))
 
 
 def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
