@@ -98,3 +98,18 @@ def test_mangled_formulas_raise_and_print_nothing(capsys):
         assert all(finding.outcome == "refuted" for finding in found), tex
         assert all(0 <= finding.place.offset < len(tex) for finding in found)
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        ("Variance of a Bernoulli variable with parameter $= $", "$pq$"),
+        ("Soit $u_0 = = 2$ et $u_{n+1} = u_n + 5$. Exprimer $u_n$.", "$u_n = 2 + 5n$"),
+        (r"Racines de $\sum_{n=0}^\infty \frac{x^{2n}}{n!}$ ?", r"$1$ et $\infty$"),
+        ("Solve $y' = y$.", r"$\begin{pmatrix} a & 0 \\ 0 & b \end{pmatrix}$"),
+        (r"Solve $(xm + 1)(i - x) \le 0$", r"$[4, +\infty)$"),
+    ],
+    ids=" / ".join,
+)
+def test_a_garbled_card_is_no_internal_error(card):
+    assert "proved" not in {finding.outcome for finding in findings(*card)}

@@ -18,6 +18,7 @@ from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.sets import Member, read_set
 from rectoverso.algebra.syntax.statements import Sign, Statement, is_call
+from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.matrices.values import Matrix
 from rectoverso.algebra.theories.questions.answer import Answer, Offer, choose, unbraced
 from rectoverso.algebra.theories.questions.question import Question, Texts, require
@@ -167,6 +168,7 @@ def _check(
 ) -> Check:
     problem, value = work.expanded(ex.And(*equations)), plain(work.expanded(value))
     functions = filter(ex.is_function, plain(problem).free | value.free)
+    require(not ex.contains(value, Grid))
     require(order and set(functions) == {Call(name).key} and Call(name).key not in value.free)
     is_general = "one" not in work.question.request.marks
     freedom = max(0, order - len(equations) + 1)

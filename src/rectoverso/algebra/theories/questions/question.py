@@ -98,6 +98,7 @@ class Question:
 
     def _relation(self, statement: Statement, slot: Slot) -> None:
         (left, *_, right), sign = statement.sides, statement.signs[-1].text
+        require(all(statement.sides[:-1]) and (right or sign in "=≈≡→"))
         is_placing = slot.lead & {"at", "for", "let"} and _AT_A_POINT.intersection(
             self.request.tasks
         )

@@ -56,7 +56,8 @@ class Equations:
     def values(self, point: Point) -> list[tuple[Any, Any]]:
         model = self.at(point)
         found = [(left(model), right(model)) for left, right in self.sides]
-        if any(isinstance(value, Value) for pair in found for value in pair):
+        foreign = Value if self.is_complex else Value | complex
+        if any(isinstance(value, foreign) for pair in found for value in pair):
             raise Unsettled
         return found
 
@@ -200,7 +201,7 @@ def poles(*nodes: Expr) -> list[Expr]:
                 found.append(divisor)
             case ex.Function("tan", [angle]):
                 found.append(ex.Function("cos", angle))
-    return [node for node in found if node.free]
+    return _outside_binders(found, nodes)
 
 
 def radicands(*nodes: Expr) -> list[Expr]:
@@ -212,7 +213,12 @@ def radicands(*nodes: Expr) -> list[Expr]:
                 found.append(inside)
             case ex.Function("asin" | "acos", [inside]):
                 found.append(ex.sub(ex.ONE, ex.Power(inside, ex.TWO)))
-    return [node for node in found if node.free]
+    return _outside_binders(found, nodes)
+
+
+def _outside_binders(parts: Sequence[Expr], nodes: Sequence[Expr]) -> list[Expr]:
+    """The n! of a series has no value of its own."""
+    return [part for part in parts if part.free and part.free <= ex.free(*nodes)]
 
 
 @lru_cache(maxsize=256)
