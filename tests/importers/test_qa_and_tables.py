@@ -111,6 +111,11 @@ def test_each_table_numbers_its_own_rows(author, importing, together):
     assert (len(found.cards), found.problems) == (6, [("source-changed", 3)])
 
 
+def test_files_that_were_joined_lose_no_card(importing):
+    found = importing("\ufeffQ: One?\nA: 1\n\n\ufeffQ: Two?\nA: 2\n", "joined.md")
+    assert [card["recto"] for card in found.cards] == ["One?", "Two?"]
+
+
 def test_flags_in_any_spreadsheets_language(importing):
     words = ["FAUX", "VRAI", "FALSCH", "x", "", "bof"]
     found = importing("recto;verso;inverted\n" + "".join(f"q{w};a;{w}\n" for w in words), "t.csv")

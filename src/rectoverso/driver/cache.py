@@ -6,6 +6,7 @@ import pickle
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -63,12 +64,15 @@ def _digest(text: str) -> bytes:
 @cache
 def _program() -> bytes:
     """Changes when this program, Python or a library is edited or installed again."""
-    own = [
-        Path(folder, name)
-        for folder, _, names in os.walk(Path(__file__).parents[1])
-        for name in names
-        if not name.endswith(".pyc")
-    ]
-    libraries = [Path(spec.origin) for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
-    states = [(str(p), (s := p.stat()).st_size, s.st_mtime_ns) for p in (*sorted(own), *libraries)]
-    return _digest(repr((sys.version, states)))
+    own = sorted(_files(str(Path(__file__).parents[1])))
+    libraries = [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
+    paths = (*own, *libraries)
+    states = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
+    return _digest(repr((sys.version, paths, states)))
+
+
+def _files(folder: str) -> Iterator[str]:
+    """As strings, since some hundreds of Paths would be a fiftieth of a small build."""
+    for entry in os.scandir(folder):
+        if entry.name != "__pycache__":
+            yield from _files(entry.path) if entry.is_dir() else [entry.path]

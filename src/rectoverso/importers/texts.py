@@ -12,6 +12,7 @@ from rectoverso.importers import prose
 
 
 def clean(text: str) -> str:
+    text = text.replace("\ufeff", "")  # files that were joined keep their byte-order marks
     text = UNWRITABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
     return unicodedata.normalize("NFC", text)
 
