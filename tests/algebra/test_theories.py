@@ -71,7 +71,7 @@ def test_conditional_independence_is_not_plain_independence():
     given = [r"X \perp Y \mid Z"]
     conditional = r"E[XY \mid Z] = E[X \mid Z] E[Y \mid Z]"
     assert verdict(conditional, given).reason == "no-proof"
-    assert verdict("E[XY] = E[X] E[Y]", given).reason == "needs-condition"
+    assert verdict("E[XY] = E[X] E[Y]", given).outcome == "refuted"
 
 
 def test_an_answer_that_the_numbers_do_not_determine_is_not_refuted():

@@ -153,6 +153,13 @@ class Gradient(ex.Derivative):
     """Of the shape of its variable, or with a row for each of the variable's entries."""
 
 
+class NormalMean(ex.Binder):
+    """The mean of its body over a normal vector, whose mean and covariance follow."""
+
+    template = "𝔼({0})"
+    is_abstract = True
+
+
 class Nabla(Linear):
     """Named grad, div, curl, hessian or laplacian, in variables that are not written."""
 

@@ -256,7 +256,8 @@ def _kronecker(_: Reader, left: Expr, right: Expr) -> Expr:
 def _hadamard(reader: Reader, left: Expr, right: Expr) -> Expr | None:
     """A circle between small letters composes maps."""
     is_sure = r"\odot" in reader.texts or (has_capital(left) and has_capital(right))
-    if not is_sure or not is_about_matrices(reader):
+    is_plain = r"\odot" in reader.texts and (ex.free(left, right) <= set("ABCDWMN"))
+    if not is_sure or not (is_plain or is_about_matrices(reader)):
         return None
     if r"\odot" not in reader.texts and not all(map(is_styled, ex.variables(left, right))):
         reader.doubt("∘ may compose maps")

@@ -107,7 +107,9 @@ def _with_tacit_structures(goal: Goal, names: list[Expr], nodes: list[Expr]) -> 
     symmetric = [node for node in forms if node not in turned or letter(node.name) in "ΣΛΩ"]
     yield from reading("symmetric", symmetric, "symmetric")
     if turned or la.Determinant in kinds:
-        yield from reading("square", capitals, "square")
+        # Whoever inverts XᵀX, and not X, has a tall matrix in mind.
+        tall = [n for n in capitals if Power(Mul(Transpose(n), n), Neg(ex.ONE)) in nodes]
+        yield from reading("square", [n for n in capitals if n not in tall], "square")
     if turned or has_lengths:
         orthogonal = among(_USUALLY_ORTHOGONAL)
         for chosen in [orthogonal, *([node] for node in orthogonal if len(orthogonal) > 1)]:

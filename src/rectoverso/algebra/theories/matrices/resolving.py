@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rectoverso.algebra.extension import Stage, rewriting
-from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, Expr, Item, Neg, Number, Symbol
@@ -12,8 +11,8 @@ from rectoverso.algebra.syntax.lexemes import plain
 from rectoverso.algebra.syntax.sets import Member, Tuples
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.derivatives import with_dependence
+from rectoverso.algebra.theories.matrices.normal import is_of_vectors, with_normal_vectors
 from rectoverso.algebra.theories.matrices.notation import is_styled, letter
-from rectoverso.algebra.theories.probability.distributions import Distributed
 from rectoverso.algebra.theories.probability.notation import Expectation, Moment, Outer
 
 _USUAL_MATRICES = frozenset("ABCDMNPQ")
@@ -25,8 +24,8 @@ def _with_linear_notation(goal: Goal) -> Goal:
     if not is_linear(goal, nodes):
         spaces = [f for f in goal.conditions if isinstance(f, Member) and type(f.set) is Tuples]
         return goal.without(*spaces) if spaces else goal
-    if any(isinstance(fact, Distributed) for fact in goal.conditions):
-        raise Declined("the distribution of a vector is not understood")
+    goal = with_normal_vectors(goal)
+    nodes = ex.walk(*goal.sides)
     names = {node.name for node in nodes if isinstance(node, Symbol)}
     is_residual = la.Transpose(ex.E) in nodes or la.Norm(ex.E) in nodes
     is_complex = any(isinstance(node, la.Adjoint | la.Inner) for node in nodes)
@@ -107,6 +106,8 @@ def _doubts(nodes: list[Expr]) -> Iterator[str]:
 def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
     """Sums and multiples are alike for numbers, so a bold letter alone needs no vectors."""
     if any(isinstance(node, la.Linear | la.Gradient) for node in nodes):
+        return True
+    if any(map(is_of_vectors, (*goal.conditions, goal.pairs[0][0]))):
         return True
     said = (
         f.args[:1] if isinstance(f, Member) else f.args for f in goal.conditions if _declares(f)

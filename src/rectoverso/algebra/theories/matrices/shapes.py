@@ -107,7 +107,8 @@ class Inference:
     def _binder(self, node: ex.Binder) -> Typed:
         others = list(map(self.infer, node.args[1:]))
         outer = self.shapes.get(node.name)
-        self.shapes[node.name] = others[0].shape if isinstance(node, ex.Derivative) else SCALAR
+        is_shaped = isinstance(node, ex.Derivative | la.NormalMean)
+        self.shapes[node.name] = others[0].shape if is_shaped else SCALAR
         try:
             body = self.infer(node.body)
         finally:

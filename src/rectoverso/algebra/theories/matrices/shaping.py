@@ -281,6 +281,13 @@ def _mean(_: Inference, node: Expr, body: Typed, given: Typed) -> Typed:
     return Typed(rebuilt(node, body, given), body.shape)
 
 
+@shaping(la.NormalMean)
+def _normal_mean(to: Inference, node: Expr, body: Typed, mean: Typed, spread: Typed) -> Typed:
+    if mean.shape[1] != ONE or not to.unify(mean.shape[0], to.square(spread)):
+        raise Conflict(mean, spread)
+    return Typed(rebuilt(node, body, mean, spread), body.shape)
+
+
 @shaping(Outer)
 def _outer(_: Inference, node: Expr, left: Typed, right: Typed) -> Typed:
     if left.shape[1] != ONE or right.shape[1] != ONE:

@@ -33,6 +33,8 @@ def _accusation(
     left, right = failure.left, failure.right
     if claim.line.part == "claim":
         return Accusation("wrong-result", stated)
+    if not isinstance(stated, ex.Compare):  # the law of a vector
+        return Accusation("wrong-result", stated) if evidence.goal.compared else None
     if failure.is_an_equation():
         return None
     if evidence.goal.sign != "=":
@@ -41,7 +43,11 @@ def _accusation(
     reason = failure.grounds()
     if not reason and not failure.may_be_mended(evidence):
         return None
-    repair = search(_edits(stated, failure.sizes, is_sure=reason == "wrong-result"))
+    edits = _edits(stated, failure.sizes, is_sure=reason == "wrong-result")
+    is_told = any(name in evidence.goal.declared or la.is_styled(name) for name in failure.arrays)
+    if ex.contains(stated, la.Linear) and not is_told:  # without its last mark, it is of numbers
+        edits = (edit for edit in edits if ex.contains(edit, la.Linear))
+    repair = search(edits)
     if reason == "wrong-result":
         return Accusation(reason, stated, repair)
     if repair:
@@ -209,6 +215,13 @@ def _remarked(node: Expr, *, inverts: bool) -> Iterator[Expr]:
 
     if inverts and node.free and isinstance(node, Symbol | ex.Item | la.Determinant | Add | Mul):
         yield Power(node, Neg(ONE))
+    if (
+        inverts
+        and type(node) is Mul
+        and node.args[2:]
+        and node.args[-2] == Transpose(node.args[-1])
+    ):
+        yield Mul(*node.args[:-2], Power(Mul(*node.args[-2:]), Neg(ONE)))  # σ²(XᵀX)⁻¹
 
 
 def _rescaled(node: Expr, sizes: set[str]) -> Iterator[Expr]:

@@ -116,7 +116,8 @@ def _with_array(goal: Goal, name: str, shape: Shape, facts: Facts) -> Goal:
     if ONE not in shape and name not in facts.shapes:
         goal = goal.noting(f"{shown} of size {' × '.join(map(tex, shape))}")
     if structure:
-        goal = goal.noting(" with ".join([f"{shown} {structure}", *map(tex, partners)]))
+        word = "of length 1" if structure == "orthogonal" and ONE in shape else structure
+        goal = goal.noting(" with ".join([f"{shown} {word}", *map(tex, partners)]))
     if unmet or (structure and kind is sorts.AnyField):
         goal = goal.doubting(f"it may rest on what the card says of {shown}")
     return goal.with_sorts({name: kind(*shape, *partners, name=structure)})

@@ -32,6 +32,7 @@ from rectoverso.algebra.theories.probability.notation import (
     Expectation,
     Given,
     Independent,
+    Moment,
     Outer,
     expectation,
     random_names,
@@ -88,12 +89,16 @@ class _Network:
         }
         self.random = random_names(self.goal, frozenset(self.laws))
         goal = self.goal
+        if ex.find(ex.Primitive, *goal.sides) and ex.find(Moment, *goal.sides):
+            raise Declined("beside a distribution, an integral needs its bounds", "ambiguous")
         if isinstance(claimed := goal.pairs[0][0], Distributed):
             goal = self._posterior(claimed)
         lowered = goal.map(lambda node: ex.rewrite(node, self._lowered))
         goal = lowered._replace(
             doubts=self.goal.doubts, tacit=self.goal.tacit, caveats=goal.caveats + self.goal.caveats
         )
+        if unused := sorted(ex.free(*ex.find(Moment, *goal.sides)) & self.laws.keys()):
+            goal = goal.doubting(f"it may rest on the distribution of {unused[0]}")
         for name, law in self.laws.items():
             goal = (
                 goal.assuming(*law.requirements())
@@ -238,14 +243,19 @@ class _Network:
 
     def _at(self, law: Law, value: Expr, term: Expr) -> Expr:
         """A term that only counts where the value is in the law's support."""
-        if self._is_open(value):
+        if self._is_open(law, value):
             self.needs += law.supports(value)
             return term
         tests = [test for test in law.supports(value) if test not in self.goal.conditions]
         return Cases(term, ex.all_of(*tests), ZERO, TRUE) if tests else term
 
-    def _is_open(self, bound: Expr) -> bool:
+    def _is_open(self, law: Law, bound: Expr) -> bool:
         """Whether a reader takes it to lie in the support, since the card says nothing else."""
+        for integral in ex.find(ex.Integral, *self.goal.sides):
+            ends = zip(integral.args[1:3], law.support(), strict=True)
+            is_wider = any(end != own and INFINITY in ex.walk(end) for end, own in ends)
+            if is_wider and integral.name in bound.free:
+                return False
         return bool(bound.free) and (
             not bound.free <= self.goal.declared or bound.name in self.laws
         )
@@ -296,7 +306,7 @@ class _Network:
         is_inside = (
             other.support() == (low, high)
             if other
-            else self._is_open(bound) and not bound.free & self.random
+            else self._is_open(law, bound) and not bound.free & self.random
         )
         self.needs += law.supports(bound) if is_inside and not other else []
         if law.is_discrete:

@@ -1,11 +1,14 @@
 """The named distributions, written in the TeX that the reader understands."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from rectoverso.algebra import extension
+from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr, IsInteger, Named, child
 from rectoverso.algebra.syntax.lexemes import lex, plain, spelled
@@ -55,6 +58,9 @@ FAMILIES = {
         "p (1-p)^{x-1}",
         r"\frac{pe^t}{1-(1-p)e^t}",
         True,
+    ),
+    "GeometricFromZero": Family(
+        "", "p", "0<p<1", "0", _OO, "p (1-p)^x", r"\frac{p}{1-(1-p)e^t}", True
     ),
     "Uniform": Family("uniforme unif u", "ab", "a<b", "a", "b", r"\frac{1}{b-a}"),
     "DiscreteUniform": Family(
@@ -196,3 +202,39 @@ def _distributed(reader: Reader, link: Link) -> Expr | None:
         return None
     reader.notation.variables |= {arg.name for arg in law.args if isinstance(arg, ex.Symbol)}
     return Distributed(reader.read(subject), law, read_given(reader, known))
+
+
+def _in_another_convention(law: Law) -> tuple[Law, str] | None:
+    """What other books mean by the same notation. None of them has λ for a scale."""
+    *others, last = law.args
+    letters = {ex.family(name) for name in last.free}
+    if law.name == "Geometric":
+        return Law("GeometricFromZero", last), "if the failures are counted, from 0"
+    if law.name == "Uniform" and (law.free or others == [ex.ONE]):
+        return Law("DiscreteUniform", *law.args), "for the uniform distribution on the integers"
+    is_scale = letters & set("βθμτ") if law.name == "Exponential" else law.name == "Gamma"
+    if is_scale and "λ" not in letters:
+        return law.with_args(
+            *others, ex.Div(ex.ONE, last)
+        ), f"if {tex(last)} is a scale, not a rate"
+    is_squared = isinstance(last, ex.Power) or any(
+        power.exponent == ex.TWO for part in last.args for power in ex.find(ex.Power, part)
+    )
+    is_deviation = last.name == "sqrt" or not (is_squared or (letters and not letters & set("σs")))
+    if law.name == "Normal" and is_deviation:
+        return law.with_args(*others, ex.Power(last, ex.TWO)), (
+            "if the second parameter is the standard deviation"
+        )
+    return None
+
+
+@extension.rereading()
+def _in_other_conventions(goal: Goal, _: Claim) -> Iterator[Goal]:
+    """A card keeps to one convention for a family."""
+    laws = ex.find(Law, *goal.conditions, *goal.sides)
+    for family in sorted({law.name for law in laws}):
+        others = {law: _in_another_convention(law) for law in laws if law.name == family}
+        if all(others.values()):
+            meant: dict[Expr, Expr] = {law: other[0] for law, other in others.items() if other}
+            tacit = next(other[1] for other in others.values() if other)
+            yield goal.map(partial(ex.replace, replacements=meant))._replace(tacit=tacit)

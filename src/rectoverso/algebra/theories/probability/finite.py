@@ -5,9 +5,11 @@ There a density is a mass function, a measure is a list of weights, and an argmi
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from rectoverso.algebra import extension
+from rectoverso.algebra.claims.roles import Claim
 from rectoverso.algebra.extension import Stage, evaluation, rewriting
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal, Sort
@@ -19,7 +21,7 @@ from rectoverso.algebra.syntax.expressions import TRUE, ZERO, Call, Compare, Exp
 from rectoverso.algebra.syntax.lexemes import is_letter, plain, spelled
 from rectoverso.algebra.syntax.read_calculus import read_body, read_integrand
 from rectoverso.algebra.syntax.reader import Reader
-from rectoverso.algebra.syntax.sets import Member, between, read_set
+from rectoverso.algebra.syntax.sets import Member, between, membership, read_condition, read_set
 from rectoverso.algebra.syntax.statements import Link, is_name, split_conditional, split_list
 from rectoverso.algebra.theories.probability.notation import (
     Given,
@@ -28,9 +30,12 @@ from rectoverso.algebra.theories.probability.notation import (
     random_names,
 )
 from rectoverso.algebra.theories.probability.reading import read_given
+from rectoverso.algebra.theories.probability.tails import Tail, as_tail, is_tail, with_usual_values
 
 POINTS = (1.0, 2.0, 3.0)
 _EXTREMA = ("argmin", "argmax")
+_FUNCTIONS = frozenset("fghuvφϕψXY")
+_X = Symbol("x")
 
 
 class Over(ex.Binder):
@@ -40,6 +45,10 @@ class Over(ex.Binder):
 
 class ArgMin(ex.Binder):
     template = r"\operatorname{{argmin}}_{{{name}}} {0}"
+
+
+class Weight(Call):
+    """What a measure gives to a point."""
 
 
 class Point(Sort):
@@ -113,25 +122,39 @@ def _sum(reader: Reader) -> Expr | None:
     return body
 
 
+@extension.operand(r"\int", first=True)
+def _against_a_bare_measure(reader: Reader) -> Expr | None:
+    """∫ f dμ and ∫ X dP, unless the letter is a variable of the integrand, as in ∫ μ² dμ."""
+    rest = reader.texts[reader.at :]
+    ends = [at for at, text in enumerate(rest) if text == "d"]
+    if not ends or rest[ends[0] + 1] not in ("μ", "ν", "P"):
+        return None
+    is_variable = any(a == rest[ends[0] + 1] and b != "(" for a, b in pairwise(rest[: ends[0] + 1]))
+    return None if is_variable else _against_a_measure(reader)
+
+
 @extension.operand(r"\int")
 def _against_a_measure(reader: Reader) -> Expr | None:
     reader.take()
     domain, above = reader.scripts()
+    if above:
+        return None
     body = read_integrand(reader)
-    if above or not (reader.next.isalpha() or reader.next == "("):
+    if not (reader.next.isalpha() or reader.next == "("):
         return None
     measure = [*reader.enclosed()] if reader.next == "(" else [reader.take()]
     below = reader.enclosed() if reader.accept("_") else []
     names = [spelled(n) for n in split_list(reader.enclosed(), ",")] if reader.next == "(" else []
     if measure in (["ℙ"], ["P"], ["F"]):
         return _against_a_law(reader, body, domain, below, names)
+    factors = split_list([*measure, *["_", *below] * bool(below)], r"\otimes")
     if not names and measure[0] not in "μνλm":  # ∫_Θ … dθ
-        names = [spelled([*measure, *["_", *below] * bool(below)])]
+        names, factors = [spelled(factors[0])], []
     elif not names:  # ∫ f dμ
-        names = ["x", "y"][: len(split_list(measure, r"\otimes"))]
-        body = ex.substitute(
-            body, {f: Call(f, *map(Symbol, names)) for f in body.free & set("fgh")}
-        )
+        names = ["x", "y"][: len(factors)]
+        body = _at_a_point(reader, body, names)
+    if len(factors) == len(names):
+        body = ex.mul(body, *map(Weight, map(spelled, factors), map(Symbol, names)))
     domains = split_list(domain, "×") if domain else [["Ω"]] * len(names)
     if len(domains) != len(names):
         raise Declined("the set does not match the variables of the integral")
@@ -140,25 +163,55 @@ def _against_a_measure(reader: Reader) -> Expr | None:
     return body
 
 
+def _at_a_point(reader: Reader, body: Expr, names: list[str]) -> Expr:
+    """The f, fₙ and 𝟙_A of an integrand that does not write its variable."""
+    point = list(map(Symbol, names))
+
+    def rule(node: Expr) -> Expr:
+        if isinstance(node, Symbol | ex.Item) and ex.family(node.name) in _FUNCTIONS:
+            return Call(node.name, *node.args, *point)
+        if isinstance(node, Holds):
+            if type(node.args[0]) is not Symbol or len(point) > 1:
+                raise Declined("this set is not understood")
+            name = node.args[0].name
+            return TRUE if _is_whole_space([name]) else Member(point[0], Symbol(name))
+        return node
+
+    return ex.rewrite(body, rule)
+
+
 def _against_a_law(
     reader: Reader, body: Expr, domain: list[str] | None, law: list[str], names: list[str]
 ) -> Expr:
-    """∫ f(y) dℙ_{Y | X = x}(y) is 𝔼[f(Y) | X = x]."""
+    """∫ f(y) dℙ_{Y | X = x}(y) is 𝔼[f(Y) | X = x], and ∫_A X dℙ is 𝔼[X 𝟙_A]."""
     if not law:
-        if names not in ([], ["ω"]) or not _is_whole_space(domain):
+        if names not in ([], ["ω"]):
             raise Declined("it does not say which variable this is the law of", "ambiguous")
-        return expectation(
-            ex.rewrite(
-                body,
-                lambda n: Symbol(n.name) if n.args == (Symbol("ω"),) and type(n) is Call else n,
-            )
+        body = ex.rewrite(
+            body, lambda n: Symbol(n.name) if n.args == (Symbol("ω"),) and type(n) is Call else n
         )
+        if domain and not _is_whole_space(domain):
+            body = ex.Mul(body, ex.indicator(read_condition(reader, domain)))
+        return expectation(body)
     subject, *known = split_conditional(law)
     variables = reader.read_list(subject[1:-1] if subject[0] == "(" else subject)
     if len(variables) != len(names) or (len(names) > 1 and not _is_whole_space(domain)):
         raise Declined("the law does not match the variables of the integral")
     body = ex.substitute(body, dict(zip(names, variables, strict=True)))
     return expectation(_within(reader, variables[0], domain, body), read_given(reader, known))
+
+
+@extension.operand("𝔼", "E", "𝐄", first=True)
+def _mean_under(reader: Reader) -> Expr | None:
+    """𝔼_{x ~ p}[f(x)] is Σ p(x) f(x)."""
+    reader.take()
+    match reader.enclosed() if reader.accept("_") else []:
+        case [name, "∼", "p" | "q" as letter, *rest] if is_letter(name) and rest[:1] in ([], ["("]):
+            mass = reader.read([letter, *rest]) if rest else Call(letter, Symbol(name))
+            is_closed = reader.next in ("[", "(")
+            body = reader.read(reader.enclosed()) if is_closed else read_body(reader, name)
+            return Over(name, ex.Mul(mass, body))
+    return None
 
 
 @extension.operand("ℙ", "P")
@@ -209,6 +262,8 @@ def _as_finite_sums(goal: Goal) -> Goal:
         is_mass = any(
             f.name in "pq" and f.args == (Symbol(node.name),) for f in ex.find(Call, node)
         )
+        if is_tail(node) and not is_mass:
+            return node if isinstance(node, ex.Primitive) else as_tail(node)
         is_whole = isinstance(node, ex.Primitive) or node.args[1:3] == (
             ex.Neg(ex.INFINITY),
             ex.INFINITY,
@@ -230,9 +285,36 @@ def _as_finite_sums(goal: Goal) -> Goal:
         return Over(node.name, ex.Cases(node.body, inside, ZERO, TRUE))
 
     rewritten = goal.map(lambda side: ex.rewrite(side, rule))
+    if ex.find(ex.Primitive, *rewritten.sides) and ex.find(Moment, *rewritten.sides):
+        raise Declined("an integral without bounds is no primitive beside a mean", "ambiguous")
     if not any(ex.contains(side, Over, ArgMin) for side in rewritten.sides):
-        return goal
-    return _on_points(_with_partitions(rewritten.assuming(*needs)))
+        return with_usual_values(rewritten) if ex.find(Tail, *rewritten.sides) else goal
+    return _on_points(_with_measures(_with_partitions(rewritten.assuming(*needs))))
+
+
+def _with_measures(goal: Goal) -> Goal:
+    """μ(A) is the weight of A. A density is one against the counting measure, if it may choose."""
+    measures = {weight.name for weight in ex.find(Weight, *goal.sides)}
+    is_counting = any(
+        isinstance(node, Moment) or (type(node) is Call and node.name in "pq")
+        for node in ex.walk(*goal.sides)
+    )
+    if len({ex.family(name) for name in measures}) > 1 and not is_counting:
+        goal = goal.doubting("it may rest on how its measures are related")
+
+    def rule(node: Expr) -> Expr:
+        if type(node) is Call and node.name in measures and type(node.args[0]) is Symbol:
+            inside = TRUE if _is_whole_space([node.args[0].name]) else membership(_X, node.args[0])
+            return Over(_X.name, ex.Cases(rule(Weight(node.name, _X)), inside, ZERO, TRUE))
+        return ex.ONE if is_counting and isinstance(node, Weight) else node
+
+    return goal.map(lambda side: ex.rewrite(side, rule)) if measures else goal
+
+
+@extension.rereading()
+def _with_probability_measures(goal: Goal, _: Claim) -> Iterator[Goal]:
+    if measures := {weight.key: Masses() for weight in ex.find(Weight, *goal.sides)}:
+        yield goal.with_sorts(measures)._replace(tacit="for a probability measure")
 
 
 def _with_partitions(goal: Goal) -> Goal:
@@ -264,10 +346,12 @@ def _on_points(goal: Goal) -> Goal:
     random = random_names(goal) - events if ex.find(Moment, *goal.sides) else frozenset()
     sorts: dict[str, Sort] = dict.fromkeys(random, Point())
     points = {node.name for node in nodes if isinstance(node, Over | ArgMin)}
-    for call in (node for node in nodes if type(node) is Call):
+    for call in (node for node in nodes if type(node) in (Call, Weight)):
+        assert isinstance(call, Call)
+        is_known = Masses() in (sorts.get(call.key), goal.sorts.get(call.key))
         is_mass = call.name in ("p", "q") and len(call.args) == 1 and call.args[0].name in points
         if not call.name.startswith("𝟙"):
-            sorts[call.key] = Masses() if is_mass or sorts.get(call.key) == Masses() else Table()
+            sorts[call.key] = Masses() if is_mass or is_known else Table()
     return goal.with_sorts(sorts).unprovable("it holds on every finite set that was tried")
 
 

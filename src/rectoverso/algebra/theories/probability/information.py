@@ -11,7 +11,7 @@ from rectoverso.algebra.syntax.lexemes import is_letter, plain, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import NAME, Reader
 from rectoverso.algebra.syntax.statements import is_name, split_conditional, split_list
-from rectoverso.algebra.theories.probability.distributions import Law, read_law
+from rectoverso.algebra.theories.probability.distributions import Distributed, Law, read_law
 from rectoverso.algebra.theories.probability.finite import Over
 from rectoverso.algebra.theories.probability.notation import (
     Chance,
@@ -29,6 +29,13 @@ class Entropy(Moment):
 
     def shown(self) -> str:
         return f"H({', '.join(map(tex, self.args[1:-1]))}{self.given})"
+
+
+class Divergence(Expr):
+    """Between two laws, then the base of its logarithm."""
+
+    template = "KL({0} ‖ {1})"
+    is_operator = True
 
 
 def _variables(reader: Reader, texts: list[str]) -> list[Expr] | None:
@@ -116,13 +123,32 @@ def _divergence(reader: Reader, inside: list[str]) -> Expr:
     laws = [read_law(reader, part) for part in parts]
     if len(laws) != 2 or not all(isinstance(law, Law) for law in laws):
         raise Declined("a divergence is understood between p and q, or between named laws")
-    (first, second), x = (law for law in laws if law), Symbol("x°")
-    reader.notation.facts += first.requirements() + second.requirements()
-    ratio = ex.sub(_log(first.density(x)), _log(second.density(x)))
-    kind = ex.Sum if first.is_discrete else ex.Integral
-    return Div(
-        kind(x.name, Mul(first.density(x), ratio), *first.support()), Function("log", OPEN_BASE)
-    )
+    return Divergence(*filter(None, laws), OPEN_BASE)
+
+
+@rewriting((Stage.NOTATION, Law))
+def _against_densities(goal: Goal) -> Goal:
+    """The entropy of a variable with a law, and the divergence of two laws."""
+    laws = {f.variable: f for f in goal.conditions if isinstance(f, Distributed)}
+    needs: list[Expr] = []
+
+    def rule(node: Expr) -> Expr:
+        if isinstance(node, Entropy) and node.free & ex.free(*laws):
+            base, x, *others, given = node.args
+            if others or given.args or x not in laws or laws[x].law.free & ex.free(*laws):
+                raise Declined("only the entropy of one variable is found from its distribution")
+            surprise = Div(Neg(_log(laws[x].law.density(x))), Function("log", base))
+            return expectation(surprise) if x.free <= surprise.free else surprise
+        if not isinstance(node, Divergence):
+            return node
+        (first, second), x = ex.find(Law, node), Symbol("x°")
+        needs.extend(first.requirements() + second.requirements())
+        ratio = ex.sub(_log(first.density(x)), _log(second.density(x)))
+        kind = ex.Sum if first.is_discrete else ex.Integral
+        mean = kind(x.name, Mul(first.density(x), ratio), *first.support())
+        return Div(mean, Function("log", node.args[2]))
+
+    return goal.map_sides(lambda side: ex.rewrite(side, rule)).assuming(*needs)
 
 
 def _log(density: Expr) -> Expr:
@@ -134,4 +160,6 @@ def _log(density: Expr) -> Expr:
             return ex.sub(_log(above), _log(below))
         case ex.Power(ex.Constant("e"), exponent):
             return exponent
+        case ex.Power(base, exponent):
+            return Mul(exponent, _log(base))
     return Function("log", density)

@@ -6,13 +6,8 @@ from rectoverso.algebra.extension import translation
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.sorts import INTEGER, REAL
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.theories.probability.spaces import (
-    SPACE,
-    Average,
-    Event,
-    ValueOf,
-    Variable,
-)
+from rectoverso.algebra.theories.probability.notation import SPACE
+from rectoverso.algebra.theories.probability.spaces import Average, Event, ValueOf, Variable
 
 Term = Any
 

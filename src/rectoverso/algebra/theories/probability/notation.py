@@ -14,6 +14,10 @@ from rectoverso.algebra.syntax.sets import Member
 
 CONDITIONS = (Compare, ex.And, ex.Or, ex.Not, Holds, Member)
 VARIABLE_LETTERS = frozenset("XYZ")
+FIELDS = frozenset("𝓐𝓑𝓕𝓖𝓗")
+"""The usual names of σ-algebras."""
+SPACE = Symbol("ℙ")
+"""The name of the finite space in a model."""
 
 
 class Given(Expr):
@@ -35,7 +39,14 @@ class Moment(Named):
 
 
 class Expectation(Moment):
-    pass
+    def shown(self) -> str:
+        """As the variance or the probability that it has been made of."""
+        if isinstance(self.body, Outer):
+            variables = dict.fromkeys(centred.args[0] for centred in self.body.args)
+            return tex(Moment("Var" if len(variables) == 1 else "Cov", *variables, self.given))
+        if isinstance(self.body, ex.Cases) and self.body == ex.indicator(self.body.args[1]):
+            return tex(Moment("ℙ", self.body.args[1], self.given))
+        return super().shown()
 
 
 class Variance(Moment):
@@ -78,12 +89,23 @@ class Alike(Expr):
     is_remark = True
 
 
+class Measurable(Expr):
+    """The fact that an event is in a σ-algebra, which a reading then finds if it is needed."""
+
+    template = "{0} ∈ {1}"
+    is_remark = True
+
+
 class Outer(Expr):
     """A product whose second factor is transposed if it is a vector."""
 
 
 def expectation(body: Expr, given: Given = Given()) -> Expectation:  # noqa: B008
     return Expectation("𝔼", body, given)
+
+
+def covariance(first: Expr, second: Expr, given: Given = Given()) -> Expectation:  # noqa: B008
+    return expectation(Outer(*(ex.sub(x, expectation(x, given)) for x in (first, second))), given)
 
 
 def variable_of(value: Expr) -> str:
@@ -156,8 +178,7 @@ def _as_expectations(goal: Goal) -> Goal:
         if isinstance(node, Given):  # what p_k(x) = ℙ(Y = k | X = x) comes to at X
             return node.map(lambda e: e.args[0] if type(e) is Compare and e.left == e.right else e)
         if isinstance(node, Variance | Covariance):
-            centred = [ex.sub(x, expectation(x, node.given)) for x in node.args[:-1]]
-            return expectation(Outer(centred[0], centred[-1]), node.given)
+            return covariance(node.args[0], node.args[-2], node.given)
         if type(node) is Probability:
             return expectation(ex.indicator(node.body), node.given)
         return node

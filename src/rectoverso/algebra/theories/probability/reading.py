@@ -13,11 +13,13 @@ from rectoverso.algebra.syntax.sets import EVENT_SIGNS, read_condition
 from rectoverso.algebra.syntax.statements import Link, is_name, split_conditional, split_list
 from rectoverso.algebra.theories.probability.notation import (
     CONDITIONS,
+    FIELDS,
     VARIABLE_LETTERS,
     Covariance,
     Density,
     Given,
     Independent,
+    Measurable,
     Probability,
     Variance,
     expectation,
@@ -98,7 +100,7 @@ def _probability(reader: Reader) -> Expr | None:
 
 
 def _are_values(texts: list[str]) -> bool:
-    names = split_list(texts, ",")
+    names = [name[2:3] if name[:1] == [r"\tilde"] else name for name in split_list(texts, ",")]
     return all(is_name(name) and is_letter(name[0]) and name[0].islower() for name in names)
 
 
@@ -205,3 +207,11 @@ def _independence(reader: Reader, link: Link) -> Expr:
     ]
     given = Given(*(variable for texts in known for variable in reader.read_list(texts)))
     return ex.all_of(*(Independent(a, b, given) for a in groups[0] for b in groups[1]))
+
+
+@extension.statement("∈", first=True)
+def _measurable(reader: Reader, link: Link) -> Expr | None:
+    is_event = is_name(link.left) and link.left[0] in _EVENT_LETTERS
+    if not is_event or len(link.right) > 1 or link.right[0] not in FIELDS:
+        return None
+    return Measurable(reader.read(link.left), Symbol(link.right[0]))

@@ -1,5 +1,6 @@
-"""Means over a sample X₁ … Xₙ, which is tried as three variables."""
+"""Means over a sample X₁ … Xₙ, which is tried with two variables and with three."""
 
+from functools import partial
 from itertools import combinations
 
 from rectoverso.algebra.extension import Stage, rewriting
@@ -39,6 +40,8 @@ def _with_a_small_sample(goal: Goal) -> Goal:
     families = {item.name for item in ex.find(Item, *sums) if item.name[0] in "XYZ"}
     if len(families) != 1 or any(fact.is_law and fact.args[2].args for fact in goal.conditions):
         return goal
+    if "n" not in ex.free(*goal.sides) and ex.find(ex.Number, goal.pairs[0][1]):
+        written = written.doubting("it may rest on the size of the sample")
     sample = [Item(min(families), ex.integer(k + 1)) for k in range(SIZE)]
     usual = {
         "μ": expectation(sample[0]),
@@ -64,9 +67,15 @@ def _with_a_small_sample(goal: Goal) -> Goal:
         )
     if any(fact.is_law for fact in general) and not _is_quadratic(goal):
         goal = goal.doubting("only the mean and the variance of the sample's law are used")
-    values: dict[str, Expr] = {"n": ex.integer(SIZE), **dict.fromkeys(_INDICES, ONE)}
-    goal = goal.map(lambda node: _unrolled(ex.substitute(node, values)))
-    return goal.unprovable(f"it holds for a sample of {SIZE}")
+    # With one size, any factor of 3 would pass for an n.
+    largest, smaller = (goal.map(partial(_of_size, size)) for size in (SIZE, SIZE - 1))
+    goal = largest._replace(pairs=largest.pairs + smaller.pairs)
+    return goal.unprovable(f"it holds for samples of {SIZE - 1} and {SIZE}")
+
+
+def _of_size(size: int, node: Expr) -> Expr:
+    values: dict[str, Expr] = {"n": ex.integer(size), **dict.fromkeys(_INDICES, ONE)}
+    return _unrolled(ex.substitute(node, values), size)
 
 
 def _of_one(fact: Expr, first: Expr) -> list[Expr]:
@@ -88,8 +97,8 @@ def _is_quadratic(goal: Goal) -> bool:
     return True
 
 
-def _unrolled(node: Expr) -> Expr:
-    if isinstance(node, Sum | ex.Product) and (node.low, node.high.name) == (ONE, str(SIZE)):
-        parts = (ex.substitute(node.body, {node.name: ex.integer(k + 1)}) for k in range(SIZE))
-        return (ex.add if isinstance(node, Sum) else ex.mul)(*map(_unrolled, parts))
-    return node.map(_unrolled)
+def _unrolled(node: Expr, size: int) -> Expr:
+    if isinstance(node, Sum | ex.Product) and (node.low, node.high.name) == (ONE, str(size)):
+        parts = (ex.substitute(node.body, {node.name: ex.integer(k + 1)}) for k in range(size))
+        return (ex.add if isinstance(node, Sum) else ex.mul)(*(_unrolled(p, size) for p in parts))
+    return node.map(partial(_unrolled, size=size))

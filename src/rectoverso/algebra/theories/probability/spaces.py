@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
@@ -26,6 +27,8 @@ from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.probability.fitting import fitted
 from rectoverso.algebra.theories.probability.notation import (
     CONDITIONS,
+    FIELDS,
+    SPACE,
     Alike,
     Chance,
     Covariance,
@@ -36,9 +39,9 @@ from rectoverso.algebra.theories.probability.notation import (
     Outer,
     Probability,
     random_names,
+    variable_of,
 )
 
-SPACE = Symbol("ℙ")
 MAX_VARIABLES = 7
 
 
@@ -384,7 +387,16 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     is_factorisation = all(
         isinstance(f, Probability) for side in (left, right) for f in ex.factors(side)
     )
-    if pairs and (not is_spelt_out or (is_factorisation and _is_coarser(left, right))):
+    # A card that says how its variables are independent has said all there is to say.
+    is_told = any(
+        ex.free(*names) <= {spelling for n in fact.free for spelling in (n, variable_of(Symbol(n)))}
+        for fact in goal.conditions
+        if type(fact) is Independent
+    )
+    if not is_told:
+        yield from _given_a_parameter(goal, names)
+    is_factored = is_factorisation and _is_coarser(left, right)
+    if pairs and not is_told and (not is_spelt_out or is_factored):
         independent = goal.assuming(*(Independent(a, b, Given()) for a, b in pairs))
         yield independent._replace(tacit=f"if {named} are independent")
     meets = any(m.given.args or isinstance(m.body, ex.And) for m in moments) and right != ex.ZERO
@@ -396,3 +408,30 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     ):
         disjoint = goal.assuming(*(ex.Not(ex.And(Holds(a), Holds(b))) for a, b in pairs))
         yield disjoint._replace(tacit=f"if {named} are disjoint")
+
+
+def _given_a_parameter(goal: Goal, names: list[Symbol]) -> Iterator[Goal]:
+    """Observations are independent given θ, as in p(ỹ | y) = ∫ p(ỹ | θ) p(θ | y) dθ."""
+    parameter = Symbol(variable_of(Symbol("θ")))
+    others = [name for name in names if name != parameter]
+    if parameter in names and len(others) > 1:
+        facts = (Independent(a, b, Given(parameter)) for a, b in combinations(others, 2))
+        named = " and ".join(name.name for name in others)
+        yield goal.assuming(*facts)._replace(tacit=f"if {named} are independent given θ")
+
+
+@rereading()
+def _with_measurable_variables(goal: Goal, _: Claim) -> Iterator[Goal]:
+    """A σ-algebra is tried as the variable that generates it, to which another may be added."""
+    givens = ex.find(Given, *goal.sides)
+    fields = {part for given in givens for part in given.args if part.name in FIELDS}
+    events = {node.args[0].name: ex.indicator(node) for node in ex.find(Holds, *goal.sides)}
+    for field in sorted(fields, key=tex):
+        for name in sorted(random_names(goal) - {field.name}):
+            known = events.get(name, Symbol(name))
+            finer: dict[Expr, Expr] = {g: Given(*g.args, known) for g in givens if field in g.args}
+            said = f"{name} {'⊂' if name in FIELDS else '∈'} {field.name}"
+            said = said if name in {*FIELDS, *events} else f"{name} is {field.name}-measurable"
+            yield goal.map_sides(partial(ex.replace, replacements=finer))._replace(
+                tacit=f"if {said}"
+            )

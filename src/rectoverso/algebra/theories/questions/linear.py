@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, TWO, ZERO, Compare, Expr, Function, Symbol
 from rectoverso.algebra.syntax.printing import tex
@@ -12,6 +14,10 @@ from rectoverso.algebra.theories.questions.question import require
 from rectoverso.algebra.theories.questions.task import Check
 
 _FAR = ex.Number("1000000")
+
+
+class Inverse(ex.Binder):
+    """Of its body as a function, at its second argument."""
 
 
 def _of_matrix(name: str, operation: Callable[[Expr], Expr], given: Operands) -> Check:
@@ -49,9 +55,19 @@ def _inverse(given: Operands) -> Check:
         return given.equals(ex.Div(ONE, body))
     parameters, names = given.subjects[0].parameters, given.value.free & set("xyt")
     require(len(parameters) == len(names) == 1)
-    image, undone = Symbol(min(names)), ex.substitute(body, {parameters[0]: given.value})
-    given.work.assume(ex.compare(image, ">", ex.Number("10")))  # within the range of most
-    return Check(f"the inverse function of `{tex(body)}`", Compare("=", undone, image))
+    inverse = Inverse(parameters[0], body, Symbol(min(names)))
+    return Check(f"the inverse function of `{tex(body)}`", Compare("=", inverse, given.value))
+
+
+@rewriting((Stage.NOTATION, Inverse))
+def _undone(goal: Goal) -> Goal:
+    """The answer need only undo the values that the function takes."""
+    inverse, answer = goal.pairs[0]
+    body, point = inverse.args
+    image = ex.substitute(body, {inverse.name: point})
+    again = ex.substitute(body, {inverse.name: ex.substitute(answer, {point.name: image})})
+    sentence = "the function is {1}, which the answer takes to a point where it is {0}"
+    return goal._replace(pairs=((again, image),), compared=sentence)
 
 
 def size(matrix: Expr) -> int:

@@ -1,13 +1,9 @@
 """The mean, the variance and the standard deviation of a distribution, named or written."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from rectoverso.algebra import extension
-from rectoverso.algebra.claims.roles import Claim
-from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.syntax.expressions import ONE, Symbol
+from rectoverso.algebra.syntax.expressions import Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.statements import is_name
 from rectoverso.algebra.theories.probability.distributions import (
@@ -16,7 +12,7 @@ from rectoverso.algebra.theories.probability.distributions import (
     Law,
     read_law,
 )
-from rectoverso.algebra.theories.probability.notation import Given, Variance, expectation
+from rectoverso.algebra.theories.probability.notation import Given, Moment, Variance, expectation
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
 from rectoverso.algebra.theories.questions.question import Subject, Texts, is_set, require
 from rectoverso.algebra.theories.questions.task import Check, entries
@@ -34,15 +30,19 @@ _USUAL_PARAMETERS = {
 
 def _moment(name: str, given: Operands) -> Check:
     work, texts = given.work, [subject.texts for subject in given.subjects]
-    if given.question.law or not ex.find(Distributed, *work.reader.notation.facts):
+    facts = ex.find(Distributed, *work.reader.notation.facts)
+    is_general = not (given.question.law or facts) and len(texts) == 1 and is_random(texts[0])
+    if is_general:  # the variance of aX + b, in terms of that of X
+        require(not is_name(texts[0]) and ex.contains(given.value, Moment))
+    elif given.question.law or not facts:
         if name == "mean" and not given.question.law and texts[1:] and not any(map(is_name, texts)):
             total = ex.add(*map(work.read, texts))
             return given.equals(ex.Div(total, ex.integer(len(texts))))
         given = with_law(given)
-    facts = ex.find(Distributed, *work.reader.notation.facts)
+        facts = ex.find(Distributed, *work.reader.notation.facts)
     require(given.subjects or len(facts) == 1)
     variable = given.body if given.subjects else facts[0].variable
-    require(variable.free & ex.free(*(fact.variable for fact in facts)))
+    require(is_general or variable.free & ex.free(*(fact.variable for fact in facts)))
     spread = Variance("Var", variable, Given())
     results = {"mean": expectation(variable), "variance": spread}
     shown = next((fact.law for fact in facts if fact.variable == variable), variable)
@@ -89,17 +89,3 @@ def _law(given: Operands, bare: list[Texts]) -> Law:
     require(len(parameters) == len(FAMILIES[family].parameters))
     is_discrete = family == "Uniform" and "discrete" in question.request.marks
     return Law("DiscreteUniform" if is_discrete else family, *parameters)
-
-
-@extension.rereading()
-def _in_other_conventions(goal: Goal, claim: Claim) -> Iterator[Goal]:
-    for fact in ex.find(Distributed, *goal.conditions) if claim.pose else ():
-        if fact.law.name == "Geometric":
-            shift = partial(ex.replace, replacements={fact.variable: ex.sub(fact.variable, ONE)})
-            yield goal.map_sides(shift)._replace(tacit="if the failures are counted, from 0")
-        elif fact.law.name in ("Gamma", "Normal") and not isinstance(fact.law.args[1], ex.Power):
-            first, scale = fact.law.args
-            second = ex.Div(ONE, scale) if fact.law.name == "Gamma" else ex.Power(scale, ex.TWO)
-            other = fact.with_args(fact.variable, fact.law.with_args(first, second), fact.given)
-            scaled = goal.without(fact).assuming(other)
-            yield scaled._replace(tacit="if the second parameter is a scale")

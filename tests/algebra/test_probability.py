@@ -1,0 +1,67 @@
+"""Probability: a table of what books write, and what the verdicts say."""
+
+from pathlib import Path
+
+import pytest
+from algebra.test_matrices import on, outcomes
+
+LINES = Path(__file__).with_name("probability.txt").read_text(encoding="utf-8").splitlines()
+
+
+def rows(marks):
+    return [line[2:] for line in LINES if line and line[0] in marks]
+
+
+@pytest.mark.parametrize("row", rows("+"))
+def test_what_is_true_holds(row):
+    assert set() < outcomes(row) <= {"proved", "consistent"}
+
+
+@pytest.mark.parametrize("row", rows("!-"))
+def test_what_is_false_is_refuted(row):
+    assert "refuted" in outcomes(row)
+
+
+@pytest.mark.parametrize("row", rows("!"))
+def test_a_near_miss_warns_by_default(row):
+    assert outcomes(row, strict=False, prove=False) == {"refuted"}
+
+
+@pytest.mark.parametrize("row", rows("~"))
+def test_a_property_is_neither_refuted_nor_proved(row):
+    assert outcomes(row) <= {"unchecked", "consistent"}
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        (r"E[X] = \int_0^\infty P(X > t)\,dt", "with X ≥ 0"),
+        (r"E[X] = \sum_{k=0}^\infty P(X > k)", "X whole"),
+        (r"\int_A E[X \mid \mathcal{G}] \, dP = \int_A X \, dP", "if A ∈ 𝓖"),
+        (r"(\int f \, d\mu)^2 \le \int f^2 \, d\mu", "for a probability measure"),
+        (r"E[X] = \frac{1-p}{p} @ X \sim \text{Geom}(p)", "if the failures are counted"),
+        (r"E[X] = \theta @ X \sim \text{Exp}(\theta)", "if θ is a scale"),
+        (r"V(X) = \sigma^2 @ X \sim N(\mu, \sigma)", "is the standard deviation"),
+        (r"V(X) = \frac{n^2-1}{12} @ X \sim U(1, n)", "on the integers"),
+        (r"V(2X) = 16 @ V(X) = 4", "with Var(X) = 4"),
+        (r"P(A^c) = 0.7 @ P(A) = 0.3", "with ℙ(A) = 0.3"),
+        (r"u^T u = 1 @ \|u\| = 1", "with u of length 1"),
+    ],
+)
+def test_a_verdict_says_what_it_took(row, words):
+    (finding,) = on(row)
+    assert (finding.outcome, words in finding.detail) == ("consistent", True), finding.detail
+
+
+@pytest.mark.parametrize(
+    ("row", "meant"),
+    [
+        (r"V(\bar X) = \frac{\sigma^2}{n^2}", r"\frac{σ^2}{n}"),
+        (r"V(\bar X) = \sigma^2", r"\frac{σ^2}{n}"),
+        (r"\operatorname{Var}(AX) = A^\top \operatorname{Var}(X) A", "AVar(X) A^T"),
+        (r"Inverse of $f(x) = 2x+1$ || $\frac{x+1}{2}$", r"\frac{x - 1}{2}"),
+    ],
+)
+def test_the_hint_is_true(row, meant):
+    (finding,) = on(row)
+    assert finding.hint == f"did you mean `{meant}`?"
