@@ -72,6 +72,8 @@ def test_sympy_proves_nothing_false_even_without_models(row):
         (r"\frac{\partial \mathbf{Ax}}{\partial \mathbf{x}} = \mathbf{A}", "proved", "numerator"),
         (r"\nabla_x x^T A x = 2Ax", "consistent", "for symmetric A"),
         (r"\det(AB) = \det(BA)", "consistent", "for square A, B"),
+        (r"\operatorname{tr}(H) = p @ H = X(X^TX)^{-1}X^T", "consistent", "X of size n × p"),
+        (r"\operatorname{tr}(H) = n @ H = X(X^TX)^{-1}X^T", "unchecked", "does not hold"),
         (r"(AB)^T = A^T B^T @ A \in \mathbb{R}^{n \times p}", "refuted", ""),
         (r"X^T X = X X @ X \in \mathbb{R}^{n \times p}", "refuted", "X is n × p and X is n × p"),
         (r"Q^\top Q = I", "unchecked", "taken for an equation or a property"),

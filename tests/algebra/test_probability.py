@@ -38,7 +38,7 @@ def test_a_property_is_neither_refuted_nor_proved(row):
         (r"E[X] = \int_0^\infty P(X > t)\,dt", "with X ≥ 0"),
         (r"E[X] = \sum_{k=0}^\infty P(X > k)", "X whole"),
         (r"\int_A E[X \mid \mathcal{G}] \, dP = \int_A X \, dP", "if A ∈ 𝓖"),
-        (r"(\int f \, d\mu)^2 \le \int f^2 \, d\mu", "for a probability measure"),
+        (r"(\int_\Omega f \, d\mu)^2 \le \int_\Omega f^2 \, d\mu", "for a probability measure"),
         (r"E[X] = \frac{1-p}{p} @ X \sim \text{Geom}(p)", "if the failures are counted"),
         (r"E[X] = \theta @ X \sim \text{Exp}(\theta)", "if θ is a scale"),
         (r"V(X) = \sigma^2 @ X \sim N(\mu, \sigma)", "is the standard deviation"),

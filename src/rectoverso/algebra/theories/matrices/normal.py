@@ -63,7 +63,8 @@ def _laws(goal: Goal) -> dict[str, _Law]:
         if isinstance(fact, Distributed):
             if fact.law.name != "Normal" or type(fact.variable) is not Symbol or fact.given.args:
                 raise Declined(f"{tex(fact)} is not understood beside vectors")
-            laws[fact.variable.name] = _Law(*fact.law.args, _EXACT_DEGREE, (fact,))  # type: ignore[call-arg]
+            centre, variance = fact.law.args
+            laws[fact.variable.name] = _Law(centre, variance, _EXACT_DEGREE, (fact,))
     return laws
 
 
@@ -71,14 +72,15 @@ def with_normal_vectors(goal: Goal) -> Goal:
     laws = _laws(goal)
     if isinstance(claim := goal.pairs[0][0], Distributed):
         goal = _by_moments(goal, claim, laws)
-    if not laws:
+    averaged = ex.variables(*ex.find(Moment, *goal.sides))
+    if not laws or (averaged.isdisjoint(laws) and not ex.find(Distributed, *goal.conditions)):
         return goal
     facts = [fact for law in laws.values() for fact in law.facts]
-    averaged = ex.variables(*ex.find(Moment, *goal.sides))
     known = ex.free(*facts)
     if ex.free(*(part for law in laws.values() for part in law[:2])) & laws.keys():
         raise Declined("a vector whose law depends on another is not understood")
-    if others := sorted(n for n in averaged - known if la.letter(n) in "xyzεϵYZ"):
+    lawless = ex.variables(*(m for m in ex.find(Moment, *goal.sides) if m.free.isdisjoint(laws)))
+    if others := sorted(lawless | {n for n in averaged - known if la.letter(n) in "xyzεϵYZ"}):
         goal = goal.doubting(f"the distribution of {others[0]} is not given")
     stated = [c for c in goal.conditions if type(c) is Independent and c.free <= laws.keys()]
     pairs = map(set, combinations(random := sorted(averaged & laws.keys()), 2))

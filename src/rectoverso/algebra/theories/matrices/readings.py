@@ -12,6 +12,7 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr, Mul, Neg, Power, Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Notation, Reader
+from rectoverso.algebra.syntax.sets import Member, NumberSet, Tuples
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.notation import Reading, Transpose, letter
 from rectoverso.algebra.theories.matrices.resolving import is_linear
@@ -110,6 +111,9 @@ def _with_tacit_structures(goal: Goal, names: list[Expr], nodes: list[Expr]) -> 
         # Whoever inverts XᵀX, and not X, has a tall matrix in mind.
         tall = [n for n in capitals if Power(Mul(Transpose(n), n), Neg(ex.ONE)) in nodes]
         yield from reading("square", [n for n in capitals if n not in tall], "square")
+        for width in sorted(goal.names & set("pdk")) if len(tall) == 1 else ():
+            design = Member(tall[0], Tuples(NumberSet("R"), Symbol("n"), Symbol(width)))
+            yield goal.assuming(design)._replace(tacit=f"for {tex(tall[0])} of size n × {width}")
     if turned or has_lengths:
         orthogonal = among(_USUALLY_ORTHOGONAL)
         for chosen in [orthogonal, *([node] for node in orthogonal if len(orthogonal) > 1)]:

@@ -1,6 +1,7 @@
 """Tell which goals are about vectors and matrices, and spell out their notation."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 from rectoverso.algebra.extension import Stage, rewriting
@@ -8,6 +9,7 @@ from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, Expr, Item, Neg, Number, Symbol
 from rectoverso.algebra.syntax.lexemes import plain
+from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.sets import Member, Tuples
 from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.derivatives import with_dependence
@@ -24,7 +26,7 @@ def _with_linear_notation(goal: Goal) -> Goal:
     if not is_linear(goal, nodes):
         spaces = [f for f in goal.conditions if isinstance(f, Member) and type(f.set) is Tuples]
         return goal.without(*spaces) if spaces else goal
-    goal = with_normal_vectors(goal)
+    goal = with_normal_vectors(_with_ranks_as_sizes(goal))
     nodes = ex.walk(*goal.sides)
     names = {node.name for node in nodes if isinstance(node, Symbol)}
     is_residual = la.Transpose(ex.E) in nodes or la.Norm(ex.E) in nodes
@@ -60,6 +62,16 @@ def _with_linear_notation(goal: Goal) -> Goal:
 
     goal = with_dependence(goal.map(lambda side: ex.rewrite(side, rule)))
     return goal.assuming(la.LINEAR).doubting(*_doubts(nodes))
+
+
+def _with_ranks_as_sizes(goal: Goal) -> Goal:
+    """Where rank X = p has defined the p of X ∈ ℝⁿˣᵖ, a size is drawn and X is made to fit it."""
+    for rank in dict.fromkeys(ex.find(la.Rank, *ex.find(Tuples, *goal.conditions))):
+        size = Symbol(f"rank({tex(rank.operand)})")
+        goal = goal.map(partial(ex.replace, replacements={rank: size}))
+        goal = goal.assuming(ex.Not(ex.Compare("≠", rank, size)))
+        goal = goal.unprovable("it holds for every matrix of that rank that was tried")
+    return goal
 
 
 def _axes(nodes: list[Expr], names: set[str]) -> dict[Expr, Expr]:

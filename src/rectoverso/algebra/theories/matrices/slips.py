@@ -20,6 +20,7 @@ from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.notation import Transpose, letter
 from rectoverso.algebra.theories.matrices.readings import declared_names, is_a_property
 from rectoverso.algebra.theories.matrices.sorts import Array, Size
+from rectoverso.algebra.theories.probability.distributions import Distributed
 
 _MAX_IDENTITY, _MAX_STEP = 70, 30
 """In nodes, of what is accused though nothing declares its names."""
@@ -33,8 +34,10 @@ def _accusation(
     left, right = failure.left, failure.right
     if claim.line.part == "claim":
         return Accusation("wrong-result", stated)
-    if not isinstance(stated, ex.Compare):  # the law of a vector
-        return Accusation("wrong-result", stated) if evidence.goal.compared else None
+    if isinstance(stated, Distributed):  # but that Qz has the law of z is a property of Q
+        capitals = {name for name in stated.variable.free if letter(name).isupper()}
+        is_general = capitals & failure.arrays <= right <= left
+        return Accusation("wrong-result", stated) if is_general else None
     if failure.is_an_equation():
         return None
     if evidence.goal.sign != "=":
@@ -107,6 +110,8 @@ class _Failure:
 
     def may_be_mended(self, evidence: Evidence) -> bool:
         """Whether to search for an edit, which is slow."""
+        if self.stated.args[1] == ZERO and len(ex.terms(self.stated.args[0])) > 2:
+            return len(self.left) < 4  # as Jacobi's identity is written, and Cayley and Hamilton's
         stray = self.left ^ self.right
         if len(stray) > 2 or len(ex.walk(self.stated)) > _MAX_IDENTITY:
             return False

@@ -89,7 +89,7 @@ class _Network:
         }
         self.random = random_names(self.goal, frozenset(self.laws))
         goal = self.goal
-        if ex.find(ex.Primitive, *goal.sides) and ex.find(Moment, *goal.sides):
+        if {ex.Primitive, Moment} <= ex.kinds(*goal.sides):
             raise Declined("beside a distribution, an integral needs its bounds", "ambiguous")
         if isinstance(claimed := goal.pairs[0][0], Distributed):
             goal = self._posterior(claimed)
@@ -111,6 +111,8 @@ class _Network:
         goal = goal.map(lambda node: ex.replace(node, means))
         parameters = ex.free(*self.laws.values())
         usable = [c for c in goal.conditions if type(c) is Independent and c.free <= set(self.laws)]
+        deviations = (Symbol(name) for name in sorted(parameters) if ex.family(name) == "σ")
+        self.needs += (ex.compare(deviation, ">", ZERO) for deviation in deviations)
         goal = goal.without(*usable).by_convention(*self.needs)
         return goal._replace(declared=goal.declared | parameters)
 

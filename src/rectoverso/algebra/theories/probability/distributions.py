@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rectoverso.algebra import extension
 from rectoverso.algebra.claims.roles import Claim
+from rectoverso.algebra.extension import Stage, rewriting
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
@@ -166,7 +167,8 @@ def read_law(reader: Reader, texts: list[str]) -> Law | None:
     start = next((at for at, text in enumerate(texts) if text in ("(", "[", r"\integers")), 0)
     if not start or texts[-1] not in ")]":
         return None
-    name = re.sub(r"\W|_", "", plain(spelled(texts[:start]))).lower()
+    name = re.sub(r"^N_.$", "N", plain(spelled(texts[:start])))  # with its dimension
+    name = re.sub(r"\W|_", "", name).lower()
     inside = texts[start + 1 : -1] if texts[start] == "(" else texts[start:]
     keys = [key for key, family in FAMILIES.items() if name in (key.lower(), *family.names.split())]
     if keys == ["Uniform"] and inside[:1] in ([r"\integers"], [r"\{"]):
@@ -202,6 +204,27 @@ def _distributed(reader: Reader, link: Link) -> Expr | None:
         return None
     reader.notation.variables |= {arg.name for arg in law.args if isinstance(arg, ex.Symbol)}
     return Distributed(reader.read(subject), law, read_given(reader, known))
+
+
+@rewriting((Stage.NOTATION, Law))
+def _with_usual_letters(goal: Goal) -> Goal:
+    """Beside a law, q is 1 - p and Φ is the distribution function of 𝓝(0, 1)."""
+    laws, p = ex.find(Law, *goal.conditions), ex.Symbol("p")
+    is_open = "q" in ex.free(*goal.sides) - ex.free(*goal.conditions)
+    if is_open and any(law.is_discrete and p in law.args for law in laws):
+        complement = partial(ex.substitute, values={"q": ex.sub(ex.ONE, p)})
+        goal = goal.map_sides(complement).noting("q = 1 - p")
+
+    # The Φ(x) of another variable may be its own distribution function, or its characteristic one.
+    calls = [f for f in ex.find(ex.Call, *goal.sides) if f.name == "Φ" and len(f.args) == 1]
+    standard, x = Law("Normal", ex.ZERO, ex.ONE), ex.Symbol("x°")
+    is_scaled = any(law.name == "Normal" for law in laws) and all(f.args[0].args for f in calls)
+    if (standard in laws or is_scaled) and ex.IMAGINARY not in ex.walk(*goal.sides):
+        areas: dict[Expr, Expr] = {
+            f: ex.Integral(x.name, standard.density(x), ex.Neg(ex.INFINITY), *f.args) for f in calls
+        }
+        goal = goal.map_sides(partial(ex.replace, replacements=areas))
+    return goal
 
 
 def _in_another_convention(law: Law) -> tuple[Law, str] | None:

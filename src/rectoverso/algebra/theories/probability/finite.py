@@ -285,7 +285,7 @@ def _as_finite_sums(goal: Goal) -> Goal:
         return Over(node.name, ex.Cases(node.body, inside, ZERO, TRUE))
 
     rewritten = goal.map(lambda side: ex.rewrite(side, rule))
-    if ex.find(ex.Primitive, *rewritten.sides) and ex.find(Moment, *rewritten.sides):
+    if {ex.Primitive, Moment} <= ex.kinds(*rewritten.sides):
         raise Declined("an integral without bounds is no primitive beside a mean", "ambiguous")
     if not any(ex.contains(side, Over, ArgMin) for side in rewritten.sides):
         return with_usual_values(rewritten) if ex.find(Tail, *rewritten.sides) else goal
@@ -352,6 +352,7 @@ def _on_points(goal: Goal) -> Goal:
         is_mass = call.name in ("p", "q") and len(call.args) == 1 and call.args[0].name in points
         if not call.name.startswith("𝟙"):
             sorts[call.key] = Masses() if is_mass or is_known else Table()
+    goal = goal.without(*(ex.IsInteger(Symbol(name)) for name in random))  # as the points are
     return goal.with_sorts(sorts).unprovable("it holds on every finite set that was tried")
 
 

@@ -1,5 +1,7 @@
 """Entropy, mutual information and divergence; and other names for what a mean can say."""
 
+import re
+
 from rectoverso.algebra import extension
 from rectoverso.algebra.extension import Stage, rewriting
 from rectoverso.algebra.findings import Declined
@@ -14,6 +16,7 @@ from rectoverso.algebra.syntax.statements import is_name, split_conditional, spl
 from rectoverso.algebra.theories.probability.distributions import Distributed, Law, read_law
 from rectoverso.algebra.theories.probability.finite import Over
 from rectoverso.algebra.theories.probability.notation import (
+    VARIABLE_LETTERS,
     Chance,
     Covariance,
     Given,
@@ -22,6 +25,8 @@ from rectoverso.algebra.theories.probability.notation import (
     Variance,
     expectation,
 )
+
+_DEVIATIONS = ("σ", "SD", "sd")
 
 
 class Entropy(Moment):
@@ -60,11 +65,14 @@ def _entropy(reader: Reader) -> Expr | None:
     given = known[0] or [] if known else []
     if letter != "I":
         return Entropy("H", OPEN_BASE, *subject, Given(*given))
-    if len(subject) != 2:
+    written = split_conditional(inside)[0]
+    groups = [
+        reader.read_list(part) for part in split_list(written, ";" if ";" in written else ",")
+    ]
+    if len(groups) != 2:
         return None
-    first, second = subject
     return ex.sub(
-        *(Entropy("H", OPEN_BASE, first, Given(*more)) for more in (given, [second, *given]))
+        *(Entropy("H", OPEN_BASE, *groups[0], Given(*more, *given)) for more in ([], groups[1]))
     )
 
 
@@ -88,7 +96,7 @@ def _as_means(goal: Goal) -> Goal:
 @extension.operand(NAME)
 def _by_name(reader: Reader) -> Expr | None:
     word = plain(spelled([reader.take()])).strip()
-    if word not in ("D", "K", "KL", "F", "σ", "Corr", "corr", "Cor", "cor"):
+    if word not in ("D", "K", "KL", "F", *_DEVIATIONS, "Corr", "corr", "Cor", "cor"):
         return None
     word += reader.take() if (word, reader.next) == ("K", "L") else ""
     below = spelled(reader.enclosed()) if reader.accept("_") else ""
@@ -105,13 +113,38 @@ def _by_name(reader: Reader) -> Expr | None:
         return None
     variables = reader.read_list(inside)
     deviations = [Function("sqrt", Variance("Var", x, Given())) for x in variables]
-    if word == "σ":
+    if word in _DEVIATIONS:
         return deviations[0] if len(variables) == 1 else None
     return (
         Div(Covariance("Cov", *variables, Given()), Mul(*deviations))
         if len(variables) == 2
         else None
     )
+
+
+@extension.operand(*"MGφϕ", first=True)
+def _generating_function(reader: Reader) -> Expr | None:
+    """M_X(t), G_X(s) and the characteristic function φ_X(t), unless a derivative is written."""
+    letter = reader.take()
+    below = reader.enclosed() if reader.accept("_") else []
+    is_derived = any(re.search(r"'|\^\{\(", "".join(side)) for side in reader.notation.around)
+    is_defined = any(ex.family(name) == letter for name in reader.notation.functions)
+    if VARIABLE_LETTERS.isdisjoint(below) or reader.next != "(" or is_derived or is_defined:
+        return None
+    is_joint = "XY" in "".join(below) or reader.notation.shows(["T", r"\top", r"\langle"])
+    if is_joint or len(variables := reader.read_list(below)) > 1:
+        return None
+    x, t = variables[0], reader.read(reader.enclosed())
+    laws = ex.find(Law, *reader.notation.facts)
+    if letter == "G":
+        if not all(law.is_discrete for law in laws):
+            reader.doubt("G may be a tail, and not a generating function")
+        for count in map(Symbol, sorted(x.free & VARIABLE_LETTERS) if not laws else ()):
+            reader.notation.facts += ex.IsInteger(count), ex.compare(count, "≥", ex.ZERO)
+        return expectation(ex.Power(t, x))
+    if letter != "M" and not reader.notation.shows("i"):
+        reader.doubt(f"{letter} may be a density or a moment generating function")
+    return expectation(ex.Power(ex.E, Mul(*[ex.IMAGINARY] * (letter != "M"), t, x)))
 
 
 def _divergence(reader: Reader, inside: list[str]) -> Expr:
@@ -123,6 +156,8 @@ def _divergence(reader: Reader, inside: list[str]) -> Expr:
     laws = [read_law(reader, part) for part in parts]
     if len(laws) != 2 or not all(isinstance(law, Law) for law in laws):
         raise Declined("a divergence is understood between p and q, or between named laws")
+    if any(plain(name)[0] in "ΣΛI" for law in laws if law for name in law.free):
+        raise Declined("the divergence of the laws of vectors is not understood")
     return Divergence(*filter(None, laws), OPEN_BASE)
 
 

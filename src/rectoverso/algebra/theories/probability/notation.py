@@ -137,6 +137,8 @@ def _with_usual_names(goal: Goal) -> Goal:
         if names <= binders and {name.upper() for name in names} <= capitals:
             events = (Compare("=", Symbol(variable_of(value)), value) for value in call.args)
             meanings[call] = Density(call.name, ex.all_of(*events), Given())
+    if any(call.name == "F" for call in ex.find(ex.Call, *ex.find(Moment, *goal.sides))):
+        goal = goal.doubting("F may be a distribution function")
     known = goal.declared | ex.free(*goal.conditions)
     is_plain = (
         len(capitals) == 1

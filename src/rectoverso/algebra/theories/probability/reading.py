@@ -1,12 +1,13 @@
 """How 𝔼, Var, Cov, ℙ, ⊥ and p(θ | y) are written. Each may be conditioned."""
 
 import re
+from itertools import pairwise
 
 from rectoverso.algebra import extension
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Compare, Expr, Holds, Symbol
-from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, plain, spelled
+from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number, plain, spelled
 from rectoverso.algebra.syntax.read_functions import bare_argument
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.sets import EVENT_SIGNS, read_condition
@@ -27,6 +28,7 @@ from rectoverso.algebra.theories.probability.notation import (
 )
 
 _EVENT_LETTERS = frozenset("ABCDEFGH")
+_MOMENT_AHEAD = re.compile(r"[EPℙ𝔼][(\[]|\\var")
 _EVENT_AHEAD = re.compile(r"p(_\{[^XYZ]+?\})?\((\\bar\{)?[A-HMST]\}?(?:[)∩∪|]|\\mid)")
 
 
@@ -81,7 +83,7 @@ def _probability(reader: Reader) -> Expr | None:
     below = [reader.enclosed()] if reader.accept("_") else []  # the French P_A(B) is P(B | A)
     if below and VARIABLE_LETTERS.intersection(below[0]) and not EVENT_SIGNS.intersection(below[0]):
         return None
-    subject, *known = split_conditional(_operand(reader))
+    subject, *known = split_conditional(_with_intersections(reader, _operand(reader)))
     if _are_values(subject):
         return _density("ℙ", reader, subject, known, None)
     event = read_condition(reader, subject)
@@ -97,6 +99,14 @@ def _probability(reader: Reader) -> Expr | None:
             *(ex.replace(given, {v: Compare("=", Symbol(variable_of(v)), v) for v in values}).args)
         )
     return Probability("ℙ", event, given)
+
+
+def _with_intersections(reader: Reader, texts: list[str]) -> list[str]:
+    """AB is A ∩ B in a rule. Beside figures, it may be a blood group or two throws."""
+    if any(is_number(t) and t != "1" for side in reader.notation.around for t in side):
+        return texts
+    pairs = pairwise(["", *texts])
+    return [t for a, b in pairs for t in ["∩"] * (a != b and {a, b} <= set("ABCDEF")) + [b]]
 
 
 def _are_values(texts: list[str]) -> bool:
@@ -136,6 +146,18 @@ def _in_italics(reader: Reader) -> Expr | None:
         return _probability(reader) if is_event or len(split_conditional(inside)) > 1 else None
     is_random = capitals or {"ε", "ϵ", r"\hat", r"\mid"}.intersection(inside)
     return _moment(reader) if opener == "[" or is_random else None
+
+
+@extension.operand("I", first=True)
+def _indicator(reader: Reader) -> Expr | None:
+    """The I_A of a formula that has means or probabilities."""
+    reader.take()
+    below = reader.enclosed() if reader.accept("_") else [""]
+    is_event = below[0] in _EVENT_LETTERS or EVENT_SIGNS.intersection(below)
+    is_random = any(_MOMENT_AHEAD.search("".join(side)) for side in reader.notation.around)
+    if not (is_event and is_random) or reader.next == "(":
+        return None
+    return ex.indicator(read_condition(reader, below))
 
 
 @extension.operand("p")

@@ -1,13 +1,16 @@
 """Means over a sample X₁ … Xₙ, which is tried with two variables and with three."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
-from rectoverso.algebra.extension import Stage, rewriting
+from rectoverso.algebra.extension import Stage, editing, operand, rewriting
 from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Item, Sum, Symbol
 from rectoverso.algebra.syntax.printing import tex
+from rectoverso.algebra.syntax.read_calculus import read_body
+from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.theories.probability.distributions import Distributed
 from rectoverso.algebra.theories.probability.notation import (
     Alike,
@@ -40,7 +43,10 @@ def _with_a_small_sample(goal: Goal) -> Goal:
     families = {item.name for item in ex.find(Item, *sums) if item.name[0] in "XYZ"}
     if len(families) != 1 or any(fact.is_law and fact.args[2].args for fact in goal.conditions):
         return goal
-    if "n" not in ex.free(*goal.sides) and ex.find(ex.Number, goal.pairs[0][1]):
+    right = goal.pairs[0][1]
+    has_figures = len(ex.find(ex.Number, right)) > len(ex.find(ex.Power, right))
+    is_linear = all(m.name == "𝔼" and m.body in means for m in ex.find(Moment, *goal.sides))
+    if has_figures and not is_linear and "n" not in ex.free(*goal.sides):
         written = written.doubting("it may rest on the size of the sample")
     sample = [Item(min(families), ex.integer(k + 1)) for k in range(SIZE)]
     usual = {
@@ -102,3 +108,27 @@ def _unrolled(node: Expr, size: int) -> Expr:
         parts = (ex.substitute(node.body, {node.name: ex.integer(k + 1)}) for k in range(size))
         return (ex.add if isinstance(node, Sum) else ex.mul)(*(_unrolled(p, size) for p in parts))
     return node.map(partial(_unrolled, size=size))
+
+
+@editing(Compare)
+def _with_the_size(node: Compare) -> Iterator[Expr]:
+    """A factor n that is missing or too many, and the bias of a variance."""
+    inside = ex.free(*ex.find(Moment, node.left))
+    if node.name == "=" and any(name[0] in "XYZȲ" and name not in "XYZ" for name in inside):
+        n = Symbol("n")
+        for right in (ex.Div(node.right, n), ex.Mul(n, node.right)):
+            yield node.with_args(node.left, right)
+        yield node.with_args(node.left, ex.Mul(ex.Div(ex.sub(n, ONE), n), node.right))
+
+
+@operand(r"\sum")
+def _over_pairs(reader: Reader) -> Expr | None:
+    """Σ_{i < j} and Σ_{i ≠ j}, of covariances or means."""
+    reader.take()
+    match reader.scripts():
+        case ["i", "<" | "≠" as sign, "j"], None:
+            body = reader.binding("i", lambda: read_body(reader, "j"))
+            kept = ex.Cases(body, Compare(sign, Symbol("i"), Symbol("j")), ex.ZERO, ex.TRUE)
+            if ex.contains(body, Moment):
+                return Sum("i", Sum("j", kept, ONE, Symbol("n")), ONE, Symbol("n"))
+    return None

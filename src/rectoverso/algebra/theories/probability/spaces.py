@@ -351,6 +351,23 @@ def _is_coarser(left: Expr, right: Expr) -> bool:
 
 
 @rereading()
+def _with_measurable_variables(goal: Goal, _: Claim) -> Iterator[Goal]:
+    """A σ-algebra is tried as the variable that generates it, to which another may be added."""
+    givens = ex.find(Given, *goal.sides)
+    fields = {part for given in givens for part in given.args if part.name in FIELDS}
+    events = {node.args[0].name: ex.indicator(node) for node in ex.find(Holds, *goal.sides)}
+    for field in sorted(fields, key=tex):
+        for name in sorted(random_names(goal) - {field.name}):
+            known = events.get(name, Symbol(name))
+            finer: dict[Expr, Expr] = {g: Given(*g.args, known) for g in givens if field in g.args}
+            said = f"{name} {'⊂' if name in FIELDS else '∈'} {field.name}"
+            said = said if name in {*FIELDS, *events} else f"{name} is {field.name}-measurable"
+            yield goal.map_sides(partial(ex.replace, replacements=finer))._replace(
+                tacit=f"if {said}"
+            )
+
+
+@rereading()
 def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     if not ex.find(Moment, *goal.sides):
         return
@@ -418,20 +435,3 @@ def _given_a_parameter(goal: Goal, names: list[Symbol]) -> Iterator[Goal]:
         facts = (Independent(a, b, Given(parameter)) for a, b in combinations(others, 2))
         named = " and ".join(name.name for name in others)
         yield goal.assuming(*facts)._replace(tacit=f"if {named} are independent given θ")
-
-
-@rereading()
-def _with_measurable_variables(goal: Goal, _: Claim) -> Iterator[Goal]:
-    """A σ-algebra is tried as the variable that generates it, to which another may be added."""
-    givens = ex.find(Given, *goal.sides)
-    fields = {part for given in givens for part in given.args if part.name in FIELDS}
-    events = {node.args[0].name: ex.indicator(node) for node in ex.find(Holds, *goal.sides)}
-    for field in sorted(fields, key=tex):
-        for name in sorted(random_names(goal) - {field.name}):
-            known = events.get(name, Symbol(name))
-            finer: dict[Expr, Expr] = {g: Given(*g.args, known) for g in givens if field in g.args}
-            said = f"{name} {'⊂' if name in FIELDS else '∈'} {field.name}"
-            said = said if name in {*FIELDS, *events} else f"{name} is {field.name}-measurable"
-            yield goal.map_sides(partial(ex.replace, replacements=finer))._replace(
-                tacit=f"if {said}"
-            )

@@ -17,7 +17,7 @@ _FAR = ex.Number("1000000")
 
 
 class Inverse(ex.Binder):
-    """Of its body as a function, at its second argument."""
+    """Of its body as a function. Then come that function's variable, and the answer's."""
 
 
 def _of_matrix(name: str, operation: Callable[[Expr], Expr], given: Operands) -> Check:
@@ -55,7 +55,7 @@ def _inverse(given: Operands) -> Check:
         return given.equals(ex.Div(ONE, body))
     parameters, names = given.subjects[0].parameters, given.value.free & set("xyt")
     require(len(parameters) == len(names) == 1)
-    inverse = Inverse(parameters[0], body, Symbol(min(names)))
+    inverse = Inverse(parameters[0], body, Symbol(parameters[0]), Symbol(min(names)))
     return Check(f"the inverse function of `{tex(body)}`", Compare("=", inverse, given.value))
 
 
@@ -63,11 +63,14 @@ def _inverse(given: Operands) -> Check:
 def _undone(goal: Goal) -> Goal:
     """The answer need only undo the values that the function takes."""
     inverse, answer = goal.pairs[0]
-    body, point = inverse.args
-    image = ex.substitute(body, {inverse.name: point})
-    again = ex.substitute(body, {inverse.name: ex.substitute(answer, {point.name: image})})
+    image, x, y = inverse.args
+    back = ex.substitute(answer, {y.name: image})
+    if any(x.name in fact.free and fact.name != "≠" for fact in goal.conditions):
+        goal = goal.unprovable(
+            "it undoes the function, but whether within its domain is not tested"
+        )
     sentence = "the function is {1}, which the answer takes to a point where it is {0}"
-    return goal._replace(pairs=((again, image),), compared=sentence)
+    return goal._replace(pairs=((ex.substitute(image, {x.name: back}), image),), compared=sentence)
 
 
 def size(matrix: Expr) -> int:

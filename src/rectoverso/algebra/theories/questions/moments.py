@@ -34,6 +34,7 @@ def _moment(name: str, given: Operands) -> Check:
     is_general = not (given.question.law or facts) and len(texts) == 1 and is_random(texts[0])
     if is_general:  # the variance of aX + b, in terms of that of X
         require(not is_name(texts[0]) and ex.contains(given.value, Moment))
+        require(given.body.free & _RANDOM <= given.value.free)
     elif given.question.law or not facts:
         if name == "mean" and not given.question.law and texts[1:] and not any(map(is_name, texts)):
             total = ex.add(*map(work.read, texts))
