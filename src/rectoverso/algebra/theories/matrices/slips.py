@@ -21,6 +21,7 @@ from rectoverso.algebra.theories.matrices.notation import Transpose, letter
 from rectoverso.algebra.theories.matrices.readings import declared_names, is_a_property
 from rectoverso.algebra.theories.matrices.sorts import Array, Size
 from rectoverso.algebra.theories.probability.distributions import Distributed
+from rectoverso.algebra.theories.probability.notation import Outer
 
 _MAX_IDENTITY, _MAX_STEP = 70, 30
 """In nodes, of what is accused though nothing declares its names."""
@@ -137,7 +138,10 @@ class _Failure:
     def _drops_a_constant(self) -> bool:
         """As 𝔼[Ax + b] = A 𝔼[x] does. Elsewhere, what is missing may be known to have no effect."""
         is_random = any(self.goal.sorts[name].is_opaque for name in self.right - self.arrays)
-        return is_random and all(letter(name) in "ABCDabcd" for name in self.left - self.right)
+        centres = [mean.args[1] for mean in ex.find(la.NormalMean, *self.sides)]
+        dropped = self.left - self.right - ex.free(*centres)  # a covariance has no mean in it
+        is_random |= bool(centres) and ex.contains(self.sides[0], Outer)
+        return is_random and all(letter(name) in "ABCDabcd" for name in dropped)
 
 
 def _is_polynomial(node: Expr) -> bool:

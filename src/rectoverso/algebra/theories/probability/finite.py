@@ -299,6 +299,8 @@ def _with_measures(goal: Goal) -> Goal:
         isinstance(node, Moment) or (type(node) is Call and node.name in "pq")
         for node in ex.walk(*goal.sides)
     )
+    if measures and ex.find(ex.Limit, *goal.sides):
+        raise Declined("a limit of integrals against a measure is not understood")
     if len({ex.family(name) for name in measures}) > 1 and not is_counting:
         goal = goal.doubting("it may rest on how its measures are related")
 
