@@ -131,7 +131,10 @@ class Checker:
         inquiry = self._inquiry(claim, proves=proves) if claim.role == "claim" else Inquiry()
         if inquiry.accusation and not is_suspect:
             inquiry = inquiry._replace(accusation=inquiry.accusation._replace(needs_verify=True))
-        return decide(claim, inquiry, strict=self.strict)
+        try:
+            return decide(claim, inquiry, strict=self.strict)
+        except Exception as error:  # in putting the verdict into words
+            return decide(claim, Inquiry(error=_declined(error)), strict=self.strict)
 
     def _inquiry(self, claim: Claim, *, at_a_glance: bool = False, proves: bool = False) -> Inquiry:
         if claim.is_marked:

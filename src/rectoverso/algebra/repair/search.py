@@ -56,6 +56,9 @@ def nearest(
         with suppress(Declined):
             drafted = draft(edited)
             tester = Tester(goal := resolve(drafted))
+            old = evidence.goal.sorts
+            if any(n in old and old[n].is_opaque != s.is_opaque for n, s in goal.sorts.items()):
+                continue  # a matrix has become a number
             if goal.sorts.items() <= evidence.goal.sorts.items() and goal.sign != "≈":
                 result = tester.trial(region, model, quickly=True).result
                 budget -= tester.steps

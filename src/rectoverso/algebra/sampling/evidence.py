@@ -191,7 +191,7 @@ def _apart(left: Any, right: Any) -> tuple[str, str]:
     """Both values, with as many digits as it takes to tell them apart."""
     if not isinstance(left, Value | bool) and not isinstance(right, Value | bool):
         small, large = sorted((abs(left), abs(right)))
-        if small < large * 1e-20 < 1e-10:
+        if large < 1e10 and small < large * 1e-20:
             left, right = (0, right) if abs(left) == small else (left, 0)
     for digits in (6, 12, 24, 60):
         if (shown := (show(left, digits), show(right, digits)))[0] != shown[1]:

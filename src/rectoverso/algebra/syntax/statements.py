@@ -123,7 +123,8 @@ def split_statements(tex: str, connectives: Container[str] = ()) -> list[Stateme
 def _is_connective(text: str, connectives: Container[str]) -> bool:
     if text[0] != WORD or extension.operand[text]:
         return False
-    return text[1:].strip(" ,:~").lower() in connectives or bool(_SEVERAL_WORDS.match(text))
+    phrase = text[1:].strip(" ,:~").lower().replace("-", " ")
+    return phrase in connectives or bool(_SEVERAL_WORDS.match(text))
 
 
 def _starts_interval(current: Statement, texts: list[str], index: int) -> bool:
@@ -285,6 +286,10 @@ def _join_lists(statements: list[Statement]) -> list[Statement]:
             follower, position = statement, len(joined) - 1
             while position >= 0 and follower.lead.strip() == ",":
                 follower = joined[position]
+                if follower.sides == [["…"]]:  # X₁, …, Xₙ ~ D
+                    del joined[position]
+                    position -= 1
+                    continue
                 if follower.signs or not is_name(follower.sides[0]):
                     break
                 follower.sides += statement.sides[1:]

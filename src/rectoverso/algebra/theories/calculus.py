@@ -145,5 +145,6 @@ def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
     if any(a == r"\int" and b not in "_^" for a, b in pairwise(head)):
         # After a primitive, the rest of a chain may also hold only up to a constant.
         for variable in [b for a, b in pairwise(head) if a == "d" and is_letter(b)][:1]:
-            if not ex.contains(Add(left, right), Primitive):
+            nodes = ex.walk(left, right)  # an integral against a measure is no primitive
+            if not any(isinstance(node, Primitive) or node.is_abstract for node in nodes):
                 yield up_to_a_constant(goal, variable)._replace(tacit="up to a constant")

@@ -47,11 +47,7 @@ def _accusation(
     reason = failure.grounds()
     if not reason and not failure.may_be_mended(evidence):
         return None
-    edits = _edits(stated, failure.sizes, is_sure=reason == "wrong-result")
-    is_told = any(name in evidence.goal.declared or la.is_styled(name) for name in failure.arrays)
-    if ex.contains(stated, la.Linear) and not is_told:  # without its last mark, it is of numbers
-        edits = (edit for edit in edits if ex.contains(edit, la.Linear))
-    repair = search(edits)
+    repair = search(_edits(stated, failure.sizes, is_sure=reason == "wrong-result"))
     if reason == "wrong-result":
         return Accusation(reason, stated, repair)
     if repair:

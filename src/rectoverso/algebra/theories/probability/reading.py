@@ -11,7 +11,13 @@ from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_num
 from rectoverso.algebra.syntax.read_functions import bare_argument
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.sets import EVENT_SIGNS, read_condition
-from rectoverso.algebra.syntax.statements import Link, is_name, split_conditional, split_list
+from rectoverso.algebra.syntax.statements import (
+    COMPARISONS,
+    Link,
+    is_name,
+    split_conditional,
+    split_list,
+)
 from rectoverso.algebra.theories.probability.notation import (
     CONDITIONS,
     FIELDS,
@@ -83,7 +89,10 @@ def _probability(reader: Reader) -> Expr | None:
     below = [reader.enclosed()] if reader.accept("_") else []  # the French P_A(B) is P(B | A)
     if below and VARIABLE_LETTERS.intersection(below[0]) and not EVENT_SIGNS.intersection(below[0]):
         return None
-    subject, *known = split_conditional(_with_intersections(reader, _operand(reader)))
+    inside = _with_intersections(reader, _operand(reader))
+    if "/" in inside and COMPARISONS.isdisjoint(inside):  # the P(A/B) of some schools
+        inside = [r"\mid" if text == "/" else text for text in inside]
+    subject, *known = split_conditional(inside)
     if _are_values(subject):
         return _density("ℙ", reader, subject, known, None)
     event = read_condition(reader, subject)
@@ -141,7 +150,9 @@ def _in_italics(reader: Reader) -> Expr | None:
     capitals = {text for text in inside if is_letter(text) and text.isupper()}
     if letter == "P":
         is_event = (
-            EVENT_SIGNS.intersection(inside) or capitals - VARIABLE_LETTERS or inside[0][0] == WORD
+            EVENT_SIGNS.intersection(inside)
+            or capitals - VARIABLE_LETTERS
+            or "".join(inside)[:1] == WORD
         )
         return _probability(reader) if is_event or len(split_conditional(inside)) > 1 else None
     is_random = capitals or {"ε", "ϵ", r"\hat", r"\mid"}.intersection(inside)

@@ -8,7 +8,7 @@ from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.read_calculus import read_approach
 from rectoverso.algebra.syntax.sets import Interval, read_set
-from rectoverso.algebra.theories.matrices.notation import Grid
+from rectoverso.algebra.theories.matrices.notation import Gradient, Grid, Linear, Nabla
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
 from rectoverso.algebra.theories.questions.linear import column
 from rectoverso.algebra.theories.questions.question import Texts, require
@@ -61,6 +61,15 @@ def _tangent(given: Operands) -> Check:
 
 @calculation("gradient", label=r"(∇|grad).*")
 def _gradient(given: Operands) -> Check:
+    if not ex.contains(given.value, Grid) and ex.contains(given.expanded, Linear):
+        require(not given.question.point)
+        names = given.question.variable or "".join(given.subjects[0].parameters)
+        slope: Expr = Nabla(given.expanded, name="grad")
+        if len(names) == 1:
+            slope = Gradient(names, given.expanded, Symbol(names), ONE)
+        elif len(given.expanded.free - set("ABQabc")) > 1:
+            given.work.reader.doubt("it does not say which variable the gradient is in")
+        return given.equals(slope, f"the gradient of `{tex(given.body)}`")
     body, value = given.expanded, column(given.value)
     names = given.subjects[0].parameters or "xyz"[: len(value.args)]
     require(ex.variables(body) & set(names))
