@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Described, Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import (
@@ -95,6 +96,9 @@ class Facts:
                 return True
             case Member(element, Tuples() as space) if la.key(element) and len(space.args) < 4:
                 field, rows, columns, *_ = *space.args, ONE
+                parts = ex.walk(rows, columns)
+                if any(part.is_operator or type(part) in (ex.Constant, ex.Call) for part in parts):
+                    raise Declined("the size of this matrix is not understood")
                 self.shapes[la.key(element)] = rows, columns
                 return self._say(element, *["complex"] * (field.name == "C"))
             case Described("commuting", [first, second]):

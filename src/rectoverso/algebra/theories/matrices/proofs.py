@@ -104,6 +104,8 @@ def _filled(to: Translator, node: Expr) -> Term:
 
 
 def _inner(to: Translator, left: Term, right: Term) -> Term:
+    if not (left.is_Matrix and right.is_Matrix):
+        raise Declined("sympy has made a number of a vector")
     return to.sympy.trace((left.H if _is_explicit(to) else left.T) * right)
 
 

@@ -31,6 +31,8 @@ _MAX_IDENTITY, _MAX_STEP = 70, 30
 def _accusation(
     claim: Claim, stated: Expr, evidence: Evidence, search: Callable[..., Expr | None]
 ) -> Accusation | None:
+    if len(stated.args) != 2 and (claim.pose or isinstance(evidence.goal.sides[0], la.Misfit)):
+        return None  # a problem whose parameters were taken for matrices
     failure = _Failure(claim, stated, evidence.goal)
     left, right = failure.left, failure.right
     if claim.line.part == "claim":

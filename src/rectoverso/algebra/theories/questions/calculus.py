@@ -63,10 +63,10 @@ def _tangent(given: Operands) -> Check:
 def _gradient(given: Operands) -> Check:
     if not ex.contains(given.value, Grid) and ex.contains(given.expanded, Linear):
         require(not given.question.point)
-        names = given.question.variable or "".join(given.subjects[0].parameters)
+        name = given.question.variable or "".join(given.subjects[0].parameters)
         slope: Expr = Nabla(given.expanded, name="grad")
-        if len(names) == 1:
-            slope = Gradient(names, given.expanded, Symbol(names), ONE)
+        if len(name) == 1:
+            slope = Gradient(name, given.expanded, Symbol(name), ONE)
         elif len(given.expanded.free - set("ABQabc")) > 1:
             given.work.reader.doubt("it does not say which variable the gradient is in")
         return given.equals(slope, f"the gradient of `{tex(given.body)}`")

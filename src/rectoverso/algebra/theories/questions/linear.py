@@ -39,7 +39,7 @@ for _task, _operation, _label in (
     ("determinant", Determinant, r"\\det.*|\|.\||[ΔD]"),
     ("rank", Rank, r"\\?(r|rg|rk|[rR]an[gk]o?)(\(.*\)|.)?"),
     ("trace", Trace, r"(\\tr|[sS]pur).*"),
-    ("transpose", Transpose, r".\^.*|.*\^t."),
+    ("transpose", Transpose, r".\^.*|.*\^t.|\(.*\)\^([Tt]|\\top)"),
 ):
     calculation(_task, label=_label)(partial(_of_matrix, _task, _operation))
 
