@@ -112,7 +112,7 @@ def test_mangled_formulas_raise_and_print_nothing(capsys):
         (r"Solve $y' = (1 + \det(A)) y$", "$y = Ce^{-3x}$"),
         (
             r"If $X \sim \mathcal{N}_d(\mu, \Sigma)$",
-            r"$a^T X \sim \mathcal{N}(a^T \mu, a^T \Sigma)$",
+            r"$a^T X \sim N(a^T \mu, a^T \Sigma)$",
         ),
         ("Solve $y' = y$.", r"$\begin{pmatrix} a & 0 \\ 0 & b \end{pmatrix}$"),
         (r"Solve $(xm + 1)(i - x) \le 0$", r"$[4, +\infty)$"),

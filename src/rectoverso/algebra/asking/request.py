@@ -35,6 +35,8 @@ _SOLVED_TOO = frozenset({"primitive", "limit"})
 """Some say “solve the integral”."""
 _SUBSCRIPT = re.compile(r"_\{.*?\}")
 _DEFINITION = re.compile(r"\\?\w+\(\w\)\s*=")
+_OPERATION = re.compile(r"(?:\\displaystyle\s*)?\\(?:i+nt|sum|prod|lim)(?![a-z])")
+_NOT_IN_A_TITLE = _PREPOSITIONS | {"ask", "is", "has"}
 _MAX_FOREIGN_WORDS = 2
 _MAX_EPITHETS = 3
 
@@ -109,12 +111,17 @@ class _Reading:
                 self._without_manner(tokens) if "manner" in kinds else tokens
             )
             kinds = _kinds(tokens)
+        if clause.end == ")" and kinds & self.cues and [t.kinds for t in tokens[1:]] == [FORMULA]:
+            return True  # “(variance 4)” asks for nothing
         strange = next((at for at, t in enumerate(tokens) if t.kinds <= _OF_ANSWERS), None)
         if strange is None:
             is_whether = clause.end == "?" and "is" in kinds and not kinds & {"ask", "which"}
             is_where = is_whether and "let" in tokens[0].kinds and not self.slots
             return not is_where and self._understand(tokens)  # not “where is $…$ defined?”
         self.is_understood = False
+        if not self.tasks and not self.slots and (start := _titled_operation(tokens, strange)):
+            self.wording = "titled"
+            return self.take(clause._replace(tokens=tokens[start:]))
         doubt = f"“{tokens[strange].text}” is not understood in the question"
         is_asking = clause.end == "?" or bool(tokens[0].kinds & {"ask", *self.cues})
         if "in" in tokens[0].kinds and not kinds & self.cues:
@@ -221,6 +228,14 @@ def _heading(tokens: list[Token], start: int) -> Wording | None:
     is_sum = "sum" in tokens[0].kinds and formula.text.startswith(r"\sum")  # “sum of cubes $Σ…$”
     is_titled = "formula" in kinds or (is_sum and not tokens[start - 1].kinds & _PREPOSITIONS)
     return "titled" if is_titled else "foreign" if is_foreign else None
+
+
+def _titled_operation(tokens: list[Token], strange: int) -> int:
+    """Where the formula of “double integral $∫∫…$” stands. “Terms in $Σ…$” is about its formula."""
+    start = next((at for at, token in enumerate(tokens) if token.kinds == FORMULA), 0)
+    is_title = strange < start <= _MAX_EPITHETS and not _kinds(tokens[:start]) & _NOT_IN_A_TITLE
+    bare = _SUBSCRIPT.sub("", tokens[start].text)
+    return start if is_title and _OPERATION.match(bare) and "=" not in bare else 0
 
 
 def _without_epithets(tokens: list[Token]) -> list[Token]:

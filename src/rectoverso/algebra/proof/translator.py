@@ -190,6 +190,8 @@ def _series(to: Translator, node: ex.Ranged) -> Term:
     signs = {"positive": low.is_positive or None, "nonnegative": low.is_nonnegative or None}
     index = sympy.Dummy(node.name, integer=True, **signs)
     body = to.under(node.name, index, node.body)
+    if body.is_Matrix and not (high - low).is_Integer:
+        raise Declined("sympy has no closed form for a series of matrices")
     if isinstance(node, ex.Product):
         return closed_forms.product(body, index, low, high)
     # A finite sum converges: what sympy shows for small parameters extends to all.

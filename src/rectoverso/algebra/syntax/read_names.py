@@ -80,6 +80,16 @@ def _combinations(reader: Reader) -> Expr | None:
     return Function("binomial", size, chosen)
 
 
+@extension.operand("^")
+def _british_combinations(reader: Reader) -> Expr | None:
+    """ⁿCₖ."""
+    reader.take()
+    size = reader.enclosed()
+    if not (reader.accept("C") and reader.accept("_")):
+        return None
+    return Function("binomial", reader.read(size), reader.read(reader.enclosed()))
+
+
 @extension.operand(*ACCENTS)
 def _accented(reader: Reader) -> Expr:
     accent = reader.take()

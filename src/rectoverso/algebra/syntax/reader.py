@@ -38,7 +38,7 @@ from rectoverso.algebra.syntax.expressions import (
     walk,
 )
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number
-from rectoverso.algebra.syntax.statements import COMPARISONS, Link, split_list
+from rectoverso.algebra.syntax.statements import COMPARISONS, Link, split_list, with_decimals
 
 T = TypeVar("T")
 MAX_SIDE = 1_000
@@ -171,7 +171,9 @@ class Reader:
         return node
 
     def read_list(self, texts: list[str]) -> list[Expr]:
-        return [self.read(part) for part in split_list(texts, ",", ";")]
+        groups = split_list(texts, ";")
+        groups = list(map(with_decimals, groups)) if len(groups) > 1 else groups
+        return [self.read(part) for group in groups for part in split_list(group, ",")]
 
     def statement(self, link: Link) -> Expr:
         """What two sides and their sign state."""

@@ -39,6 +39,7 @@ from rectoverso.algebra.syntax.statements import (
     is_name,
     split_at,
     split_list,
+    with_decimals,
 )
 
 _NUMBER_SETS = {rf"\mathbb{{{name}}}": name for name in "NZQRC"} | dict(
@@ -113,7 +114,7 @@ def read_set(reader: Reader, texts: list[str]) -> Expr:
                 parts = [[*ends[:at], low], [high, *ends[at + 1 :]]]
             if len(parts) == 2:
                 brackets = opener.replace("(", "]") + closer.replace(")", "[")
-                return Interval(brackets, *(reader.read(_with_decimals(p)) for p in parts))
+                return Interval(brackets, *(reader.read(with_decimals(p)) for p in parts))
         case _ if is_name(texts):
             if set(texts) & set(reader.bound):
                 raise Declined("a set that varies with an index is not understood")
@@ -129,14 +130,6 @@ def _split_sets(texts: list[str], sign: str) -> list[list[str]]:
         if texts[index] == sign and not depth:
             return [texts[:index], texts[index + 1 :]]
     return [texts]
-
-
-def _with_decimals(texts: list[str]) -> list[str]:
-    """In a list that semicolons part, 0,5 is one number."""
-    match texts:
-        case [*sign, whole, ",", decimals] if (whole + decimals).isdigit():
-            return [*sign, f"{whole},{decimals}"]
-    return texts
 
 
 def _number_set(reader: Reader, name: str, scripts: list[str]) -> Expr:
@@ -156,7 +149,7 @@ def _in_braces(reader: Reader, texts: list[str]) -> Expr:
             inside = [variable, *domain, ",", *test] if domain else test
             return Such(variable, reader.binding(variable, lambda: read_condition(reader, inside)))
     parts = split_list(texts, ";" if ";" in texts else ",")
-    return Listed(*(reader.read(_with_decimals(part)) for part in parts))
+    return Listed(*(reader.read(with_decimals(part)) for part in parts))
 
 
 def membership(element: Expr, collection: Expr) -> Expr:

@@ -203,6 +203,14 @@ def split_list(texts: list[str], *separators: str) -> list[list[str]]:
     return [first, *(part[1:] for part in others)]
 
 
+def with_decimals(texts: list[str]) -> list[str]:
+    """In a list that semicolons part, 0,5 is one number."""
+    match texts:
+        case [*sign, whole, ",", decimals] if (whole + decimals).isdigit():
+            return [*sign, f"{whole},{decimals}"]
+    return texts
+
+
 def _is_aside(texts: list[str], start: int, end: int, current: Statement) -> bool:
     """Whether a parenthesis is a remark such as (x > 0), rather than the event of P(X > 0)."""
     side = current.sides[-1]

@@ -41,7 +41,7 @@ def _is_mod(text: str) -> bool:
     return text in (r"\pmod", r"\mod", r"\bmod") or text.strip(WORD + " ") in ("mod", "modulo")
 
 
-def _with_modulus(texts: list[str], sign: str) -> tuple[list[str], list[str]] | None:
+def with_modulus(texts: list[str], sign: str) -> tuple[list[str], list[str]] | None:
     r"""Part b from n in `b \pmod n`, `b (mod n)` or `b [n]`."""
     for at, text in enumerate(texts):
         if at and _is_mod(text) and (text != r"\bmod" or sign == "≡" or texts[at - 1] == "("):
@@ -58,10 +58,10 @@ def _congruence(reader: Reader, link: Link) -> Expr | None:
     sign = link.sign.text
     # In a chain, the modulus stands once, at the end.
     later = reader.notation.around[-1:] if sign == "≡" else []
-    found = next(filter(None, (_with_modulus(s, sign) for s in (link.right, *later) if s)), None)
+    found = next(filter(None, (with_modulus(s, sign) for s in (link.right, *later) if s)), None)
     if not found:
         return None
-    sides = ((_with_modulus(side, sign) or (side,))[0] for side in (link.left, link.right))
+    sides = ((with_modulus(side, sign) or (side,))[0] for side in (link.left, link.right))
     return Congruence(*map(reader.read, (*sides, found[1])))
 
 
@@ -128,7 +128,7 @@ def _in_a_ring_of_residues(scope: Scope, claims: list[Claim]) -> list[Claim]:
         return claims
 
     def revised(claim: Claim) -> Claim:
-        if claim.pose or claim.link.sign.text != "=" or _with_modulus(claim.link.right, "="):
+        if claim.pose or claim.link.sign.text != "=" or with_modulus(claim.link.right, "="):
             return claim
         link = claim.link._replace(right=[*claim.link.right, r"\pmod", *modulus])
         return claim._replace(link=link, reading=f"a congruence modulo {spelled(modulus)}")

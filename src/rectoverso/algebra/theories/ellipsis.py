@@ -87,6 +87,11 @@ def _general_terms(first: tuple[Expr, ...], last: Expr) -> Iterator[tuple[Expr, 
         fits = all(_is(term, general, ex.integer(at + 1)) for at, term in enumerate(first))
         if fits and not may_double:
             yield general, ex.ONE, end
+    if len(first) > 2 and not ex.free(*first, last):  # 2 + 4 + 6 + … + 100
+        step = ex.sub(first[1], first[0])
+        general = Add(first[0], Mul(step, _INDEX))
+        if all(_is(term, general, ex.integer(at)) for at, term in enumerate(first)):
+            yield general, ex.ZERO, ex.Div(ex.sub(last, first[0]), step)
     if len(first) > 1 and isinstance(first[1], Add) and first[1].args == (first[0], Neg(ex.ONE)):
         yield _INDEX, last, first[0]  # n(n - 1)…(n - k + 1)
 

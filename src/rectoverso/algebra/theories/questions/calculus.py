@@ -70,6 +70,9 @@ def _gradient(given: Operands) -> Check:
         elif len(given.expanded.free - set("ABQabc")) > 1:
             given.work.reader.doubt("it does not say which variable the gradient is in")
         return given.equals(slope, f"the gradient of `{tex(given.body)}`")
+    if not ex.contains(given.value, Grid):  # in Britain, the slope of a curve
+        require(len(ex.variables(given.expanded)) == 1)
+        return _derivative(given)
     body, value = given.expanded, column(given.value)
     names = given.subjects[0].parameters or "xyz"[: len(value.args)]
     require(ex.variables(body) & set(names))

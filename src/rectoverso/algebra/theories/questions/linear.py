@@ -97,6 +97,18 @@ def _characteristic(given: Operands) -> Check:
     return given.equals(polynomial, "the characteristic polynomial, in λ", value)
 
 
+@calculation("eigenvector", label="[uvx𝐮𝐯𝐱X](.|_.)?")
+def _eigenvector(given: Operands) -> Check:
+    """For the eigenvalue that the question gives, or else for any."""
+    matrix, *values = (given.work.expanded(given.work.read(s.texts)) for s in given.subjects)
+    vector, named = column(given.value), given.work.expanded(Symbol("λ"))
+    require(isinstance(matrix, Grid) and size(matrix) == len(vector.args) and not vector.free)
+    image = ex.Mul(matrix, vector)
+    quotient = ex.Div(ex.Mul(Transpose(vector), image), ex.Mul(Transpose(vector), vector))
+    factor = next((value for value in (*values, named) if not value.free), quotient)
+    return Check("an eigenvector", Compare("=", image, ex.Mul(factor, vector)))
+
+
 def column(vector: Expr) -> Grid:
     """A row will do as well, and so will a list in parentheses."""
     vector = vector.args[0] if isinstance(vector, Transpose) else vector

@@ -138,6 +138,15 @@ class Question:
         ) or "law:Uniform" in self.request.marks
         if self.modulus and side[0] in (r"\mathbb{Z}", r"\mathbb{F}"):
             pass
+        elif (
+            is_ranged
+            and side[2:]
+            and side[-2] == "d"
+            and r"\int" not in side
+            and letters(side[-1:])
+        ):
+            self.variable = side[-1]  # “the integral of 3q dq”
+            self.operands.append((side[:-2], lead))
         elif "modulo" in lead:
             self.modulus = side
         elif "order" in lead or (is_short and is_counted):
@@ -228,7 +237,8 @@ def parameters(left: Texts, is_mapping: bool) -> tuple[str, ...]:
 
 
 def is_operation(side: Texts) -> bool:
-    return side[0] in (r"\int", r"\sum", r"\prod", r"\lim")
+    is_derivative = side[-2:] == [")", "'"] or side[:4] == [r"\frac", "{", "d", "}"]
+    return is_derivative or side[0] in (r"\int", r"\sum", r"\prod", r"\lim")
 
 
 def _maps(statement: Statement) -> bool:

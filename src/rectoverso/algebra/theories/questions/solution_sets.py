@@ -7,8 +7,14 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr, PlusMinus, Symbol
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, spelled
 from rectoverso.algebra.syntax.printing import tex
-from rectoverso.algebra.syntax.sets import Member, _with_decimals, membership, read_set
-from rectoverso.algebra.syntax.statements import ORDERS, Statement, is_name, split_list
+from rectoverso.algebra.syntax.sets import Member, membership, read_set
+from rectoverso.algebra.syntax.statements import (
+    ORDERS,
+    Statement,
+    is_name,
+    split_list,
+    with_decimals,
+)
 from rectoverso.algebra.theories.congruences import Congruence
 from rectoverso.algebra.theories.questions.answer import unbraced
 from rectoverso.algebra.theories.questions.listing import GIVING, Listing, is_called
@@ -77,7 +83,7 @@ def items(texts: Texts) -> list[Texts]:
     """Of a list, in braces or not. Where semicolons or bars part it, commas are decimal ones."""
     texts = unbraced(texts) if texts[:1] + texts[-1:] == [r"\{", r"\}"] else texts
     found = split_list(texts, ";", r"\mid", *"|" * (texts.count("|") == 1))
-    return [_with_decimals(t) for t in (found if found[1:] else split_list(texts, ",")) if t]
+    return [with_decimals(t) for t in (found if found[1:] else split_list(texts, ",")) if t]
 
 
 def _is_condition(statement: Statement) -> bool:

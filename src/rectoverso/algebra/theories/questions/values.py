@@ -8,9 +8,10 @@ from rectoverso.algebra.claims.roles import Claim, Standing
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import TWO, ZERO, Expr, Function, Symbol
+from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.theories.asymptotics import Approach, Remainder
-from rectoverso.algebra.theories.congruences import Residue
+from rectoverso.algebra.theories.congruences import Residue, with_modulus
 from rectoverso.algebra.theories.logic import is_compound
 from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.questions import expansions, linear, moments, propositions
@@ -20,6 +21,7 @@ from rectoverso.algebra.theories.questions.solution_sets import signs_chosen
 from rectoverso.algebra.theories.questions.task import Check, entries
 
 _MAX_ORDER = 8
+_SLOPES = ("dy/dx", r"\fracdydx")
 
 
 @calculation("value", "rewrite", label=r"[ISLℓ](_.)?", is_own_label=True)
@@ -33,7 +35,10 @@ def _value(given: Operands) -> Check:
         return expansions.taylor(given)
     if [s.texts[-1] for s in given.subjects][:-1] == ["%"] and "of" in question.operands[-1][1]:
         return given.equals(ex.Mul(*(work.read(subject.texts) for subject in given.subjects)))
-    if question.law and any(moments.is_random(subject.texts) for subject in given.subjects):
+    if given.subjects and spelled(given.subjects[0].texts) in _SLOPES and not question.definitions:
+        return _implicit_slope(given)
+    has_law = question.law or ("follows" in request.marks and len(given.subjects) > 1)
+    if has_law and any(moments.is_random(subject.texts) for subject in given.subjects):
         given = moments.with_law(given)
     body = given.body
     if question.point and given.expanded.free:
@@ -48,10 +53,23 @@ def _value(given: Operands) -> Check:
     return check._replace(standing=_standing(given, work.expanded(body), check.standing))
 
 
+def _implicit_slope(given: Operands) -> Check:
+    """An answer may be simplified by the curve's equation, so only a near miss is accused."""
+    relations = [s for s in given.question.relations if [g.text for g in s.signs] == ["="]]
+    require(len(relations) == 1 and not given.question.point)
+    curve = ex.sub(*map(given.work.read, relations[0].sides))
+    require({"x", "y"} <= curve.free)
+    given.work.assumptions.clear()  # it is compared off the curve too
+    given.work.reader.notation.facts.clear()
+    slope = ex.Neg(ex.Div(ex.derivative(curve, "x"), ex.derivative(curve, "y")))
+    reading = f"the slope of the curve `{spelled(relations[0].texts)}`"
+    return given.equals(slope, reading)._replace(standing="restated")
+
+
 def _standing(given: Operands, body: Expr, at_most: Standing) -> Standing:
     """Without a verb such as “simplify”, a formula may be there to be explained or defined."""
     request, reader = given.question.request, given.work.reader
-    is_operation = ex.contains(body, ex.Binder, Grid)
+    is_operation = ex.contains(body, ex.Binder, ex.Prime, Grid)
     asks = request.marks & {"ask", "value", "is"}
     is_titled = request.wording == "foreign" or (request.wording == "titled" and not asks)
     if not body.free:
@@ -116,6 +134,10 @@ def _of_complex(function: str, given: Operands) -> Check:
     if function == "fabs" and isinstance(body, Grid):
         return linear.norm(given)
     require(ex.IMAGINARY in ex.walk(body) or (not body.free and function != "conj"))
+    if function == "arg":  # π/3 [2π]
+        texts = given.answer.texts
+        angle = (with_modulus(texts, "=") or (texts,))[0]
+        given = given._replace(answer=given.answer._replace(texts=angle))
     return given.equals(Function(function, body))
 
 
