@@ -121,3 +121,9 @@ def test_mangled_formulas_raise_and_print_nothing(capsys):
 )
 def test_a_garbled_card_is_no_internal_error(card):
     assert "proved" not in {finding.outcome for finding in findings(*card)}
+
+
+def test_a_long_derivation_is_followed_to_its_last_step():
+    steps = [f"$= x^2 + 2x + {k + 1} - {k}$" for k in range(300)]
+    found = findings("$(x+1)^2$", *steps, "$= x^2 + 1$", strict=False, prove=False)
+    assert [(finding.place.passage, finding.outcome) for finding in found] == [(301, "refuted")]

@@ -1,11 +1,10 @@
 """What the checker makes of everyday cards: python tests/bench/everyday.py [-v] [BATCH…]
 
 Without a batch, it takes those of tests/algebra/batches. `--speed` times a cold check of their
-right cards instead, which are then each taken once.
+first thousand right cards instead.
 """
 
 import argparse
-import os
 import sys
 import tempfile
 import time
@@ -74,15 +73,15 @@ def report(batch, *, is_verbose):
 
 
 def speed(batches):
-    cards = list(dict.fromkeys(card for batch in batches for card in read(batch)[0]))
+    cards = list(dict.fromkeys(card for batch in batches for card in read(batch)[0]))[:1000]
     for verify in (False, True):
         with project(cards, verify=verify):
-            before, started = sum(os.times()[:4]), time.perf_counter()
+            started = time.perf_counter()
             rectoverso.check()
             workers.stop()
-            wall, spent = time.perf_counter() - started, sum(os.times()[:4]) - before
+            wall = time.perf_counter() - started
         policy = "under verify" if verify else "by default"
-        print(f"{len(cards)} cards {policy}: {wall:.2f} s, and {spent:.2f} s of processor time")
+        print(f"{len(cards)} cards {policy}: {wall:.2f} s")
 
 
 if __name__ == "__main__":

@@ -90,6 +90,9 @@ def sizes():
     for cards, files in ((100, 1), (10_000, 100)):
         project(cards, files)
         against_bare(f"{cards:,} cards")
+    with Path("cards/rectoverso.toml").open("a") as settings:
+        settings.write("verify = false\n")
+    against_bare("10,000 cards, verify: no")
     project(10_000, 1)
     against_bare("10,000 cards in one file")
     project(10_000, 100, is_real=False)

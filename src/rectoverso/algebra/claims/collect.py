@@ -25,6 +25,7 @@ def claims_of(scope: Scope, passages: Container[int]) -> list[Claim]:
 class _Chains:
     def __init__(self, scope: Scope) -> None:
         self.outline, self.scope = scope.outline, scope
+        self._heads: dict[Line, list[str]] = {}
 
     def claims(self, line: Line) -> Iterator[Claim]:
         statement = line.statement
@@ -36,9 +37,10 @@ class _Chains:
         if not head:
             earlier, is_sure = self._continued(line)
             doubts += [] if is_sure else ["it is not clear which formula it continues"]
-            if earlier:
+            if earlier and (head := self._head(earlier)):
                 sides = [_last_side(earlier), *sides[1:]]
-                head = self._head(earlier)
+            else:
+                earlier = None
         if "otherwise" in ROLES.starting(line.after) | ROLES.ending(line.before):
             doubts.append("it is one of several cases")
         for position, sign in enumerate(statement.signs):
@@ -104,9 +106,14 @@ class _Chains:
             )
 
     def _head(self, line: Line | None) -> list[str]:
-        while line and not line.statement.sides[0]:
+        """The first side of the chain that a line is part of."""
+        passed = []
+        while line and not line.statement.sides[0] and line not in self._heads:
+            passed.append(line)
             line = self._continued(line)[0]
-        return line.statement.sides[0] if line else []
+        head = self._heads.get(line, line.statement.sides[0]) if line else []
+        self._heads |= dict.fromkeys(passed, head)
+        return head
 
     def _continued(self, line: Line) -> tuple[Line | None, bool]:
         """The nearest earlier expression, passing over hints, conditions and mere mentions."""
@@ -123,7 +130,7 @@ class _Chains:
                     part == "recto" or not (found.statement.signs or is_last)
                 )
                 is_sure = not is_rival and (bool(chains) or len(candidates) == 1)
-                return found if found.statement.sides[0] or self._head(found) else None, is_sure
+                return found, is_sure
         return None, True
 
 
