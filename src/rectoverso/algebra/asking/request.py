@@ -140,7 +140,9 @@ class _Reading:
         start = next(at for at, token in enumerate(tokens) if token.kinds == FORMULA)
         if not self.tasks and not self.slots and (wording := _heading(tokens, start)):
             self.wording = wording
-            return self._understand(tokens[start:])
+            # An unknown verb with a method may ask for an estimate.
+            is_approximate = wording == "foreign" and "manner" in _kinds(clause.tokens)
+            return not is_approximate and self._understand(tokens[start:])
         if not is_asking:
             self.slots += _slots(tokens, is_understood=False)
         return not is_asking
@@ -233,7 +235,8 @@ def _heading(tokens: list[Token], start: int) -> Wording | None:
 def _titled_operation(tokens: list[Token], strange: int) -> int:
     """Where the formula of “double integral $∫∫…$” stands. “Terms in $Σ…$” is about its formula."""
     start = next((at for at, token in enumerate(tokens) if token.kinds == FORMULA), 0)
-    is_title = strange < start <= _MAX_EPITHETS and not _kinds(tokens[:start]) & _NOT_IN_A_TITLE
+    kinds = _kinds(tokens[:start])
+    is_title = strange < start <= _MAX_EPITHETS and kinds and not kinds & _NOT_IN_A_TITLE
     bare = _SUBSCRIPT.sub("", tokens[start].text)
     return start if is_title and _OPERATION.match(bare) and "=" not in bare else 0
 

@@ -42,7 +42,10 @@ def is_one(question: Question) -> bool:
     """Whether a question holds a problem with no parameter, which needs no word to be posed."""
     posed = [statement for statement in _problem(question) if not _is_range(statement)]
     names = _names(*(side for statement in posed for side in statement.sides))
-    return 0 < len(names) <= len(posed) and not all(map(subject, posed))
+    is_one_inequality = len(posed) == 1 and posed[0].signs[0].text in ORDERS
+    is_system = all(statement.signs[0].text == "=" for statement in posed)
+    is_posed = (is_one_inequality or is_system) and "then" not in question.request.marks
+    return is_posed and 0 < len(names) <= len(posed) and not all(map(subject, posed))
 
 
 def jobs(asked: Asked, *, is_unworded: bool = False) -> Iterator[Job]:
@@ -60,6 +63,10 @@ def jobs(asked: Asked, *, is_unworded: bool = False) -> Iterator[Job]:
         first = listing.statements[0]
         require(first.signs or is_set(first.sides[0]) or listing.statements[1:])
         is_single = len(listing.statements) == 1 and not is_set(first.sides[-1])
+        is_equation = all(s.signs[0].text == "=" or _is_range(s) for s in statements)
+        is_value = is_single and first.signs[0].text == "="
+        # One value may also be a counterexample, as after “true or false”.
+        require(not is_value or (is_equation and question.request.is_understood))
         listing = listing._replace(is_whole=listing.is_whole and not is_single)
     unknowns = _unknowns(question, listing, names, statements)
     posed = [s for s in statements if {*unknowns} & {*_names(*s.sides)} or is_call(s.sides[0])]

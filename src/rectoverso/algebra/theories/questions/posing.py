@@ -14,7 +14,7 @@ from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.lexemes import is_number
 from rectoverso.algebra.syntax.reader import Reader
-from rectoverso.algebra.syntax.statements import Link, Sign
+from rectoverso.algebra.syntax.statements import Link, Sign, split_list
 from rectoverso.algebra.theories.congruences import ring_modulus
 from rectoverso.algebra.theories.questions import (
     calculations,
@@ -147,7 +147,10 @@ def _is_replaced(claim: Claim, work: Work) -> bool:
     statement = claim.line.statement
     is_first = not statement.signs or claim.link.sign is statement.signs[0]
     if any(claim.line[:3] == line[:3] for line in work.lines):
-        return is_first or claim.role != "claim" or "∨" in statement.texts
+        label = claim.link.left
+        # The first side of 1 + tan²x = 1/cos²x is a form of the answer, and no label.
+        is_a_form = statement.signs and label not in work.sides and split_list(label, "+", "-")[1:]
+        return (is_first and not is_a_form) or claim.role != "claim" or "∨" in statement.texts
     # After “differentiate x²”, “= 2x” does not go on with x².
     is_computed = COMPUTING.issuperset(work.question.request.tasks)
     return is_first and not statement.sides[0] and claim.standing == "first" and not is_computed
