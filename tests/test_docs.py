@@ -12,12 +12,21 @@ PAGES = {
 EXAMPLES = [
     pytest.param(example, id=f"{path.name}-{number}")
     for path, text in sorted(PAGES.items())
+    if path.name != "README.md"
     for number, example in enumerate(re.findall(r"^````?yaml\n(.*?)^```", text, re.M | re.S))
 ]
 DIAGNOSTICS = PAGES[REPOSITORY / "docs" / "diagnostics.md"]
 MAKES_A_DIAGNOSTIC = (
     r"_?(error|warn(ing)?|fail|problem|risk|TextDiagnostic|(Input|Tex)Error|reporting)"
 )
+
+
+def test_the_readme_shows_what_its_wrong_card_draws(author):
+    card, shown = re.findall(r"^```\w*\n(.*?)^```", PAGES[REPOSITORY / "README.md"], re.M | re.S)[
+        :2
+    ]
+    author.write(card, "cards/calculus.yaml")
+    assert shown in author.run("check").err
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
