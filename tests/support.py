@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,6 +101,8 @@ class Learner:
         return found
 
     def review(self, card):
+        # Anki reads the clock twice, and Check Database repairs a review that spans two seconds.
+        time.sleep(0.1 if time.time() % 1 > 0.9 else 0)
         card.start_timer()
         self.collection.sched.answerCard(card, 3)
 

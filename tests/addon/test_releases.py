@@ -67,7 +67,8 @@ def test_a_release_asks_nothing_of_the_learner(releases, had_addon, learner):
     assert not apply(learner, after).has_changes
     assert apply(learner, before).is_older
     assert snapshot(learner) == state
-    assert collection.fix_integrity()[1]
+    message, is_clean = collection.fix_integrity()
+    assert is_clean, message
 
 
 def test_the_authors_old_tags_go_and_the_old_texts_are_not_taken_for_edits(releases, learner):

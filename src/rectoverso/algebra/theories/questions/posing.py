@@ -147,9 +147,10 @@ def _is_replaced(claim: Claim, work: Work) -> bool:
     statement = claim.line.statement
     is_first = not statement.signs or claim.link.sign is statement.signs[0]
     if any(claim.line[:3] == line[:3] for line in work.lines):
-        label = claim.link.left
+        label = statement.sides[0]
         # The first side of 1 + tan²x = 1/cos²x is a form of the answer, and no label.
-        is_a_form = statement.signs and label not in work.sides and split_list(label, "+", "-")[1:]
+        is_worked = split_list(label, "+", "-")[1:] or (label and not letters(label))
+        is_a_form = statement.signs and label not in work.sides and is_worked
         return (is_first and not is_a_form) or claim.role != "claim" or "∨" in statement.texts
     # After “differentiate x²”, “= 2x” does not go on with x².
     is_computed = COMPUTING.issuperset(work.question.request.tasks)
