@@ -1,61 +1,30 @@
-"""Vectors and matrices: a table of what books write, and what the verdicts say."""
+"""Vectors and matrices: what the verdicts say, and the values of models."""
 
 import random
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 import sympy
-from algebra.textbook import findings
+from algebra.textbook import on, rows
 
-from rectoverso.algebra.lines import context_of, read_line
+from rectoverso.algebra.claims.outline import split
+from rectoverso.algebra.lines import read_line
 from rectoverso.algebra.proof.prover import prove
+from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.resolver import draft, resolve
 from rectoverso.algebra.sampling.arithmetic import floats
 from rectoverso.algebra.syntax.reader import Notation
 from rectoverso.algebra.theories.matrices.values import Matrix
 
-LINES = Path(__file__).with_name("matrices.txt").read_text(encoding="utf-8").splitlines()
 
-
-def rows(marks):
-    return [line[2:] for line in LINES if line and line[0] in marks]
-
-
-def on(row, **options):
-    card, *given = row.split(" @ ")
-    texts = card.split(" || ") if "$" in card else [f"${card}$"]
-    return [f for f in findings(*texts, given=given, **options) if f.reason != "no-claim"]
-
-
-def outcomes(row, **options):
-    return {finding.outcome for finding in on(row, **options)}
-
-
-@pytest.mark.parametrize("row", rows("+"))
-def test_what_is_true_holds(row):
-    assert set() < outcomes(row) <= {"proved", "consistent"}
-
-
-@pytest.mark.parametrize("row", rows("!-"))
-def test_what_is_false_is_refuted(row):
-    assert "refuted" in outcomes(row)
-
-
-@pytest.mark.parametrize("row", rows("!"))
-def test_a_near_miss_warns_by_default(row):
-    assert outcomes(row, strict=False, prove=False) == {"refuted"}
-
-
-@pytest.mark.parametrize("row", rows("~"))
-def test_a_property_is_neither_refuted_nor_proved(row):
-    assert outcomes(row) <= {"unchecked", "consistent"}
-
-
-@pytest.mark.parametrize("row", [row for row in rows("!-") if "$" not in row and "_f" not in row])
+@pytest.mark.parametrize(
+    "row", [row for row in rows("!-", "matrices") if "$" not in row and "_f" not in row]
+)
 def test_sympy_proves_nothing_false_even_without_models(row):
     tex, *given = row.split(" @ ")
-    context = context_of(given)
+    context = Context()
+    for statement in (s for line in given for s in split(line) if not s.is_empty):
+        context.assume(statement)
     goal = resolve(draft(read_line(tex, context.copy())[0], Notation(), context))
     assert goal.caveats or prove(goal, []) is None
 

@@ -1,35 +1,7 @@
-"""Probability: a table of what books write, and what the verdicts say."""
-
-from pathlib import Path
+"""Probability: what the verdicts say."""
 
 import pytest
-from algebra.test_matrices import on, outcomes
-
-LINES = Path(__file__).with_name("probability.txt").read_text(encoding="utf-8").splitlines()
-
-
-def rows(marks):
-    return [line[2:] for line in LINES if line and line[0] in marks]
-
-
-@pytest.mark.parametrize("row", rows("+"))
-def test_what_is_true_holds(row):
-    assert set() < outcomes(row) <= {"proved", "consistent"}
-
-
-@pytest.mark.parametrize("row", rows("!-"))
-def test_what_is_false_is_refuted(row):
-    assert "refuted" in outcomes(row)
-
-
-@pytest.mark.parametrize("row", rows("!"))
-def test_a_near_miss_warns_by_default(row):
-    assert outcomes(row, strict=False, prove=False) == {"refuted"}
-
-
-@pytest.mark.parametrize("row", rows("~"))
-def test_a_property_is_neither_refuted_nor_proved(row):
-    assert outcomes(row) <= {"unchecked", "consistent"}
+from algebra.textbook import on
 
 
 @pytest.mark.parametrize(

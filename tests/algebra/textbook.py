@@ -60,3 +60,22 @@ def with_typo(identity, seed=0):
     spot = random.Random(f"{seed} {claim}").choice(spots)
     typo = _SWAPS.get(spot[0]) or str((int(spot[0]) + 1) % 10)
     return identity._replace(tex=identity.tex[: spot.start()] + typo + identity.tex[spot.end() :])
+
+
+def rows(marks, *tables):
+    """The lines of `matrices.txt` and `probability.txt` that start with one of the marks."""
+    paths = (
+        Path(__file__).with_name(f"{name}.txt") for name in tables or ("matrices", "probability")
+    )
+    lines = (line for path in paths for line in path.read_text(encoding="utf-8").splitlines())
+    return [line[2:] for line in lines if line and line[0] in marks]
+
+
+def on(row, **options):
+    card, *given = row.split(" @ ")
+    texts = card.split(" || ") if "$" in card else [f"${card}$"]
+    return [f for f in findings(*texts, given=given, **options) if f.reason != "no-claim"]
+
+
+def outcomes(row, **options):
+    return {finding.outcome for finding in on(row, **options)}

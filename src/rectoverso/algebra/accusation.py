@@ -81,7 +81,7 @@ def accusation(
         return None
     failure = _Failure(claim, stated, drafted, evidence)
     # An answer that fails for ordinary values rests on no tacit condition, such as x > 0.
-    is_wrong = claim.pose and all(trial.result is Result.FAILS for trial in evidence.trials[:2])
+    is_wrong = claim.states and all(trial.result is Result.FAILS for trial in evidence.trials[:2])
     holds_somewhere = evidence.holds_in_a_region and not is_wrong
     # An inequality comes with conditions, unless it is the wrong way round for all values.
     holding = [trial for trial in evidence.having(Result.HOLDS) if is_telling(goal, trial)]
@@ -143,7 +143,7 @@ class _Failure:
         brought = self.on_right - self.on_left - ex.free(*(a for a, _ in goal.pairs)) - indices
         if claim.standing == "restated" or (brought and not goal.compared):
             return None
-        is_determined = not self.opaque or (claim.pose and self.opaque <= self.on_right)
+        is_determined = not self.opaque or (claim.states and self.opaque <= self.on_right)
         if claim.standing == "asked" and is_determined:
             return "wrong-result"
         if self.opaque:

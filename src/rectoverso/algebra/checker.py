@@ -99,9 +99,9 @@ class Checker:
         left, sign, right = claim.link
         if claim.needs_verify:
             return False
-        if sign.text not in EQUALITIES and not claim.pose and letters(left) != letters(right):
+        if sign.text not in EQUALITIES and not claim.states and letters(left) != letters(right):
             return False  # it sets a bound
-        is_plain = not claim.pose and claim.standing != "asked" and not self._has_context(claim)
+        is_plain = not claim.states and claim.standing != "asked" and not self._has_context(claim)
         formula = self.scope.outline.passages[claim.place.passage].formulas[claim.place.formula]
         if is_plain and not screening.are_comparable(_bare(left), _bare(right), formula):
             return False
@@ -142,7 +142,7 @@ class Checker:
         try:
             context = self._context(claim)
             reader = context.reader(list(claim.chain))
-            stated = claim.pose(reader) if claim.pose else reader.statement(claim.link)
+            stated = claim.states(reader) if claim.states else reader.statement(claim.link)
             drafting = partial(draft, notation=reader.notation, context=context)
             drafted = drafting(stated).doubting(*claim.doubts)
             if at_a_glance and not is_plainly_offered(claim, stated, drafted):
@@ -154,7 +154,7 @@ class Checker:
                 return self._with_proof(other) if proves else Inquiry(other)
             if evidence.goal.doubts:
                 return Inquiry(evidence)
-            budget, is_posed = BUDGETS[self.strict], claim.pose is not None
+            budget, is_posed = BUDGETS[self.strict], claim.states is not None
             search = partial(nearest, stated, evidence, drafting, budget, is_posed=is_posed)
             return Inquiry(
                 evidence, accusation(claim, stated, drafted, evidence, search, at_a_glance)

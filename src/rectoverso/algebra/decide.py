@@ -69,7 +69,7 @@ def _on_failure(
 ) -> _Verdict:
     if evidence.goal.doubts:
         return _Verdict("unchecked", "unstated", evidence.goal.doubts[0])
-    example = evidence.counterexample(is_answer=bool(claim.reading and claim.pose))
+    example = evidence.counterexample(is_answer=bool(claim.reading and claim.states))
     if accusation is None:
         left = claim.link.left
         role: Role = (
@@ -85,7 +85,7 @@ def _on_failure(
         return _Verdict("unchecked", "needs-verify", detail)
     hint = ""
     if repair := accusation.repair:
-        hint = _suggestion(accusation.stated, repair, is_answer=claim.pose is not None)
+        hint = _suggestion(accusation.stated, repair, is_answer=claim.states is not None)
     elif evidence.holds_in_a_region:
         hint = "if it holds only under a condition, state that under `given:`"
     return _Verdict("refuted", accusation.reason, example, hint=hint)

@@ -84,7 +84,7 @@ infix: Hook[Callable[[Reader, Expr, Expr], Expr | None]] = Hook()
 statement: Hook[Callable[[Reader, Link], Expr | None]] = Hook()
 """By sign: what two sides and the sign between them state."""
 
-posing: Hook[Callable[[Scope, list[Claim]], list[Claim]]] = Hook()
+claiming: Hook[Callable[[Scope, list[Claim]], list[Claim]]] = Hook()
 """Without a key: revise the claims of a card, or add some that it does not write as relations."""
 
 rewriting: Hook[Callable[[Goal], Goal]] = Hook()

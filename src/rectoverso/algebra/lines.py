@@ -1,7 +1,5 @@
 """The language that `given`, `claim`, `vary` and plots share: a LaTeX statement a line."""
 
-from collections.abc import Iterable
-
 import rectoverso.algebra.theories  # noqa: F401 (their rules)
 from rectoverso.algebra.claims.outline import split
 from rectoverso.algebra.resolve.context import Context
@@ -24,15 +22,6 @@ def read_line(tex: str, context: Context | None = None) -> list[Expr]:
             first, *multiple = map(context.reader(statement.sides).read, parts)
             found.append(IsInteger(Div(multiple[0], first)) if multiple else first)
     return found
-
-
-def context_of(lines: Iterable[str]) -> Context:
-    context = Context()
-    for line in lines:
-        for statement in split(line):
-            if not statement.is_empty:
-                context.assume(statement)
-    return context
 
 
 def goal_for(node: Expr, context: Context) -> Goal:

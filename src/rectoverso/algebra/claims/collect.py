@@ -17,7 +17,7 @@ def claims_of(scope: Scope, passages: Container[int]) -> list[Claim]:
     outline, chains = scope.outline, _Chains(scope)
     indices = (index for index in range(len(outline.passages)) if index in passages)
     claims = [c for index in indices for line in outline.lines(index) for c in chains.claims(line)]
-    for revise in extension.posing:
+    for revise in extension.claiming:
         claims = revise(scope, claims)
     return sorted(claims, key=lambda claim: claim.place)
 

@@ -59,7 +59,7 @@ class Claim(NamedTuple):
     r"""By `\unchecked`."""
     reading: str = ""
     """How the card was read, if it does not write this relation."""
-    pose: Callable[[Reader], Expr] | None = None
+    states: Callable[[Reader], Expr] | None = None
     """Gives what is claimed, if the link does not state it. Its last argument is the answer."""
     needs_verify: bool = False
     """Whether the reading is too bold to warn an author who did not ask."""

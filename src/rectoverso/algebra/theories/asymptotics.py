@@ -88,7 +88,7 @@ def _near_a_point(reader: Reader, link: Link) -> Expr | None:
     return None if sign.text == "=" else Compare(sign.text, reader.read(left), reader.read(right))
 
 
-@extension.posing()
+@extension.claiming()
 def _with_named_points(scope: Scope, claims: list[Claim]) -> list[Claim]:
     """“near $0$” and “at infinity” say where the claims of a card are meant."""
     if not any(_is_local(claim.link) for claim in claims):

@@ -121,14 +121,14 @@ def ring_modulus(outline: Outline) -> list[str]:
     return lex(ring[1] or ring[2]).texts if ring else []
 
 
-@extension.posing()
+@extension.claiming()
 def _in_a_ring_of_residues(scope: Scope, claims: list[Claim]) -> list[Claim]:
     """There, = is a congruence."""
     if not (modulus := ring_modulus(scope.outline)):
         return claims
 
     def revised(claim: Claim) -> Claim:
-        if claim.pose or claim.link.sign.text != "=" or with_modulus(claim.link.right, "="):
+        if claim.states or claim.link.sign.text != "=" or with_modulus(claim.link.right, "="):
             return claim
         link = claim.link._replace(right=[*claim.link.right, r"\pmod", *modulus])
         return claim._replace(link=link, reading=f"a congruence modulo {spelled(modulus)}")

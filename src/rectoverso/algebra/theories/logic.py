@@ -148,7 +148,7 @@ def _size(reader: Reader) -> Expr | None:
     return None if ex.contains(event, Member) else Probability("Card", event, Given())
 
 
-@extension.posing()
+@extension.claiming()
 def _equivalences(scope: Scope, claims: list[Claim]) -> list[Claim]:
     """¬(P ∧ Q) ⇔ ¬P ∨ ¬Q, which its arrows have cut into several statements."""
     for index, passage in enumerate(scope.outline.passages):

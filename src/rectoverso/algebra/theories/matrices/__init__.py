@@ -7,7 +7,7 @@ each name one of the `sorts`. Where all its `readings` fail, `slips` tells a sli
 
 from importlib import import_module
 
-_RULES = "marks declarations posing shaping sorting evaluation proofs slips"
+_RULES = "marks declarations definitions shaping sorting evaluation proofs slips"
 
 for _module in _RULES.split():
     import_module(f"{__name__}.{_module}")

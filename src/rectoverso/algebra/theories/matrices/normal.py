@@ -79,8 +79,10 @@ def with_normal_vectors(goal: Goal) -> Goal:
     known = ex.free(*facts)
     if ex.free(*(part for law in laws.values() for part in law[:2])) & laws.keys():
         raise Declined("a vector whose law depends on another is not understood")
-    lawless = ex.variables(*(m for m in ex.find(Moment, *goal.sides) if m.free.isdisjoint(laws)))
-    if others := sorted(lawless | {n for n in averaged - known if la.letter(n) in "xyzεϵYZ"}):
+    without_law = ex.variables(
+        *(m for m in ex.find(Moment, *goal.sides) if m.free.isdisjoint(laws))
+    )
+    if others := sorted(without_law | {n for n in averaged - known if la.letter(n) in "xyzεϵYZ"}):
         goal = goal.doubting(f"the distribution of {others[0]} is not given")
     stated = [c for c in goal.conditions if type(c) is Independent and c.free <= laws.keys()]
     pairs = map(set, combinations(random := sorted(averaged & laws.keys()), 2))

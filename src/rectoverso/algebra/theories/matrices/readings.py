@@ -57,7 +57,7 @@ def is_a_property(left: Expr, right: Expr) -> bool:
 def _as_cross_products(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """u × v = -(v × u), where nothing else says that u and v are vectors."""
     texts = {*claim.link.left, *claim.link.right}
-    if "×" in texts and texts <= set("abcuvw×()+-0") and not goal.conditions and not claim.pose:
+    if "×" in texts and texts <= set("abcuvw×()+-0") and not goal.conditions and not claim.states:
         vectors = Described("vector", *map(Symbol, sorted(texts & set("abcuvw"))))
         with suppress(Declined):
             stated = Reader(Notation(claim.chain, facts=[vectors])).statement(claim.link)

@@ -31,7 +31,7 @@ _MAX_IDENTITY, _MAX_STEP = 70, 30
 def _accusation(
     claim: Claim, stated: Expr, evidence: Evidence, search: Callable[..., Expr | None]
 ) -> Accusation | None:
-    if len(stated.args) != 2 and (claim.pose or isinstance(evidence.goal.sides[0], la.Misfit)):
+    if len(stated.args) != 2 and (claim.states or isinstance(evidence.goal.sides[0], la.Misfit)):
         return None  # a problem whose parameters were taken for matrices
     failure = _Failure(claim, stated, evidence.goal)
     left, right = failure.left, failure.right
@@ -74,7 +74,7 @@ class _Failure:
             return True
         # What is written out beside an unknown matrix says something of it.
         has_data = any(self.arrays.isdisjoint(g.free) for g in ex.find(la.Grid, *self.sides))
-        return has_data and not self.claim.pose and not ex.find(ex.Derivative, *self.sides)
+        return has_data and not self.claim.states and not ex.find(ex.Derivative, *self.sides)
 
     def grounds(self) -> Reason | None:
         """Why the relation must be meant for all matrices, whether or not an edit mends it."""

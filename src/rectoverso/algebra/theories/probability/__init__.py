@@ -6,7 +6,8 @@ small finite space, on which conditioning is exact and an integral against a mea
 
 # isort: off
 from rectoverso.algebra.theories.probability import notation, reading, distributions, densities
-from rectoverso.algebra.theories.probability import sampled, finite, information, spaces, linearity
+from rectoverso.algebra.theories.probability import sampled, finite, information, spaces, tacit
+from rectoverso.algebra.theories.probability import linearity
 
 __all__ = [
     "densities",
@@ -18,4 +19,5 @@ __all__ = [
     "reading",
     "sampled",
     "spaces",
+    "tacit",
 ]

@@ -68,7 +68,7 @@ def with_stated(scope: Scope, claims: list[Claim]) -> list[Claim]:
                     standing="asked",
                     chain=(*statement.sides, value.texts if value else []),
                     assumptions=partial(_assumptions, scope, line, value),
-                    pose=partial(_pose, link, value),
+                    states=partial(_pose, link, value),
                 )
                 for value in (values if is_about_it else [None])
             )

@@ -49,7 +49,7 @@ class _Case(NamedTuple):
 
 
 def with_consequences(scope: Scope, claims: list[Claim]) -> list[Claim]:
-    answered = {claim.line[:3] for claim in claims if claim.pose}
+    answered = {claim.line[:3] for claim in claims if claim.states}
     passages = sorted({claim.line.passage for claim in claims})
     cases = [case for at in passages for case in _cases(scope, at)]
     asked = [line for line in scope.outline.question if line.statement.signs] if answered else []
@@ -130,7 +130,7 @@ def _consequence(scope: Scope, premise: _Case, conclusion: _Case, origin: _Case)
         standing="asked",
         doubts=tuple(doubts),
         reading=f"{'the same as' if kind is Equivalent else 'a consequence of'} `{shown}`",
-        pose=partial(_stated, kind(x.name, before, domain, after), branch),
+        states=partial(_stated, kind(x.name, before, domain, after), branch),
         needs_verify=not is_alone or has_order,
     )
 
@@ -155,9 +155,9 @@ def _is_identity(condition: Expr) -> bool:
 def _for_the_solution_meant(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """From x² = 4, whoever looks for a length goes on to x = 2."""
     (node, truth), *_ = goal.pairs
-    if not (isinstance(claim.pose, partial) and claim.pose.func is _stated):
+    if not (isinstance(claim.states, partial) and claim.states.func is _stated):
         return
-    if branch := claim.pose.args[1]:
+    if branch := claim.states.args[1]:
         yield goal._replace(pairs=((branch, truth),), tacit="as one case of the question")
     problem, domain, answer = node.args
     reading: Expr

@@ -104,7 +104,7 @@ def _waits(number: Expr) -> bool:
 def _from_a_table(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """A deck of derivatives or of primitives need not repeat its title on each card."""
     left, right = goal.pairs[0]
-    is_unworded = claim.pose and claim.standing in ("first", "restated")
+    is_unworded = claim.states and claim.standing in ("first", "restated")
     names = ex.variables(left) & {"x"} or ex.variables(left) & {"t"} or ex.variables(left)
     if is_unworded and len(names) == 1:
         for pair, tacit in (
@@ -119,7 +119,7 @@ def _to_some_order(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """“Expand √(1 + x)” and “linearise sin x” are answered with the first terms of a series."""
     left, right = goal.pairs[0]
     is_function = isinstance(left, Function | ex.Power) or left.args[:1] == (ex.ONE,)
-    if claim.pose and goal.sign == "=" and is_function and len(names := left.free) == 1:
+    if claim.states and goal.sign == "=" and is_function and len(names := left.free) == 1:
         x, order = Symbol(min(names)), expansions.degree(right, min(names))
         if order and expansions.degree(left, x.name) is None and not ex.applies(left, "fabs"):
             remainder = Remainder("o", ex.Power(x, ex.integer(order)))

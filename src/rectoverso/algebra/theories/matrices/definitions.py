@@ -14,7 +14,7 @@ from rectoverso.algebra.syntax.statements import Statement
 from rectoverso.algebra.theories.matrices.notation import SureMisfit
 
 
-@extension.posing()
+@extension.claiming()
 def _with_definitions(scope: Scope, claims: list[Claim]) -> list[Claim]:
     return [_revised(scope, claim) if claim.role == "definition" else claim for claim in claims]
 
@@ -25,7 +25,7 @@ def _revised(scope: Scope, claim: Claim) -> Claim:
         is_defined = left[3] in scope.given_subjects | scope.defined_before(claim.line)
         return claim._replace(role="claim") if is_defined else claim
     if not {"^", r"\det", r"\tr"}.isdisjoint(right) and _is_misshapen(scope, claim):
-        return claim._replace(role="claim", pose=lambda reader: _with_itself(reader, right))
+        return claim._replace(role="claim", states=lambda reader: _with_itself(reader, right))
     return claim
 
 

@@ -30,7 +30,7 @@ from rectoverso.algebra.theories.questions.question import NotAsked, Question, r
 from rectoverso.algebra.theories.questions.task import Asked, Job, Work
 
 
-@extension.posing()
+@extension.claiming()
 def _with_answers(scope: Scope, claims: list[Claim]) -> list[Claim]:
     passages = scope.outline.passages
     if passages[-1].part == "claim":  # it says better than any word what is asked
@@ -104,14 +104,14 @@ def _posed(job: Job) -> Claim | None:
         return None
     except Declined as error:
         is_named = question.request.wording == "named"
-        return claim._replace(pose=partial(_decline, error)) if is_named else None
+        return claim._replace(states=partial(_decline, error)) if is_named else None
     vague = sorted(question.vague & letters(*work.sides) - {*question.definitions})
     doubts = [f"what the question says of {name} is not understood" for name in vague]
     return claim._replace(
         standing=standing,
         doubts=(*doubts, *question.doubts, *work.reader.notation.doubts),
         reading=reading,
-        pose=partial(_state, stated, work),
+        states=partial(_state, stated, work),
         needs_verify=question.request.wording == "foreign",
     )
 
@@ -128,7 +128,7 @@ def _decline(error: Declined, _: Reader) -> Expr:
 
 def _with_claim(claims: list[Claim], new: Claim, work: Work) -> list[Claim]:
     """A doubt about the question must not excuse a relation that the answer writes out in full."""
-    replaced = [claim for claim in claims if not claim.pose and _is_replaced(claim, work)]
+    replaced = [claim for claim in claims if not claim.states and _is_replaced(claim, work)]
     is_weak = new.doubts or new.standing != "asked"
     is_written = any(claim.role == "claim" and claim.line.statement.sides[0] for claim in replaced)
     request = work.question.request
