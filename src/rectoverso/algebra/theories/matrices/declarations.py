@@ -56,6 +56,8 @@ def _in_a_space(reader: Reader, link: Link) -> Expr | None:
         part for script in scripts if "+" not in script[:1] for part in split_list(script, ",", "×")
     ]
     parts += split_list(cursor.enclosed(), ",", ";", "×") if cursor.next == "(" else []
+    if not all(parts):
+        return None
     fields = [part[0] for part in parts if part[0].startswith(r"\math") or plain(part[0]) in "RCK"]
     sizes = [reader.read(part) for part in parts if part[0] not in fields]
     if len(sizes) == 1 and isinstance(sizes[0], ex.Mul):  # M_{np}

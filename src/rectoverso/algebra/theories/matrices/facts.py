@@ -22,6 +22,7 @@ from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.shapes import Shape
 from rectoverso.algebra.theories.probability.notation import Independent, Moment
 
+_IN_A_SIZE = frozenset({Symbol, ex.Item, ex.Number, ex.Add, ex.Neg, ex.Mul, ex.Power})
 SQUARE = frozenset(
     [
         "square",
@@ -96,8 +97,7 @@ class Facts:
                 return True
             case Member(element, Tuples() as space) if la.key(element) and len(space.args) < 4:
                 field, rows, columns, *_ = *space.args, ONE
-                parts = ex.walk(rows, columns)
-                if any(part.is_operator or type(part) in (ex.Constant, ex.Call) for part in parts):
+                if not _IN_A_SIZE.issuperset(map(type, ex.walk(rows, columns))):
                     raise Declined("the size of this matrix is not understood")
                 self.shapes[la.key(element)] = rows, columns
                 return self._say(element, *["complex"] * (field.name == "C"))

@@ -40,6 +40,8 @@ class Equations:
     def __init__(
         self, pairs: Sequence[Expr], unknowns: Sequence[str], model: Parameters, is_complex: bool
     ) -> None:
+        if not is_complex and ex.IMAGINARY in ex.walk(*pairs):
+            raise Unsettled
         self.unknowns, self.model, self.is_complex = unknowns, dict(model), is_complex
         self.evaluator = Evaluator(floats(is_complex), integers=("n", "k"))
         self.sides = [tuple(map(self.evaluator.compile, pair.args)) for pair in pairs]
@@ -56,8 +58,7 @@ class Equations:
     def values(self, point: Point) -> list[tuple[Any, Any]]:
         model = self.at(point)
         found = [(left(model), right(model)) for left, right in self.sides]
-        foreign = Value if self.is_complex else Value | complex
-        if any(isinstance(value, foreign) for pair in found for value in pair):
+        if any(isinstance(value, Value) for pair in found for value in pair):
             raise Unsettled
         return found
 
