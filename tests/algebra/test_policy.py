@@ -78,6 +78,18 @@ def test_a_failing_relation_says_what_it_was_taken_for():
     assert verdict("e^x = 3x").detail.endswith("so it is taken for an equation or a property")
 
 
+def test_a_question_that_holds_for_most_values_stays_a_hypothesis():
+    (finding,) = findings(r"When is $\lceil x \rceil = \lfloor x \rfloor + 1$?", "Mostly.")
+    assert finding.role == "hypothesis"
+
+
+@pytest.mark.parametrize(("rest", "expected"), [(".", ["refuted"]), (" at $x = 1$.", [])])
+def test_a_cloze_may_go_on_with_its_question(rest, expected):
+    cloze = passage("cloze", r"The derivative of $\ln x$ is $1$" + rest)
+    found = examine([cloze], (), strict=False, prove=False).findings
+    assert [finding.outcome for finding in found] == expected
+
+
 def test_unchecked_spares_only_what_it_marks():
     assert outcomes(r"$\unchecked{2 + 2 = 5}, \quad 2 + 3 = 6$") == ["unchecked", "refuted"]
 

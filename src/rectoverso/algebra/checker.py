@@ -126,9 +126,12 @@ class Checker:
         )
 
     def _finding(self, claim: Claim, *, is_suspect: bool, proves: bool) -> Finding:
-        if claim.role == "hypothesis" and self._is_identity(claim.line.statement):
-            claim = claim._replace(role="claim", assumptions=list)
         inquiry = self._inquiry(claim, proves=proves) if claim.role == "claim" else Inquiry()
+        if claim.role == "hypothesis" and self._is_identity(claim.line.statement):
+            quoted = claim._replace(role="claim", assumptions=list)
+            found = self._inquiry(quoted, proves=proves)
+            if not (found.evidence and found.evidence.failure):  # ⌈x⌉ = ⌊x⌋ + 1 only seemed one
+                claim, inquiry = quoted, found
         if inquiry.accusation and not is_suspect:
             inquiry = inquiry._replace(accusation=inquiry.accusation._replace(needs_verify=True))
         try:

@@ -75,6 +75,8 @@ def _in_one_sentence(cloze: Passage) -> Asking | None:
     for start in range(1, min(len(cloze.formulas), 6)):
         gap = list(clauses(cloze.prose[start : start + 1]))
         if gap and not gap[-1].end and "is" in gap[-1].tokens[-1].kinds:
+            if cloze.formulas[start + 1 :] and not _BREAK.search(cloze.prose[start + 1]):
+                return None  # the question goes on: “… is 1 at x = 1”
             request = _request(Passage("recto", cloze.formulas[:start], cloze.prose[: start + 1]))
             return Asking(request, (0,), start) if request and request.wording == "named" else None
     return None

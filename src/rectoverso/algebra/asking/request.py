@@ -107,9 +107,9 @@ class _Reading:
             if "modulo" in tokens[at].kinds and "maths" in tokens[at - 1].kinds:  # and no |z|
                 tokens[at] = tokens[at]._replace(kinds=frozenset({"modulo"}))
         if "manner" in kinds or "article" in kinds:
-            tokens = _without_epithets(
-                self._without_manner(tokens) if "manner" in kinds else tokens
-            )
+            tokens = self._without_manner(tokens) if "manner" in kinds else tokens
+            if "maths" in kinds or clause.end != "?":  # else they may be what is asked for
+                tokens = _without_epithets(tokens)
             kinds = _kinds(tokens)
         if clause.end == ")" and kinds & self.cues and [t.kinds for t in tokens[1:]] == [FORMULA]:
             return True  # “(variance 4)” asks for nothing

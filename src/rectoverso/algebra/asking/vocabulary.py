@@ -23,6 +23,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _TOKEN = re.compile(
     rf"(?=[-−+\d∞.?!:;,()—\n])(?:({NUMBER})|((?!\.\w\b|(?<=\.\w)\.)[.?!:;,()—]|\n\s*\n))"
 )
+_NOT_PROSE = re.compile(r"!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|`[^`]+`")
+"""A picture, an address or code, whose digits are no numbers."""
 _SHORT_EXPANSION = re.compile(r"(?:\\\w+\{)?(?:DL)?\}?_\{?(\w)\}?\s*\((.+)\)")
 """DL₃(0), which gives an order and a point."""
 
@@ -90,7 +92,7 @@ def clauses(prose: tuple[str, ...], formulas: tuple[str, ...] = ()) -> Iterator[
     """
     tokens: list[Token] = []
     for position, text in enumerate(prose):
-        found = _TOKEN.split(text.lower())
+        found = _TOKEN.split(_NOT_PROSE.sub(" unread ", text).lower())
         for at in range(0, len(found), 3):
             tokens += _known(found[at])
             number, mark = found[at + 1 : at + 3] or ("", "")

@@ -221,6 +221,8 @@ def _with_a_capital(reader: Reader) -> Expr | None:
     if reader.next not in ("[", "(") or reader.notation.knows("D"):
         return None
     inside = reader.enclosed()
+    if {"f", "g"} & set(inside):
+        reader.doubt("D may be the derivative")
     is_worked = "x" in inside and any(text == "^" or text[0] == "\\" for text in inside)
     return derivative(reader.read(inside), "x") if is_worked and "," not in inside else None
 

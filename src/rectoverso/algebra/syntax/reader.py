@@ -285,6 +285,8 @@ class Reader:
                     raise Declined("double factorials are not understood")
                 node = Function("factorial", node)
             elif mark == "'":
+                if self.ahead(3)[::2] == ["(", ")"]:
+                    self.doubt("what follows the prime may be a point or a factor")
                 node = Prime(node)
             else:
                 node = self._percent(node) if mark == "%" else self.raised(node, [r"\circ"])

@@ -27,6 +27,7 @@ from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import split_list
 
 _FUNCTION_LETTERS = frozenset("uvwfgh")
+_MAX_POWER_OF_A_LOG = 5
 
 
 @operand("(", first=True)
@@ -70,6 +71,11 @@ def _with_primes(goal: Goal) -> Goal:
     if variable is None or (not functions and variable[0].isupper() and variable != "X"):
         raise Declined("the prime does not say which variable is meant", "ambiguous")
 
+    if any(
+        arg.name in ("f", "g") and not arg.args for c in ex.find(Call, *primed) for arg in c.args
+    ):
+        goal = goal.doubting("a function of f may be an operator")
+
     def rule(node: Expr) -> Expr:
         if isinstance(node, Prime):
             return derivative(node.args[0], variable)
@@ -79,6 +85,16 @@ def _with_primes(goal: Goal) -> Goal:
         return node
 
     return goal.map_sides(lambda side: ex.rewrite(side, rule))
+
+
+@rewriting((Stage.NOTATION, ex.Limit))
+def _with_slow_limits(goal: Goal) -> Goal:
+    """(ln x)¹⁰⁰ / x falls only beyond any number that is tried."""
+    for power in ex.find(ex.Power, *ex.find(ex.Limit, *goal.sides)):
+        sizes = (number.value for number in ex.find(ex.Number, power.exponent))
+        if ex.applies(power.base, "log") and any(size > _MAX_POWER_OF_A_LOG for size in sizes):
+            raise Declined("this limit is approached too slowly to be tested", "no-value")
+    return goal
 
 
 @rewriting((Stage.RELATION, Primitive))

@@ -209,6 +209,8 @@ def _inner(reader: Reader) -> Expr | None:
     parts = split_list(reader.texts[start + 1 : reader.at - 1], ",", "|", r"\mid")
     if len(parts) != 2 or (reader.accept("_") and reader.enclosed() not in (["F"], ["2"])):
         return None
+    if all(f"_{{{rank}}}" in "".join(part) for rank, part in enumerate(parts, 1)):
+        reader.doubt("the angle brackets may list the components of a vector")
     return la.Inner(*map(reader.read, parts))
 
 

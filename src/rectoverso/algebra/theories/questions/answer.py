@@ -91,6 +91,8 @@ def offers(lines: Sequence[Line]) -> Iterator[Offer]:
         before, joint = _leading(line.before), _joint(line.before)
         last = before[-1].kinds if before else UNKNOWN
         is_condition = bool(last & _CONDITIONS) or (is_condition and joint in ("and", "or"))
+        is_letter = not line.statement.signs and len(line.statement.sides[0]) == 1
+        is_condition |= is_letter and any("for" in t.kinds for t in before)  # “for all integers k”
         is_condition |= line.before.rstrip().endswith(("∀", "∃"))
         if depth or is_reason or is_condition or line.statement.unchecked:
             follows_offer &= bool(depth or is_condition)
@@ -159,7 +161,8 @@ def choose(
     labelled = [a for a in answers if a.label and fits(spelled(a.label))]
     bare = [a for a in answers if _is_bare(a) and not a.offer.is_introduced]
     if bare and bare[0].offer is found[0] and not bare[0].line.statement.signs and not labelled:
-        chosen = bare[-1:] if len(bare) > 1 and _concludes(bare[-1]) else bare[:1]
+        is_concluded = bare[-1].offer is found[-1] and _concludes(bare[-1])
+        chosen = bare[-1:] if is_concluded else bare[:1]
     else:
         # A formula in the midst of a working is only mentioned.
         concluding = [a for a in bare if a.line.statement.signs or a.offer in found[-3:]]
@@ -170,7 +173,9 @@ def choose(
     if not labelled and listed and not any(_has_condition(answer) for answer in bare):
         return []  # several values, for a question that was read as asking one
     following = answers[answers.index(chosen[0]) + 1 :] if chosen else []
-    return chosen + [a for a in following[:1] if a.offer.joint == "or" and a in bare]
+    chosen += [a for a in following[:1] if a.offer.joint == "or" and a in bare]
+    are_cases = len(chosen) > 1 and all("".join(a.texts).lstrip("-").isdigit() for a in chosen)
+    return [] if are_cases else chosen  # “0 or 1” are no forms of one value
 
 
 def _is_given(offer: Offer) -> bool:

@@ -40,7 +40,8 @@ class Equations:
     def __init__(
         self, pairs: Sequence[Expr], unknowns: Sequence[str], model: Parameters, is_complex: bool
     ) -> None:
-        if not is_complex and ex.IMAGINARY in ex.walk(*pairs):
+        has_i = ex.IMAGINARY in ex.walk(*pairs) or complex in (type(value) for _, value in model)
+        if has_i and not is_complex:
             raise Unsettled
         self.unknowns, self.model, self.is_complex = unknowns, dict(model), is_complex
         self.evaluator = Evaluator(floats(is_complex), integers=("n", "k"))
