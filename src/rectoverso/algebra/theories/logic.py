@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -31,6 +32,7 @@ _OF_PROPOSITIONS = frozenset("¬∧∨⇒⇔")
 _COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
 _SIZES = (r"\#", *(WORD + word for word in ("Card", "card")))
 _CONNECTIVE = re.compile(r"\\(?:lnot|neg|lor|vee|land|wedge)(?![a-z])|[¬∨∧]")
+_UNIVERSES = "EUXS"
 _ELEMENT = ex.Symbol("x")
 
 
@@ -86,7 +88,7 @@ def proposition(reader: Reader, texts: list[str]) -> Expr:
         return proposition(reader, texts[1:-1])
     if texts in (["∅"], ["Ω"]):
         return FALSE if texts == ["∅"] else TRUE
-    if is_name(texts) and is_letter(texts[0]):
+    if (is_name(texts) and is_letter(texts[0])) or texts == [r"\mathbb{U}"]:
         return Holds(ex.Symbol(spelled(texts)))
     return Member(_ELEMENT, read_set(reader, texts))
 
@@ -223,6 +225,16 @@ def _with_truth_values(goal: Goal) -> Goal:
     if len(names) > MAX_NAMES:
         raise Declined("it has too many sets or propositions", "limit")
     return goal.with_sorts({name: Truth(name=str(column)) for column, name in enumerate(names)})
+
+
+@extension.rereading()
+def _in_a_universe(goal: Goal, _: Claim) -> Iterator[Goal]:
+    """E ∖ A is the complement of A."""
+    left, right = goal.pairs[0]
+    for node in ex.find(Holds, left, right) if isinstance(left, And | Or | Not | Holds) else ():
+        if not node.free <= left.free & right.free and tex(node)[-1] in _UNIVERSES:
+            whole = goal.map(partial(ex.replace, replacements={node: TRUE}))
+            yield whole._replace(tacit=f"if {tex(node)} is the whole set")
 
 
 translation(Truth)(lambda to, _, name: to.sympy.Symbol(name, real=True))
