@@ -352,6 +352,17 @@ def rewrite(node: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     return rule(node.with_args(*[rewrite(arg, rule) for arg in node.args]) if node.args else node)
 
 
+def with_sign(node: Expr, sign: int) -> Expr:
+    """With each ± read as + if the sign is positive, and else as -."""
+
+    def rule(part: Expr) -> Expr:
+        if not isinstance(part, PlusMinus):
+            return part
+        return part.args[0] if sign > 0 else Neg(*part.args)
+
+    return rewrite(node, rule)
+
+
 def replace(node: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
     found = replacements.get(node)
     return found or node.map(lambda arg: replace(arg, replacements))

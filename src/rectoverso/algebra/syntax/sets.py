@@ -48,7 +48,7 @@ _NUMBER_SETS = {rf"\mathbb{{{name}}}": name for name in "NZQRC"} | dict(
 _NUMBER_SETS[r"\mathbb{K}"] = "R"  # it is ℝ or ℂ, and a proof says that it took ℝ
 _CONJUNCTIONS = (",", "∩", *(WORD + word for word in (" et ", " and ", "et", "and")))
 _DISJUNCTIONS = ("∪", *(WORD + word for word in (" ou ", " or ", "ou", "or")))
-_COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
+COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
 EVENT_SIGNS = COMPARISONS | {*"∩∪∈∉¬", r"\mid"}
 
 
@@ -249,7 +249,7 @@ def _named_event(reader: Reader, texts: list[str]) -> Expr:
     match split_list(texts, "∖"):
         case [kept, removed]:
             return all_of(read_condition(reader, kept), Not(read_condition(reader, removed)))
-    if texts[-4:] in _COMPLEMENTS:
+    if texts[-4:] in COMPLEMENTS:
         return Not(read_condition(reader, texts[:-4]))
     if texts[0] in ("¬", r"\complement"):
         return Not(read_condition(reader, texts[1:]))

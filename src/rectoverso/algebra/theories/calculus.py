@@ -26,14 +26,14 @@ from rectoverso.algebra.syntax.lexemes import is_letter
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import split_list
 
-_FUNCTION_LETTERS = frozenset("uvwfgh")
+FUNCTION_LETTERS = frozenset("uvwfgh")
 _MAX_POWER_OF_A_LOG = 5
 
 
 @operand("(", first=True)
 def _combined(reader: Reader) -> Expr | None:
     """(f ∘ g)(x) and (fg)′(x)."""
-    if reader.texts[reader.at + 1] not in _FUNCTION_LETTERS or ")" not in reader.texts[reader.at :]:
+    if reader.texts[reader.at + 1] not in FUNCTION_LETTERS or ")" not in reader.texts[reader.at :]:
         return None
     inside, order = reader.enclosed(), 0
     while reader.accept("'"):
@@ -47,7 +47,7 @@ def _combined(reader: Reader) -> Expr | None:
     for (letter,) in reversed(parts) if is_composed else ():
         body = Call(letter, body)
     if not is_composed:
-        body = ex.substitute(reader.read(inside), {f: Call(f, variable) for f in _FUNCTION_LETTERS})
+        body = ex.substitute(reader.read(inside), {f: Call(f, variable) for f in FUNCTION_LETTERS})
     return (
         ex.Derivative("·", body, point, ex.integer(order))
         if order
@@ -60,7 +60,7 @@ def _with_primes(goal: Goal) -> Goal:
     """(sin x)' is a derivative in x; in (uv)' = u'v + uv', u and v are functions of x."""
     if not (primed := ex.find(Prime, *goal.sides)):
         return goal
-    functions = {name.rstrip("'") for name in ex.variables(*goal.sides)} & _FUNCTION_LETTERS
+    functions = {name.rstrip("'") for name in ex.variables(*goal.sides)} & FUNCTION_LETTERS
     candidates = {name for name in ex.variables(*primed) if name.rstrip("'") not in functions}
     choices = (
         candidates & {"x"},

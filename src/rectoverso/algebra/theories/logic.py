@@ -21,7 +21,7 @@ from rectoverso.algebra.syntax.expressions import FALSE, TRUE, And, Compare, Exp
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
-from rectoverso.algebra.syntax.sets import Member, read_set
+from rectoverso.algebra.syntax.sets import COMPLEMENTS, Member, read_set
 from rectoverso.algebra.syntax.statements import Link, Sign, is_name, split_list
 from rectoverso.algebra.theories.probability.notation import Given, Probability
 
@@ -29,7 +29,6 @@ MAX_NAMES = 5
 _DIFFERENCES = ("Δ", r"\triangle", r"\oplus", r"\bigtriangleup")
 _OF_SETS = frozenset({*"∪∩∖", r"\complement"})
 _OF_PROPOSITIONS = frozenset("¬∧∨⇒⇔")
-_COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
 _SIZES = (r"\#", *(WORD + word for word in ("Card", "card")))
 _CONNECTIVE = re.compile(r"\\(?:lnot|neg|lor|vee|land|wedge)(?![a-z])|[¬∨∧]")
 _UNIVERSES = "EUXS"
@@ -78,7 +77,7 @@ def proposition(reader: Reader, texts: list[str]) -> Expr:
     if texts[0] in ("¬", r"\complement"):
         start = group_end(texts, 2) if texts[1:2] == ["_"] else 1
         return Not(proposition(reader, texts[start:]))
-    if texts[-4:] in _COMPLEMENTS:
+    if texts[-4:] in COMPLEMENTS:
         return Not(proposition(reader, texts[:-4]))
     if texts[-1] == "'" and any(")'" in "".join(side) for side in reader.notation.around):
         return Not(proposition(reader, texts[:-1]))
@@ -106,7 +105,7 @@ def _is_about_sets(link: Link) -> bool:
     is_applied = any(a in "ℙP" and b in "([_" for a, b in pairwise(link.left + link.right))
     if is_applied or not texts.isdisjoint({*"𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES}):
         return False
-    is_complement = link.left[-4:] in _COMPLEMENTS and link.left.count("c") > 1
+    is_complement = link.left[-4:] in COMPLEMENTS and link.left.count("c") > 1
     is_logical = "¬" in texts or (link.sign.text == "≡" and not texts.isdisjoint("∧∨⇒⇔"))
     return is_complement or is_logical or not texts.isdisjoint(_OF_SETS)
 

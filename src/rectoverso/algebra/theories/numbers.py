@@ -61,16 +61,9 @@ def _with_both_signs(goal: Goal) -> Goal:
         return goal
     if goal.sign != "=" or not all(ex.contains(side, PlusMinus) for side in goal.pairs[0]):
         raise Declined("± on one side only gives two values", "no-identity")
-
-    def chosen(side: Expr, sign: int) -> Expr:
-        def rule(node: Expr) -> Expr:
-            if not isinstance(node, PlusMinus):
-                return node
-            return node.args[0] if sign > 0 else Neg(*node.args)
-
-        return ex.rewrite(side, rule)
-
-    pairs = ((chosen(a, sign), chosen(b, sign)) for a, b in goal.pairs for sign in (1, -1))
+    pairs = (
+        (ex.with_sign(a, sign), ex.with_sign(b, sign)) for a, b in goal.pairs for sign in (1, -1)
+    )
     return goal._replace(pairs=tuple(pairs))
 
 

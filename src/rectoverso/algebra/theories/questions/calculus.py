@@ -8,13 +8,13 @@ from rectoverso.algebra.syntax.expressions import ONE, Compare, Expr, Symbol
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.read_calculus import read_approach
 from rectoverso.algebra.syntax.sets import Interval, read_set
+from rectoverso.algebra.theories.calculus import FUNCTION_LETTERS
 from rectoverso.algebra.theories.matrices.notation import Gradient, Grid, Linear, Nabla
 from rectoverso.algebra.theories.questions.calculations import Operands, calculation
 from rectoverso.algebra.theories.questions.linear import column
 from rectoverso.algebra.theories.questions.question import Texts, require
 from rectoverso.algebra.theories.questions.task import Check, entries
 
-_FUNCTION_LETTERS = frozenset("uvwfgh")
 _DERIVED = r"[^uv]('+|\^\(.\))(\(.*\)|:.)?|\(.*\)'+|\\frac[d∂].*|f_[a-z].*"
 
 
@@ -39,7 +39,7 @@ def _derivative(given: Operands) -> Check:
 def _is_rule(given: Operands) -> bool:
     """Whether u and v stand for any functions, as in (uv)′ = u′v + uv′."""
     names = ex.variables(given.body, given.value)
-    return any(name[-1] == "'" and name.rstrip("'") in _FUNCTION_LETTERS for name in names)
+    return any(name[-1] == "'" and name.rstrip("'") in FUNCTION_LETTERS for name in names)
 
 
 def _require_function(given: Operands) -> None:

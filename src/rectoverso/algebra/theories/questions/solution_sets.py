@@ -63,11 +63,9 @@ def plain(node: Expr) -> Expr:
 
 def signs_chosen(node: Expr) -> list[Expr]:
     """Its two readings, if it has ± in it."""
-    if not ex.contains(node, PlusMinus):
-        return [node]
-    upper = ex.rewrite(node, lambda part: part.args[0] if type(part) is PlusMinus else part)
-    lower = ex.rewrite(node, lambda part: ex.Neg(*part.args) if type(part) is PlusMinus else part)
-    return [upper, lower]
+    return (
+        [ex.with_sign(node, sign) for sign in (1, -1)] if ex.contains(node, PlusMinus) else [node]
+    )
 
 
 def width(statement: Statement) -> int:
