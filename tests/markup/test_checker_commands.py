@@ -32,7 +32,7 @@ def test_unchecked_shows_its_argument(renderer, typed, drawn, read):
 
 
 def test_a_statement_keeps_its_answer(renderer):
-    lines = renderer.statements(Text("\\answer \\in \\R\n$\\answer^2 = 4$"))
+    lines = renderer.statements([Text("\\answer \\in \\R\n$\\answer^2 = 4$")])
     assert [line.formula.tex for line in lines] == [r"\answer \in \mathbb{R}", r"\answer^2 = 4"]
     assert renderer.diagnostics == []
 

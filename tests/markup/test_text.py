@@ -109,6 +109,14 @@ def test_ankis_own_commands_stay_text(author, learner, text):
     assert not shown.question_av_tags()
 
 
+def test_a_formula_means_what_its_own_deck_defines(author):
+    decks = (
+        f"macros: \\def\\pi{{{x}}}\ncards: [{{recto: {x}, verso: $\\pi$}}]" for x in ("a", "b")
+    )
+    notes = author.check("\n---\n".join(("- {recto: q, verso: $\\pi$}", *decks))).notes
+    assert [note.content.verso for note in notes] == [r"\(\pi\)", r"\(a\)", r"\(b\)"]
+
+
 def test_a_literal_delimiter_is_not_maths(author):
     assert verso(author, r"a \\(b") == r"a \<span></span>(b"
 
@@ -159,6 +167,7 @@ SIGNS = [
     "</b>",
     "&amp;",
     *["\n- ", "\n- a", " **a** ", " *a", "b* ", "**", "\ufdd00\ufdd1"],
+    *["*a*", "**a**", "{", "}", "'", "’"],
 ]
 
 

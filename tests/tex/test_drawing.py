@@ -26,6 +26,7 @@ def _no_engine(monkeypatch):
         (r"a \\", r"a \\"),
         ("a % why\n+ b", "a % why\n+ b"),
         ("a % { \\)\n+ b", "a \n+ b"),
+        ("\\substack{a \\\\\n% b^{2} \\\\\nc}", "\\substack{a \\\\\n% b^{2} \\\\\nc}"),
         (r"\text{a \{b\} \$}", r"\text{a \{b\} \$}"),
     ],
 )

@@ -63,14 +63,14 @@ def render_card(
     render = renderer.render
     return RenderedCard(
         render(card.question, is_cloze=card.question is card.cloze),
-        [render(hint) for hint in card.hints],
+        [*map(render, card.hints)],
         [RenderedStep(s.hint and render(s.hint), s.step and render(s.step)) for s in card.steps],
         card.verso and render(card.verso),
         card.bonus and render(card.bonus),
         card.source and render(card.source),
-        [statement for text in card.given for statement in renderer.statements(text)],
-        [statement for text in card.claim for statement in renderer.statements(text)],
-        [statement for text in card.vary for statement in renderer.statements(text)],
+        renderer.statements(card.given),
+        renderer.statements(card.claim),
+        renderer.statements(card.vary),
         tuple(renderer.media),
         renderer.diagnostics,
         calculator,

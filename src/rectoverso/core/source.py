@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 from rectoverso.core.diagnostic import Span
 
 _EXCERPT_REACH = 120
 _VISIBLE = re.compile(r"\S")
+_WORDS = re.compile(r"\S(?: ?\S){0,80}")
 _LONGEST_ESCAPE = len(r"\U0001d53c") + 2
 
 
@@ -19,7 +21,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text))]
+        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -29,11 +32,10 @@ class Source:
 
     def line_end(self, offset: int) -> int:
         """The offset of the line break that follows, or of the end of the file."""
-        line = self.line(offset)
-        if line == len(self._line_starts):
+        starts = self._line_starts
+        if (line := bisect_right(starts, offset)) == len(starts):
             return len(self.text)
-        following = self._line_starts[line]
-        return following - (2 if self.text.endswith("\r\n", 0, following) else 1)
+        return starts[line] - (2 if self.text.endswith("\r\n", 0, starts[line]) else 1)
 
     def span(self, start: int, end: int = 0) -> Span:
         line_start, line_end = self.line_start(start), self.line_end(start)
@@ -55,14 +57,18 @@ class Source:
         character is the next one like it in the file.
         """
         if start not in self._alignments:
-            offsets, cursor = [], start
-            for character in value:
-                if character.isspace():
+            offsets: list[int] = []
+            cursor = start
+            while len(offsets) < len(value):
+                if not (words := _WORDS.match(value, len(offsets))):
                     offsets.append(cursor)
                     continue
                 if visible := _VISIBLE.search(self.text, cursor, end):
                     cursor = visible.start()
-                cursor = max(cursor, self.text.find(character, cursor, cursor + _LONGEST_ESCAPE))
+                if self.text.startswith(words[0], cursor, end):
+                    offsets += range(cursor, cursor := cursor + len(words[0]))
+                    continue
+                cursor = max(cursor, self.text.find(words[0][0], cursor, cursor + _LONGEST_ESCAPE))
                 offsets.append(min(cursor, end))
                 cursor += 1
             self._alignments[start] = [*offsets, min(cursor, end)]

@@ -1,7 +1,6 @@
 """Text that YAML would damage: the cause, what the author meant, and the repair."""
 
 import re
-import textwrap
 from typing import NamedTuple
 
 from rectoverso.core.diagnostic import Diagnostic, error
@@ -108,6 +107,8 @@ def _unescape(found: re.Match[str]) -> str:
 
 
 def _unindent(text: str, column: int | None) -> str:
+    import textwrap
+
     first, *rest = LINE_BREAK.split(text)
     if column is not None:
         return textwrap.dedent("\n".join((" " * column + first, *rest))).strip()

@@ -15,6 +15,7 @@ from rectoverso.deckfile.tree import Collection, Node, Scalar, is_list, is_mappi
 from rectoverso.deckfile.values import Values
 
 _PLAIN_DECK = Deck("")
+_NO_CONTENT = frozenset(("slot", "id", "inverted", "drill", "verify"))
 
 
 class DeckFile(NamedTuple):
@@ -104,7 +105,7 @@ class _Reader:
         card = Card(**fields, start=node.start, end=node.end)
         if card.allow:
             diagnostics[before:] = [d for d in diagnostics[before:] if not d.is_among(card.allow)]
-        if not fields.keys() - {"slot", "id", "inverted", "drill", "verify"}:
+        if _NO_CONTENT.issuperset(fields):
             return None
         if fault := _fault(card):
             # A misspelt key already explains what the card lacks.

@@ -1,7 +1,7 @@
 """libyaml's events as a tree of untyped text, in which every node keeps its place."""
 
 import re
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, TypeGuard
 
 import yaml
 
@@ -13,12 +13,15 @@ MISREAD = "misread"
 """The style of a value whose first character YAML took for a tag, an anchor or an alias."""
 
 
-class Scalar(NamedTuple):
-    value: str
-    start: int
-    end: int
-    style: str
-    """Empty for plain text, or else one of `' " | >`, or MISREAD."""
+class Scalar:
+    __slots__ = ("end", "start", "style", "value")
+
+    def __init__(self, value: str, start: int, end: int, style: str) -> None:
+        self.value = value
+        self.start = start
+        self.end = end
+        self.style = style
+        """Empty for plain text, or else one of `' " | >`, or MISREAD."""
 
 
 class Collection:
@@ -66,7 +69,7 @@ def parse(source: Source, text: str) -> list[Node]:
             end = event.end_mark.index
             tail = Scalar(event.value, event.start_mark.index, end, event.style)
             if event.tag or event.anchor:
-                tail = anchors.decorate(tail, event.tag, event.anchor)
+                anchors.decorate(tail, event.tag, event.anchor)
             current.items.append(tail)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             start = event.start_mark.index
@@ -107,14 +110,14 @@ class _Anchors:
     def define(self, name: str, node: Node, repeated_inside: int = 0) -> None:
         self._named[name] = node, node.end - node.start + repeated_inside
 
-    def decorate(self, scalar: Scalar, tag: str | None, anchor: str | None) -> Scalar:
+    def decorate(self, scalar: Scalar, tag: str | None, anchor: str | None) -> None:
         if (tag and tag != "tag:yaml.org,2002:str") or (anchor and not self._is_used(anchor)):
-            return scalar._replace(style=MISREAD)
+            scalar.style = MISREAD
+            return
         properties = re.compile(r"(?:[&!]\S+\s*)+").match(self._source.text, scalar.start)
-        scalar = scalar._replace(start=min(properties.end(), scalar.end) if properties else 0)
+        scalar.start = min(properties.end(), scalar.end) if properties else 0
         if anchor:
             self.define(anchor, scalar)
-        return scalar
 
     def resolve(self, name: str, start: int, end: int) -> Node:
         if name not in self._named:

@@ -13,6 +13,7 @@ from rectoverso.deckfile.damage import COMMENT, Damage, describe, misread_escape
 from rectoverso.deckfile.tree import MISREAD, Collection, Node, Scalar, is_list
 
 LEARNERS_TAGS = ("marked", "leech")
+_BLOCKS = ("|", ">")
 _HASH = re.compile(r"[ \t]+#")
 _NEXT_CARD = re.compile(r"\n *+- (\w+): ")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef]")
@@ -40,14 +41,14 @@ class Values:
             value, end = damage.meant, damage.repair.end
         elif not isinstance(node, Scalar):
             return self._collection_as_text(node, in_flow)
+        elif node.style in _BLOCKS:
+            value, start = node.value.strip(" \t\r\n"), self.source.line_end(start)
         elif extent := self._damaged_extent(node, in_flow):
             self.damages[start] = describe(self.source, *extent, in_flow=in_flow)
             return self.text(node, in_flow)
         else:
             value = node.value.strip(" \t\r\n")
-            if node.style in ("|", ">"):
-                start = self.source.line_end(start)
-            elif node.style:
+            if node.style:
                 self._check_quotes(node)
                 value = _UNWRITABLE.sub("", unicodedata.normalize("NFC", value))
         if len(value) > limits.TEXT_CHARACTERS:
@@ -64,7 +65,8 @@ class Values:
             self.fail("bad-value", "this value must stand on one line", node)
             return None
         # A no-break space after an id cannot be seen, and must not change a GUID.
-        return text and text._replace(value=text.value.strip())
+        is_padded = text and text.value != text.value.strip()
+        return text._replace(value=text.value.strip()) if text and is_padded else text
 
     def texts(self, node: Node, in_flow: bool) -> tuple[Text, ...]:
         if is_list(node):

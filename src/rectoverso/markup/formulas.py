@@ -1,5 +1,6 @@
 """One formula, from its author's TeX to checked HTML."""
 
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,8 +11,9 @@ from rectoverso.markup import clozes, inert
 from rectoverso.markup.scanner import Maths
 from rectoverso.tex import drawing, judgement
 from rectoverso.tex.commands import KNOWN
-from rectoverso.tex.definitions import DEFINERS, Macro, Macros
+from rectoverso.tex.definitions import DEFINERS, PREDEFINED, Macro, Macros
 from rectoverso.tex.macros import Runaway, expand, runs_away
+from rectoverso.tex.mathjax import Rejection
 from rectoverso.tex.quick import surely_fine
 from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, spaced, split, texts_of
 
@@ -24,6 +26,7 @@ _IN_STATEMENTS: Macros = _IN_FORMULAS | {r"\answer": Macro(("x",))}
 _CALCULATED = frozenset((r"\plug", r"\compute"))
 # In a statement, a name stands for its value anyway.
 _UNPLUGGED: Macros = {r"\plug": Macro(("{", 0, "}"), ((),))}
+_MOST_REMEMBERED = 20_000
 
 
 class Formula(NamedTuple):
@@ -61,7 +64,11 @@ class Formulas:
         self._deck_macros = self._macros = macros
         self._judge = judge
         self._labels: drawing.Labels = {}
-        self._known: dict[str, Formula] = {}
+        own = (item for item in macros.items() if item[1] is not PREDEFINED.get(item[0]))
+        self._known = _known_under(frozenset(own))
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        self._is_judged = False
         self._runaways: set[str] = set()
         self._calculator: Calculator | None = None
         self.lacks_calculator = False
@@ -99,9 +106,10 @@ class Formulas:
             return known
         texts = split(tex)
         if not maths.marks and self._macros.keys().isdisjoint(texts) and surely_fine(texts):
-            formula = Formula(inert.in_maths(inert.escape(tex)), tex)
+            formula = Formula(inert.maths(tex), tex)
         else:
             self._own_macros(texts)
+            self._is_judged = False
             try:
                 tokens = self._expand(maths)
                 if not _CALCULATED.isdisjoint(texts_of(tokens)):
@@ -109,7 +117,8 @@ class Formulas:
                 formula = self._checked(tokens, maths, _IN_FORMULAS)
             except TexError as failure:
                 return _failed(failure, maths)
-            is_alone = is_alone and self._macros is self._deck_macros
+            # Each file keeps MathJax's answers for its next edit, so each must ask for its own.
+            is_alone = is_alone and self._macros is self._deck_macros and not self._is_judged
             is_alone = is_alone and drawing.CROSS_REFERENCES.isdisjoint(texts)
         if is_alone:
             self._known[tex] = formula
@@ -144,22 +153,25 @@ class Formulas:
 
     def _checked(self, tokens: list[Token], maths: Maths, own: Macros) -> Formula:
         drawn = expanded = _tidied(tokens, maths)
-        if not maths.marks and surely_fine(texts := texts_of(expanded)):
-            return Formula(inert.in_maths(inert.escape(tex := "".join(texts))), tex, expanded)
-        if any(text in own for text, _ in tokens):
+        texts = texts_of(expanded)
+        if not maths.marks and surely_fine(texts):
+            return Formula(inert.maths(tex := "".join(texts)), tex, expanded)
+        if not own.keys().isdisjoint(texts):
             drawn = _tidied(expand(tokens, own), maths)
         mended = drawing.mend(drawn, self._labels)
         faults = (
-            judgement.fault(
-                side, mended.excused, chain(self._macros, own, _CALCULATED), self._judge
-            )
-            for side in clozes.sides(mended.tokens, maths)
+            judgement.fault(side, mended.excused, chain(self._macros, own, _CALCULATED), self._ask)
+            for side in (clozes.sides(mended.tokens, maths) if maths.marks else [mended.tokens])
         )
         fault = next(filter(None, faults), None)
         problems = tuple(_in_source(p, maths) for p in ([fault] if fault else mended.warnings))
-        filled = spaced(clozes.side(expanded, None))
+        filled = spaced(clozes.side(expanded, None)) if maths.marks else expanded
         html = _to_html(spaced(mended.tokens), bool(maths.marks))
         return Formula(html, "" if fault else "".join(texts_of(filled)), filled, problems)
+
+    def _ask(self, tex: str) -> Rejection | None:
+        self._is_judged = True
+        return self._judge(tex)
 
     def _expand(self, maths: Maths) -> list[Token]:
         _check_length(len(maths.tex))
@@ -186,6 +198,12 @@ class Formulas:
         return tokens
 
 
+@lru_cache(maxsize=4)
+def _known_under(macros: frozenset[tuple[str, Macro]]) -> dict[str, Formula]:
+    """The formulas compiled so far, which all decks with these macros of their own share."""
+    return {}
+
+
 def _failed(failure: TexError, maths: Maths) -> Formula:
     return Formula("", "", problems=(_in_source(failure.problem, maths),))
 
@@ -203,11 +221,14 @@ def _check_length(length: int) -> None:
 
 
 def _to_html(tokens: list[Token], has_clozes: bool) -> str:
+    if not has_clozes:
+        return inert.maths("".join(texts_of(tokens)))
     pieces = []
     for is_mark, run in groupby(texts_of(tokens), key=lambda text: text[0] == OPAQUE):
         text = "".join(run)
-        html = text.replace(OPAQUE, "") if is_mark else inert.in_maths(inert.escape(text))
-        pieces.append(inert.in_cloze_note(html) if has_clozes and not is_mark else html)
+        pieces.append(
+            text.replace(OPAQUE, "") if is_mark else inert.in_cloze_note(inert.maths(text))
+        )
     return "".join(pieces)
 
 

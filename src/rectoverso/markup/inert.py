@@ -15,7 +15,11 @@ def escape(text: str) -> str:
     )
 
 
-def in_maths(html: str) -> str:
+def maths(tex: str) -> str:
+    return _without_commands(escape(tex))
+
+
+def _without_commands(html: str) -> str:
     return _BRACKET_OF_COMMAND.sub("&#91;", html) if "[" in html else html
 
 
@@ -23,7 +27,7 @@ def in_prose(html: str) -> str:
     if "\\" in html:
         # MathJax sees through entities, but not across an element.
         html = _MATHS_DELIMITER.sub(r"\\<span></span>", html)
-    return in_maths(html)
+    return _without_commands(html)
 
 
 def as_text(text: str) -> str:

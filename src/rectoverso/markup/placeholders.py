@@ -5,6 +5,7 @@ They are made of Unicode noncharacters, which neither a deck file nor an HTML en
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 Embed = Callable[[str, str], str]
 """Gives the HTML for `![alt](target)`, from the target and the alt text."""
@@ -12,6 +13,7 @@ Embed = Callable[[str, str], str]
 PLACEHOLDER = re.compile("(?:\ufdd0|\\{\ufdd0\ufdd0)(\\d+)(?:\ufdd1\ufdd1\\}|\ufdd1)")
 
 
+@cache
 def for_formula(index: int) -> str:
     """Markdown takes it for a word, so `**$n$**ième` is bold."""
     return f"\ufdd0{index}\ufdd1"

@@ -5,6 +5,7 @@ word or a flat list. A property test keeps these short cuts equal to what the pa
 """
 
 import re
+from operator import itemgetter
 
 from rectoverso.markup.inert import escape
 from rectoverso.markup.placeholders import Embed
@@ -15,7 +16,7 @@ _BLOCK_SIGN = re.compile(
 )
 _INLINE_SIGN = re.compile(r"\*|_|`|\\|\]\(|<\S|&\S|~~")
 _EMPHASISED_WORDS = re.compile(
-    r"(?<![^\s(])(\*\*?)((?=[\w\ufdd0])[^*\n]++(?<=[\w\ufdd1]))\1(?![^\s.,:!?)])"
+    r"(\*(?<![^\s('’}]\*)\*?)((?=[\w\ufdd0])[^*\n]++(?<=[\w\ufdd1]))\1(?![^\s.,:;!?){])"
 )
 _TAGS = {"*": "<em>%s</em>", "**": "<strong>%s</strong>"}
 _SIGNED_ANSWER = re.compile(r"[-+*>#]{1,3}|(?:[-+]|>=?) ?[\d∞].*|\d+[.)]")
@@ -63,7 +64,7 @@ def _paragraphs(text: str, embed: Embed) -> str:
 def _paragraph(text: str, embed: Embed) -> str:
     if not _INLINE_SIGN.search(text):
         return escape(text)
-    if not _INLINE_SIGN.search(_EMPHASISED_WORDS.sub(r"\2", text)):
+    if not _INLINE_SIGN.search(_EMPHASISED_WORDS.sub(itemgetter(2), text)):
         return _EMPHASISED_WORDS.sub(lambda found: _TAGS[found[1]] % found[2], escape(text))
     from rectoverso.markup.markdown import paragraph_to_html
 

@@ -61,7 +61,7 @@ _AMOUNT_AFTER = re.compile(r"\d[\d.,]*+(?:[kKM]|bn)?(?![\w^_+=*\\(])")
 _WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2,}")
 # `1\)` is Markdown's way to start a line with "1)" and no list.
 _ITEM_NUMBER = re.compile(r"^[-*+> \t]*\d+\Z", re.MULTILINE)
-_MAY_HOLD_CODE_BLOCK = re.compile(r"```|~~~|\n[> \t]*+\n[> ]*?(?: {4}|\t)")
+_INDENTED_BLOCK = re.compile(r"\n[> \t]*+\n[> ]*?(?: {4}|\t)")
 
 
 def scan(text: str, *, clozes: bool = False) -> Scan:
@@ -240,7 +240,7 @@ class _Scanner:
 
 def _code_blocks(text: str) -> list[int]:
     """The offsets at which code blocks start and end, in turn."""
-    if not _MAY_HOLD_CODE_BLOCK.search(f"\n\n{text}"):
+    if not ("```" in text or "~~~" in text or _INDENTED_BLOCK.search(f"\n\n{text}")):
         return []
     from rectoverso.markup.markdown import code_lines
 

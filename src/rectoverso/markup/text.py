@@ -1,7 +1,7 @@
 """A card's texts as HTML fields."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
@@ -105,11 +105,14 @@ class Renderer:
             self._check_clozes(rendered, is_cloze)
         return rendered
 
-    def statements(self, text: Text) -> Iterator[Placed]:
-        """The formulas of a text that has one on each line."""
-        for line in re.finditer(r"\S.*", text.value):
-            if not line[0].startswith("%"):
-                yield self.statement(text, *line.span())
+    def statements(self, texts: Sequence[Text]) -> list[Placed]:
+        """The formulas of texts that have one on each line."""
+        found = []
+        for text in texts:
+            for line in re.finditer(r"\S.*", text.value):
+                if not line[0].startswith("%"):
+                    found.append(self.statement(text, *line.span()))
+        return found
 
     def statement(self, text: Text, start: int, end: int) -> Placed:
         """With or without dollars."""
@@ -190,7 +193,7 @@ class Renderer:
                 _, code, message, _, hint, _ = failure.diagnostic
                 self._fail(TextDiagnostic(code, message, offset, len(written), hint))
                 return ""
-        alt = inert.in_cloze_note(inert.in_maths(inert.escape(alt)))
+        alt = inert.in_cloze_note(inert.maths(alt))
         is_sound = name.endswith(SOUNDS) and not _REMOTE.match(target)
         return self._stand_in(f"[sound:{name}]" if is_sound else f'<img src="{name}" alt="{alt}">')
 

@@ -12,7 +12,16 @@ from typing import NamedTuple
 from rectoverso.core.diagnostic import TextDiagnostic
 from rectoverso.tex.commands import TEXT
 from rectoverso.tex.quick import surely_fine
-from rectoverso.tex.tokens import OPAQUE, Stream, TexError, Token, is_blank, texts_of, tokenize
+from rectoverso.tex.tokens import (
+    OPAQUE,
+    Stream,
+    TexError,
+    Token,
+    is_blank,
+    split,
+    texts_of,
+    tokenize,
+)
 
 Labels = dict[str, list[str]]
 r"""The `\tag` of each `\label` seen so far on a card."""
@@ -157,7 +166,7 @@ class _Mender:
                 # MathJax looks for the end of the formula without knowing of comments.
                 if text.count("{") > text.count("}") or r"\)" in text or r"\]" in text:
                     continue
-                if "}" not in text:
+                if "}" not in text or (previous == "\\\\" and _is_a_row(text)):
                     self.excused.add(token)
             elif not text.isspace():
                 previous = text
@@ -229,6 +238,12 @@ class _Mender:
             hint = r"put the lines in \begin{aligned} … \end{aligned}"
         self.warn("line-break", message, tokens[breaks[0]], hint)
         return tokens
+
+
+def _is_a_row(comment: str) -> bool:
+    """One that is commented out, and does no harm where MathJax counts its braces all the same."""
+    tokens = split(comment.replace("%", ""))
+    return r"\begin" not in tokens and surely_fine([t for t in tokens if t not in ("&", "\\\\")])
 
 
 def _breaks_outside_rows(tokens: list[Token]) -> list[int]:

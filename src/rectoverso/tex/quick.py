@@ -12,6 +12,7 @@ from rectoverso.tex.commands import DELIMITERS, ENVIRONMENTS, INFIX, REGULAR
 _MOST_CHARACTERS = 3600
 _MOST_DEPTH = 30
 _END = ""
+_ENDINGS = frozenset((_END, "}", "&", "\\\\", r"\right", r"\middle", r"\end"))
 _SUB, _SUP = 1, 2
 _SCRIPTS = {"_": _SUB, "^": _SUP}
 _CHARACTERS = frozenset(ascii_letters + digits + '+-*/=<>()[]|,.;:!?@"')
@@ -22,7 +23,7 @@ _SYMBOLS = _CHARACTERS | {
 }
 _SINGLES = _CHARACTERS | {name for name, command in REGULAR.items() if not command.arguments}
 _ESCAPES_IN_TEXT = (r"\$", r"\{", r"\}")
-_LIMITS = (r"\limits", r"\nolimits")
+_LIMITS = frozenset((r"\limits", r"\nolimits"))
 _GLUED_TO_WORD = frozenset(ascii_letters + "-*")
 _DIMENSION = re.compile(r"-?(\d+\.?\d*|\.\d+)(em|ex|pt|mm|cm|mu|px)")
 _COLOUR = re.compile(r"#?[a-zA-Z0-9]+")
@@ -43,7 +44,7 @@ def surely_fine(tokens: list[str]) -> bool:
 
     What parses but may draw wrongly, such as `\\` outside an environment, is doubted too.
     """
-    if len(tokens) > 100 and sum(map(len, tokens)) > _MOST_CHARACTERS:
+    if len(tokens) > 100 and len("".join(tokens)) > _MOST_CHARACTERS:
         return False
     reader = _Reader(tokens)
     try:
@@ -83,7 +84,7 @@ class _Reader:
             elif token == "{":
                 self.group()
                 scripts = 0
-            elif token in (closer, "}", _END, "&", "\\\\", r"\right", r"\middle", r"\end"):
+            elif token in _ENDINGS or token == closer:
                 self.depth -= 1
                 return token
             elif token == "'":
