@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso.anki import packages
+from rectoverso.anki import lockfile, packages
 from rectoverso.anki.changes import Changes
 from rectoverso.anki.history import Baseline, History
 from rectoverso.anki.searches import Searches
@@ -151,7 +151,8 @@ def _build(
     found: Project, output: Path, previous: list[Path], locked: bool, progress: Progress | None
 ) -> Report:
     found, config = project.with_namespace(found)
-    compilation = compile_project(found, "check", progress)
+    lines = lockfile.Reader()
+    compilation = compile_project(found, "check", progress, lambda: building.prepare(found, lines))
     assembly = compilation.assembly
     diagnostics = [*assembly.diagnostics, *(_unlocked(list(config), assembly) if locked else ())]
     if not assembly.notes and not has_errors(diagnostics):
@@ -163,7 +164,7 @@ def _build(
     # The lock of another first build, which ran meanwhile, must not pass for a lost namespace.
     for path, rewrite in config.items():
         files.check_unchanged(path, rewrite)
-    plan = building.Plan(compilation, output, previous)
+    plan = building.Plan(compilation, output, previous, lines=lines)
     history, release, baseline = plan.history, plan.release, plan.baseline()
     if config:
         building.refuse_second_namespace(compilation)

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -61,6 +62,14 @@ def test_every_item_gets_its_own_result():
     results = dict(workers.run_each(math.factorial, items, 2))
     assert results == {n: math.factorial(n) for n in items}
     assert not multiprocessing.active_children()
+
+
+def test_chores_are_done_meanwhile_and_leave_no_thread():
+    done, threads = [], threading.active_count()
+    assert dict(workers.run_each(abs, [-1], 1, lambda: done.append(os.getpid()))) == {-1: 1}
+    assert (done, threading.active_count()) == ([os.getpid()], threads)
+    with pytest.raises(ZeroDivisionError):
+        list(workers.run_each(abs, [-1], 1, lambda: 1 / 0))
 
 
 def test_a_worker_has_workers_of_its_own():

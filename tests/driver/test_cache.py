@@ -88,3 +88,18 @@ def test_worker_processes_give_the_same_result(author, tmp_path, monkeypatch, me
         reports.append(rectoverso.check())
     assert reports[0] == reports[1]
     assert len(reports[0].notes) == 120
+
+
+@pytest.mark.skipif("fork" not in get_all_start_methods(), reason="only a fork starts soon enough")
+def test_an_edit_is_compiled_while_the_rest_is_read(author, folder, monkeypatch):
+    monkeypatch.setattr(workers, "start_method", lambda: "fork")
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(scheduler, "_MUCH_TO_READ", 0)
+    author.write("- {id: b, recto: q, verso: r}", "cards/other.yaml")
+    assert rectoverso.build().ok
+    author.write("- {id: b, recto: q, verso: s}", "cards/other.yaml")
+    changes = rectoverso.build().changes
+    assert ([change.id for change in changes.edited], changes.unchanged) == (["b"], 1)
+    author.write("- {id: b, recto: q, verso: t}", "cards/other.yaml")
+    author.write("damaged", "cards/rectoverso.lock")
+    assert [problem.code for problem in rectoverso.build().diagnostics] == ["bad-lock"]

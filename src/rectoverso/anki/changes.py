@@ -1,6 +1,5 @@
 """What a learner will see change, and the edits that would cost or misplace review history."""
 
-import html
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -115,6 +114,8 @@ def question(guid: str, baseline: Baseline) -> str:
 
 
 def plain(field: str) -> str:
+    import html
+
     text = re.sub(r'<img src="([^"]*)"[^>]*>', r"[\1]", variants.first_only(field))
     text = re.sub(r"</?(?:span|em|strong|code|[abiu])\b[^>]*>", "", text)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", text)).split())

@@ -41,7 +41,12 @@ class Baseline:
 
 class History:
     def __init__(
-        self, root: Path, namespace: str, named: Iterable[Path] = (), nearby: Iterable[Path] = ()
+        self,
+        root: Path,
+        namespace: str,
+        named: Iterable[Path] = (),
+        nearby: Iterable[Path] = (),
+        lines: lockfile.Reader | None = None,
     ) -> None:
         """`named` packages count whoever made them; `nearby` ones, only if this project did."""
         self.namespace = namespace
@@ -50,7 +55,7 @@ class History:
         self.now = self._now()
         self.lock_path = root / LOCK
         self.lock_bytes = files.read_if_present(self.lock_path, limits.UNPACKED_BYTES)
-        lines = lockfile.Reader()
+        lines = lines or lockfile.Reader()
         lock = self._read_lock(lines)
         wanted = dict.fromkeys(nearby, namespace) | dict.fromkeys(named, None)
         found = (read_package(path, lines, only) for path, only in wanted.items())
@@ -136,7 +141,7 @@ class History:
             late = {
                 guid: _brought_back(record, horizon, now)
                 for guid, record in ledger.records.items()
-                if _time(record) > horizon and (ledger is lock or guid not in sound.records)
+                if _time(record) > horizon and (path == self.lock_path or guid not in sound.records)
             }
             decks = {name: Stamp(0, "") for name in ledger.decks}
             sound = merge([sound, Ledger(late, {}, decks)])

@@ -82,7 +82,7 @@ def stamp_note(note: Note, old: Record | None, now: int, release: int, ids: Numb
         release,
         0,
         note.digest,
-        notetypes.checksums(notetypes.content_fields(content)),
+        note.checksums,
         key,
         next(ids.notes),
         tuple(zip(notetypes.ordinals(content), ids.cards, strict=False)),

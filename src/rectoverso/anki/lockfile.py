@@ -40,11 +40,16 @@ class Reader:
     def __init__(self) -> None:
         self._records: dict[str, Record] = {}
         self._shared: dict[Any, Any] = {}
+        self._latest: tuple[str, Lock] | None = None
 
     def read(self, text: str) -> Lock:
-        """Raises BadLine."""
+        """Raises BadLine. The result may be shared, and must not be changed."""
+        if self._latest and self._latest[0] == text:
+            return self._latest[1]
         lock = Lock({}, Ledger({}, {}, {}))
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split(
+            "\n"
+        )
         for number, line in enumerate(map(str.strip, lines), 1):
             if record := self._records.get(line):
                 add_record(lock.ledger.records, record)
@@ -55,6 +60,7 @@ class Reader:
                     raise
                 except (ValueError, TypeError, AttributeError, RecursionError, OverflowError):
                     raise BadLine("a line of its history is damaged", number) from None
+        self._latest = text, lock
         return lock
 
     def _read_line(self, line: str, number: int, lock: Lock) -> None:
@@ -101,8 +107,8 @@ def checked(record: Record) -> Record:
 
 def to_bytes(namespace: str, ledger: Ledger) -> bytes:
     notes = sorted(record.line or _line(record) for record in ledger.records.values())
-    lines = [*_opening(namespace, ledger), *notes, ""]
-    return (template("project/lock") + "\n".join(lines)).encode(errors="backslashreplace")
+    lines = [*template("project/lock").splitlines(), *_opening(namespace, ledger), *notes, ""]
+    return "\n".join(lines).encode(errors="backslashreplace")
 
 
 def with_line(record: Record) -> Record:

@@ -25,9 +25,9 @@ class Published(NamedTuple):
     """The notes of other parts of the project, whose records format 1 carried along."""
 
 
-def entries(namespace: str, release: int, ledger: Ledger) -> dict[str, bytes]:
+def entries(namespace: str, release: int, lock: bytes) -> dict[str, bytes]:
     manifest = {"format": lockfile.FORMAT, "namespace": namespace, "release": release}
-    return {MANIFEST: json.dumps(manifest).encode(), LOCK: lockfile.to_bytes(namespace, ledger)}
+    return {MANIFEST: json.dumps(manifest).encode(), LOCK: lock}
 
 
 def read_package(path: Path, lines: lockfile.Reader, only: str | None = None) -> Published | None:

@@ -103,14 +103,16 @@ def digest(values: Sequence[str], tags: Iterable[str]) -> str:
 
 def checksums(values: Iterable[str]) -> str:
     """One for each field, by which the add-on tells an author's text from a learner's."""
+    return ",".join([value and _checksum(value) for value in values])
+
+
+def _checksum(value: str) -> str:
     # Anki stores text in this form.
-    composed = (unicodedata.normalize("NFC", value).encode() for value in values)
-    return ",".join([f"{zlib.crc32(data) & 0xFFFFFF:06x}" if data else "" for data in composed])
+    return f"{zlib.crc32(unicodedata.normalize('NFC', value).encode()) & 0xFFFFFF:06x}"
 
 
 def guid(namespace: str, card_id: str, is_cloze: bool, step_id: str = "") -> str:
     """A note's identity, which no edit of its text, file or deck changes."""
     kind = "cloze" if is_cloze else "standard"
-    return hashlib.sha256(f"{namespace}\x1f{card_id}\x1f{kind}\x1f{step_id}".encode()).hexdigest()[
-        :20
-    ]
+    identity = f"{namespace}\x1f{card_id}\x1f{kind}\x1f{step_id}"
+    return hashlib.sha256(identity.encode()).hexdigest()[:20]

@@ -1,9 +1,11 @@
 """What is known of one note that was built: a line of the lock."""
 
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 Cards = tuple[tuple[int, int], ...]
 """The ordinal and Anki's id of each card of a note. An id is 0 where it is not known."""
+_ID = itemgetter(1)
 
 
 class Past(NamedTuple):
@@ -53,7 +55,7 @@ class Record(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        return bool(self.checksums and self.note_id) and 0 not in dict(self.cards).values()
+        return bool(self.checksums and self.note_id) and all(map(_ID, self.cards))
 
     def revise(self, release: int, **changes: Any) -> "Record":
         return self._replace(revised=release, revision=self.revision + 1, line="", **changes)

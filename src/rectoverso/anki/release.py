@@ -68,6 +68,7 @@ class Release:
     def searches(self) -> Searches:
         return searches_for(record for group in self._housekeeping.values() for record in group)
 
+    @cached_property
     def lock(self) -> bytes:
         return lockfile.to_bytes(self._namespace, self.ledger)
 
@@ -80,7 +81,8 @@ class Release:
         records = {note.guid: all_records[note.guid] for note in notes}
         records.update((record.guid, record) for record in housekeeping if record.is_removed)
         own = Ledger(records, types, {name: described[name] for name in decks if name in described})
-        entries = manifest.entries(self._namespace, self.number, own)
+        lock = self.lock if own == self.ledger else lockfile.to_bytes(self._namespace, own)
+        entries = manifest.entries(self._namespace, self.number, lock)
         return to_bytes(Package(notes, own, decks, media, entries))
 
     @cached_property

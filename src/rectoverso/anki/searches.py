@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from html import escape
 from typing import NamedTuple
 
 from rectoverso.anki.record import Record
@@ -40,6 +39,8 @@ def searches_for(records: Iterable[Record]) -> Searches:
 
 
 def to_html(searches: Searches, own: Words) -> str:
+    from html import escape
+
     advice = [(own.removed, searches.removed)] if searches.removed else []
     advice += [(own.moved.format(deck=deck), search) for deck, search in searches.moved.items()]
     # Anki strips every style here, and a line of its own is what a triple click selects.

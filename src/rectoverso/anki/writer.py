@@ -20,6 +20,7 @@ from rectoverso.anki.ledger import Ledger
 from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
 from rectoverso.anki.searches import Description
 from rectoverso.core.model import Note
+from rectoverso.core.workers import meanwhile
 
 # genanki takes `cached_property` from a backport that imports asyncio: an eighth of a small build.
 _backport = sys.modules.setdefault("cached_property", functools)
@@ -45,21 +46,28 @@ class Package(NamedTuple):
 
 
 def to_bytes(package: Package) -> bytes:
-    names = sorted(package.media)
-    entries = [
-        ("collection.anki2", "", _collection(package)),
-        ("media", "", json.dumps(dict(enumerate(names))).encode()),
-        *((entry, "", data) for entry, data in package.manifest.items()),
-        *((str(index), name, package.media[name]) for index, name in enumerate(names)),
-    ]
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for entry, name, data in entries:
-            info = zipfile.ZipInfo(entry)  # dated 1980
-            info.create_system, info.external_attr = 3, 0o644 << 16
-            is_dense = name.endswith(_ALREADY_COMPRESSED)
-            method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
-            archive.writestr(info, data, method, compresslevel=1)
+        # zlib lets other threads run, so all the rest is packed while the collection is made.
+        with meanwhile(lambda: _add_the_rest(archive, package)):
+            collection = _collection(package)
+        _add(archive, "collection.anki2", collection)
     return buffer.getvalue()
+
+
+def _add_the_rest(archive: zipfile.ZipFile, package: Package) -> None:
+    for entry, data in package.manifest.items():
+        _add(archive, entry, data)
+    names = dict(enumerate(sorted(package.media)))
+    _add(archive, "media", json.dumps(names).encode())
+    for index, name in names.items():
+        _add(archive, str(index), package.media[name], name.endswith(_ALREADY_COMPRESSED))
+
+
+def _add(archive: zipfile.ZipFile, entry: str, data: bytes, is_dense: bool = False) -> None:
+    info = zipfile.ZipInfo(entry)  # dated 1980
+    info.create_system, info.external_attr = 3, 0o644 << 16
+    method = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
+    archive.writestr(info, data, method, compresslevel=1)
 
 
 def _collection(package: Package) -> bytes:

@@ -1,7 +1,7 @@
 """The command line: arguments, printing and exit codes. One module a command."""
 
 import argparse
-import gc
+import atexit
 import io
 import os
 import sys
@@ -16,6 +16,19 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Without `argv`, it takes the process for its own, and ends it with the command's status."""
+    statuses: list[int] = []
+    if argv is None:
+        # After every later handler, and before Python spends a twentieth of a small build on
+        # taking its modules apart.
+        atexit.register(lambda: statuses and os._exit(statuses[0]))
+    statuses.append(_run(argv))
+    sys.stdout.flush()
+    sys.stderr.flush()
+    return statuses[0]
+
+
+def _run(argv: Sequence[str] | None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -35,7 +48,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has had enough; Python would flush again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    gc.freeze()  # nothing that is left is worth collecting on the way out
     return status
 
 

@@ -15,12 +15,13 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _WORKFLOW_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\[)", re.MULTILINE)
 _COLOURS = {"error": "1;31", "warning": "1;33", "frame": "34", "strong": "1"}
 _PATIENCE_SECONDS = 0.5
-_FIRST_ODD_WIDTH = "\u0300"
+_MAY_BE_ODD_IN_WIDTH = re.compile("[^\0-\u02ff\u0391-\u03c9\u2010-\u2027]")
+"""Neither Latin nor Greek, nor a dash, a quote or an ellipsis."""
 
 
 def harmless(text: str) -> str:
     visible = _CONTROL.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)
-    return _WORKFLOW_COMMAND.sub("\\g<0> ", visible)
+    return _WORKFLOW_COMMAND.sub("\\g<0> ", visible) if "::" in text or "##" in text else visible
 
 
 def say(text: str) -> None:
@@ -34,8 +35,7 @@ def count(number: int, noun: str) -> str:
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     sys.stdout.flush()
     paint = _painter(sys.stderr)
-    for diagnostic in diagnostics:
-        print(_render(diagnostic, paint), file=sys.stderr)
+    sys.stderr.write("".join(f"{_render(diagnostic, paint)}\n" for diagnostic in diagnostics))
 
 
 @contextmanager
@@ -97,7 +97,7 @@ def _quoted(span: Span, mark: str) -> tuple[str, str]:
 
 
 def _width(text: str) -> int:
-    if max(text, default="") < _FIRST_ODD_WIDTH:
+    if not _MAY_BE_ODD_IN_WIDTH.search(text):
         return len(text)
     from wcwidth import wcswidth  # its tables take a tenth of a small build to load
 

@@ -94,7 +94,7 @@ class _Assembler:
             main = card.drafts[0].content
             notes = result.held_back if self.excludes(main.tags) else result.notes
             for draft, note_guid, id in named:
-                own = draft.content, draft.digest, card.media, file, card.line
+                own = draft.content, draft.digest, draft.checksums, card.media, file, card.line
                 notes.append(Note(note_guid, id, deck.name, *own))
             if card.verdicts:
                 result.verdicts.extend(v._replace(card=named[0][2]) for v in card.verdicts)

@@ -1,6 +1,8 @@
 """What compiling one deck file gives: plain data, which is cached and sent between processes."""
 
-from typing import Literal, NamedTuple
+import io
+import pickle
+from typing import Any, Literal, NamedTuple
 
 from rectoverso.algebra.findings import Outcome, Reason, Role
 from rectoverso.core.diagnostic import Diagnostic, Span
@@ -25,6 +27,7 @@ class Draft(NamedTuple):
     """Of the id in the file or, without one, of the question."""
     content: Content
     digest: str
+    checksums: str
 
 
 class Verdict(NamedTuple):
@@ -75,3 +78,21 @@ class CompiledFile(NamedTuple):
     """Each by its name in the package."""
     attachments: dict[str, str]
     """The fingerprint of every other file that the result depends on; empty for a missing one."""
+
+
+def pack(file: CompiledFile) -> bytes:
+    """Once, for both the cache and the way back from a worker."""
+    pickler = pickle.Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = dict.fromkeys((CompiledCard, Draft, Content), _as_a_tuple)
+    pickler.dump(file)
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> CompiledFile:
+    file: CompiledFile = pickle.loads(data)
+    return file
+
+
+def _as_a_tuple(value: tuple[Any, ...]) -> tuple[Any, ...]:
+    """It then loads without a call of its class, which is a third of the time of loading."""
+    return tuple.__new__, (type(value), value[:])

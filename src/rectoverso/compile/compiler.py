@@ -28,6 +28,8 @@ from rectoverso.workspace import files
 from rectoverso.workspace.attachments import Attachments, fingerprint
 from rectoverso.workspace.settings import Settings
 
+_BLANK = Content("")
+
 
 def compile_file(
     path: Path, data: bytes, root: Path, settings: Settings, depth: Depth, memo: Memo
@@ -100,13 +102,14 @@ class DeckCompiler:
 
     def _card(self, card: Card, rendered: RenderedCard | None) -> CompiledCard:
         drilled = card.steps if card.drill else ()
-        contents, verdicts = [Content("")] * (1 + len(drilled)), list[Verdict]()
-        if rendered:
-            contents, verdicts = self._check(card, rendered)
+        contents, verdicts = (
+            self._check(card, rendered) if rendered else ([_BLANK] * (1 + len(drilled)), [])
+        )
         question = card.question
         drafts = [_draft(card, question, contents[0])]
-        for step, content in zip(drilled, contents[1:], strict=False):
-            drafts.append(_draft(step, step.hint or step.step or question, content))
+        if drilled:
+            for step, content in zip(drilled, contents[1:], strict=False):
+                drafts.append(_draft(step, step.hint or step.step or question, content))
         return CompiledCard(
             tuple(drafts),
             card.cloze is not None,
@@ -152,11 +155,13 @@ class DeckCompiler:
 
 
 def _draft(owner: Card | Step, question: Text, content: Content) -> Draft:
+    fields = notetypes.content_fields(content)
     return Draft(
         owner.id.value if owner.id else ids.slug(question.value),
         owner.slot,
         owner.guid.value if owner.guid else "",
         (owner.id or question).start,
         content,
-        notetypes.digest(notetypes.content_fields(content), content.tags),
+        notetypes.digest(fields, content.tags),
+        notetypes.checksums(fields),
     )

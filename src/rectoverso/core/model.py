@@ -127,6 +127,8 @@ class Note(NamedTuple):
     content: Content
     digest: str
     """Changes exactly when the content does."""
+    checksums: str
+    """Of each field of the content."""
     media: tuple[str, ...]
     """The names, in the package, of the media that the note uses."""
     file: str

@@ -56,8 +56,16 @@ def run(
     return result
 
 
-def run_each(function: Callable[[A], T], items: Sequence[A], count: int) -> Iterator[tuple[A, T]]:
-    """Each item with its result, in the order in which `count` workers finish them."""
+def run_each(
+    function: Callable[[A], T],
+    items: Sequence[A],
+    count: int,
+    chores: Callable[[], object] = lambda: None,
+) -> Iterator[tuple[A, T]]:
+    """Each item with its result, in the order in which `count` workers finish them.
+
+    This process would only wait for them, so it does its `chores` meanwhile.
+    """
     from multiprocessing.connection import wait
 
     waiting = list(reversed(items))
@@ -73,15 +81,36 @@ def run_each(function: Callable[[A], T], items: Sequence[A], count: int) -> Iter
         for _ in items[:count]:
             team.append(_Worker())
             employ(team[-1])
-        while busy:
-            for connection in wait(busy):
-                worker, item = busy.pop(connection)
-                outcome = worker.receive()
-                employ(worker)
-                yield item, outcome.unwrap()
+        with meanwhile(chores):
+            while busy:
+                for connection in wait(busy):
+                    worker, item = busy.pop(connection)
+                    outcome = worker.receive()
+                    employ(worker)
+                    yield item, outcome.unwrap()
     finally:
         for worker in team:
             worker.stop()
+
+
+@contextmanager
+def meanwhile(function: Callable[[], object]) -> Iterator[None]:
+    """Call a function in a thread that ends with the block, so that workers can still be forked."""
+    failures: list[Exception] = []
+
+    def call() -> None:
+        try:
+            function()
+        except Exception as failure:
+            failures.append(failure)
+
+    (thread := threading.Thread(target=call)).start()
+    try:
+        yield
+    finally:
+        thread.join()
+    if failures:
+        raise failures[0]
 
 
 def stop() -> None:

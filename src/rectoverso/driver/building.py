@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from rectoverso.anki import packages
+from rectoverso.anki import lockfile, packages
 from rectoverso.anki.changes import Changes, compare
 from rectoverso.anki.history import Baseline, History
 from rectoverso.anki.release import Release
-from rectoverso.core import ids
+from rectoverso.core import ids, limits
 from rectoverso.core.diagnostic import InputError, Span
 from rectoverso.core.model import Note
 from rectoverso.deckfile import edits
@@ -31,6 +32,7 @@ class Plan:
         output: Path = OUTPUT,
         previous: Sequence[Path] = (),
         nearby: Sequence[Path] = (),
+        lines: lockfile.Reader | None = None,
     ) -> None:
         """Its history is the lock, `previous`, and its own packages in `output` and `nearby`."""
         found, _, assembly = self._compilation = compilation
@@ -41,7 +43,7 @@ class Plan:
         beside = packages.in_folder(output if self._is_folder else output.parent)
         replaced = () if previous else filter(files.is_file, self.targets)
         named = [*previous, *replaced]
-        self.history = History(found.root, found.namespace or "", named, [*beside, *nearby])
+        self.history = History(found.root, found.namespace or "", named, [*beside, *nearby], lines)
         packages.refuse_strangers(self.history)
         self.history.keep_ids_of(previous)
         self.release = release_of(compilation, self.history)
@@ -67,6 +69,14 @@ class Plan:
         return self.release.package(notes, {name: content_of(media[name]) for name in names})
 
 
+def prepare(found: project.Project, lines: lockfile.Reader) -> None:
+    """What a plan needs that does not depend on the cards. The plan itself reports any fault."""
+    import rectoverso.anki.writer  # noqa: F401
+
+    with suppress(InputError, ValueError):
+        lines.read(files.read_bytes(found.root / project.LOCK, limits.UNPACKED_BYTES).decode())
+
+
 def release_of(compilation: Compilation, history: History) -> Release:
     found, _, assembly = compilation
     elsewhere = None if found.is_whole else assembly.elsewhere
@@ -80,7 +90,7 @@ def changes_since(baseline: Baseline, compilation: Compilation, release: Release
 
 def lock_rewrites(history: History, release: Release) -> dict[Path, Rewrite]:
     """The lock, which is also guarded when it does not change."""
-    before, after = history.lock_bytes, release.lock()
+    before, after = history.lock_bytes, release.lock
     if before is None:
         return {history.lock_path: Rewrite(None, after), **project.merging(history.lock_path)}
     # Git may have converted the line breaks.

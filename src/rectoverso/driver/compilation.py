@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rectoverso.compile.assembly import Assembly, assemble
 from rectoverso.compile.compiled import CompiledFile, Depth
 from rectoverso.core.diagnostic import Diagnostic, InputError
-from rectoverso.driver.scheduler import Progress, compile_files
+from rectoverso.driver.scheduler import Chores, Progress, compile_files
 from rectoverso.workspace.project import CONFIG, Project, find_project
 
 _GLANCE_SECONDS = 0.05
@@ -33,20 +33,26 @@ class Compilation(NamedTuple):
 
 
 def compile_project(
-    project: Project, depth: Depth, progress: Progress | None = None
+    project: Project, depth: Depth, progress: Progress | None = None, chores: Chores | None = None
 ) -> Compilation:
-    return Driver(project, depth, progress).latest
+    return Driver(project, depth, progress, chores).latest
 
 
 class Driver:
     """Takes the selected files to `depth`, and the rest of the project as far as its ids."""
 
-    def __init__(self, project: Project, depth: Depth, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        depth: Depth,
+        progress: Progress | None = None,
+        chores: Chores | None = None,
+    ) -> None:
         self._depth = depth
         self._stamps: dict[str, _Stamp | None] = {}
         """Of each file, as it was before it was last read; None when that is not known."""
         self._failure: Diagnostic | None = None
-        self.latest = self._compile(project, None, progress)
+        self.latest = self._compile(project, None, progress, chores)
 
     def follow(
         self, paths: Sequence[Path], stop: threading.Event
@@ -77,7 +83,11 @@ class Driver:
         return _stamps(self._stamps) != self._stamps
 
     def _compile(
-        self, project: Project, earlier: Compilation | None, progress: Progress | None = None
+        self,
+        project: Project,
+        earlier: Compilation | None,
+        progress: Progress | None = None,
+        chores: Chores | None = None,
     ) -> Compilation:
         depths: dict[Path, Depth] = dict.fromkeys(project.selected, self._depth)
         depths |= dict.fromkeys(project.others, "outline")
@@ -91,7 +101,7 @@ class Driver:
             if touched.isdisjoint((str(path), *file.attachments))
         }
         due = {path: depth for path, depth in depths.items() if path not in kept}
-        found = kept | compile_files(due, project, progress)
+        found = kept | compile_files(due, project, progress, chores)
         compiled = {path: found[path] for path in depths}
         # An attachment that was only just discovered may have changed since it was read. It has no
         # stamp, so the next glance looks at it again.

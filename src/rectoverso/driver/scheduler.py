@@ -1,10 +1,10 @@
 """Compiling a project's files: from the cache where nothing changed, in parallel where it pays."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rectoverso.compile.compiled import CompiledFile, Depth
+from rectoverso.compile.compiled import CompiledFile, Depth, pack, unpack
 from rectoverso.core import workers
 from rectoverso.core.diagnostic import InputError, has_errors
 from rectoverso.core.memo import Memo
@@ -18,10 +18,14 @@ from rectoverso.workspace.settings import Settings
 
 Progress = Callable[[int, int], None]
 """Told how much of how much is done."""
+Chores = Callable[[], object]
+"""Work that the caller will need anyway, and that may be done early while workers compile."""
 
 _LARGE_FILE_BYTES = 64_000
 _EFFORT_A_PROCESS = {"fork": 100_000, "spawn": 400_000}
 """In bytes to compile. Below this, starting a process costs more than it saves."""
+_MUCH_TO_READ = 1_000_000
+"""In bytes of the cache, or some 3,000 cards."""
 _EFFORT_OF_PROVING = 20
 _EFFORT_OF_VARYING = 20_000
 """A card with `vary` takes as long as so many bytes of others."""
@@ -60,7 +64,10 @@ class _Job(NamedTuple):
 
 
 def compile_files(
-    depths: Mapping[Path, Depth], project: Project, progress: Progress | None = None
+    depths: Mapping[Path, Depth],
+    project: Project,
+    progress: Progress | None = None,
+    chores: Chores | None = None,
 ) -> dict[Path, CompiledFile]:
     cache = Cache(project.root)
     compiled: dict[Path, CompiledFile] = {}
@@ -71,7 +78,7 @@ def compile_files(
             plans.append(_Plan(_Job(path, "", data, project.root, project.settings, depth, cache)))
         except InputError as failure:
             compiled[path] = _failed(failure)
-    results = _results([job for plan in plans for job in plan.jobs], progress)
+    results = _results([job for plan in plans for job in plan.jobs], progress, chores)
     return compiled | {plan.whole.path: plan.outcome(results) for plan in plans}
 
 
@@ -96,7 +103,7 @@ class _Plan:
         if not self._parts:
             return results[self.whole]
         if any(_is_misread(job, results[job]) for job in self.jobs):
-            return _results([self.whole], None)[self.whole]
+            return _results([self.whole])[self.whole]
         parts = [(part, results[job]) for part, job in zip(self._parts, self.jobs, strict=True)]
         return join(self._source, fingerprint(self.whole.data), parts)
 
@@ -119,33 +126,51 @@ def _read(path: Path, root: Path) -> bytes:
     return files.read_bytes(path)
 
 
-def _results(jobs: Sequence[_Job], progress: Progress | None) -> dict[_Job, CompiledFile]:
-    results, due = {}, []
-    for job in jobs:
-        cached: CompiledFile | None = job.cache.load(job.entry, job.key)
-        if cached and are_unchanged(job.root, cached.attachments):
-            results[job] = cached
-        else:
-            due.append(job)
+def _results(
+    jobs: Sequence[_Job], progress: Progress | None = None, chores: Chores | None = None
+) -> dict[_Job, CompiledFile]:
+    cached = {job: packed for job in jobs if (packed := _cached(job))}
+    due = [job for job in jobs if job not in cached]
+    results: dict[_Job, CompiledFile] = {}
+
+    def unpack_cached() -> None:
+        results.update({job: unpack(cached.pop(job)) for job in list(cached)})
+
+    def own_work() -> None:
+        unpack_cached()
+        if chores:
+            chores()
+
     done, effort = 0, sum(job.effort for job in due)
-    for job, result in _run_all(due, effort):
-        results[job] = result
-        done += job.effort
+    count = _worker_count(due, effort, sum(map(len, cached.values())) if chores else 0)
+    if count > 1:
+        import rectoverso.compile.compiler  # noqa: F401 (imported once here, and not by each fork)
+    finished = (
+        workers.run_each(_run, due, count, own_work) if count else ((j, _run(j)) for j in due)
+    )
+    for job, packed in finished:
+        results[job] = unpack(packed)
         if progress:
-            progress(done, effort)
+            progress(done := done + job.effort, effort)
+    unpack_cached()
     return results
 
 
-def _run_all(jobs: list[_Job], effort: int) -> Iterator[tuple[_Job, CompiledFile]]:
-    count = min(workers.cores(), effort // _EFFORT_A_PROCESS[workers.start_method()], len(jobs))
-    if count < 2:
-        return ((job, _run(job)) for job in jobs)
-    import rectoverso.compile.compiler  # noqa: F401 (imported once here, and not by each fork)
-
-    return workers.run_each(_run, jobs, count)
+def _cached(job: _Job) -> bytes | None:
+    attachments, packed = job.cache.load(job.entry, job.key) or ({}, None)
+    return packed if are_unchanged(job.root, attachments) else None
 
 
-def _run(job: _Job) -> CompiledFile:
+def _worker_count(due: Sequence[_Job], effort: int, cached_bytes: int) -> int:
+    """After an edit of a large project, one worker compiles while this process reads the rest."""
+    method, cores = workers.start_method(), workers.cores()
+    count = min(cores, effort // _EFFORT_A_PROCESS[method], len(due))
+    if count > 1:
+        return count
+    return int(bool(due) and cores > 1 and method == "fork" and cached_bytes > _MUCH_TO_READ)
+
+
+def _run(job: _Job) -> bytes:
     from rectoverso.compile.compiler import compile_file
 
     memo_entry = f"answers {job.entry}"
@@ -153,13 +178,14 @@ def _run(job: _Job) -> CompiledFile:
     try:
         result = compile_file(job.path, job.data, job.root, job.settings, job.depth, memo)
     except InputError as failure:
-        return _failed(failure)
+        return pack(_failed(failure))
+    packed = pack(result)
     if memo.has_grown:
         job.cache.store(memo_entry, memo.latest_answers())
     # An error may come from outside the file, as when a picture cannot be read.
     if memo.is_lasting and not has_errors(result.diagnostics):
-        job.cache.store(job.entry, result, job.key)
-    return result
+        job.cache.store(job.entry, (result.attachments, packed), job.key)
+    return packed
 
 
 def _failed(failure: InputError) -> CompiledFile:
