@@ -41,20 +41,20 @@ def is_plainly_offered(claim: Claim, stated: Expr, drafted: Goal) -> bool:
     left, right = drafted.pairs[0]
     if claim.standing == "asked" or ex.contains(left, ex.Primitive, ex.Prime):
         return True
+    unwritten = {_rests_on_the_unwritten(left), _rests_on_the_unwritten(right)}
     is_over_data = ex.contains(left, ex.Item) and ex.contains(left, ex.Binder)
-    if not is_over_data and not any(map(_is_unwritten, ex.walk(left, right))):
-        identities = (n for n in ex.walk(right) if n.name in ("I", "𝐈", "I_", "𝐈_"))
+    if not is_over_data and not any(unwritten):
+        identities = (n for n in ex.find(ex.Named, right) if n.name in ("I", "𝐈", "I_", "𝐈_"))
         return right.free <= ex.free(left, *identities, *drafted.conditions)
     facts = (f for f in drafted.conditions if f.is_law or (f.name == "=" and f.args[0].is_abstract))
     if left.free & ex.free(*(fact.args[0] for fact in facts)):
         return True
-    are_alike = len({any(map(_is_unwritten, ex.walk(side))) for side in (left, right)}) == 1
     is_nested = left.free <= right.free or right.free <= left.free
-    return are_alike and is_nested and len(ex.walk(stated)) <= _MAX_NODES_BY_DEFAULT
+    return len(unwritten) == 1 and is_nested and stated.size <= _MAX_NODES_BY_DEFAULT
 
 
-def _is_unwritten(node: Expr) -> bool:
-    return node.is_abstract or type(node) is ex.Call
+def _rests_on_the_unwritten(side: Expr) -> bool:
+    return ex.has_abstract(side) or ex.Call in map(type, ex.find(ex.Call, side))
 
 
 def accusation(
@@ -94,7 +94,7 @@ def accusation(
         repair = nearest_identity() if is_weak or evidence.steps < _MAX_STEPS_FOR_A_HINT else None
         return Accusation(reason, stated, repair, is_slight or (is_weak and not repair))
     stray = failure.stray_names()
-    is_slight |= bool(stray) or len(ex.walk(stated)) > _MAX_NODES_BY_DEFAULT
+    is_slight |= bool(stray) or stated.size > _MAX_NODES_BY_DEFAULT
     is_general = drafted.sign in EQUALITIES or stray <= goal.declared or claim.standing == "link"
     is_discrete = bool(failure.opaque) or ex.contains(stated, ex.Cases) or ex.applies(stated, "gcd")
     is_reversed &= bool(failure.opaque)
@@ -114,7 +114,7 @@ def _on_numbers(claim: Claim, stated: Expr, drafted: Goal, goal: Goal) -> Accusa
     are_bare = all(map(_is_bare_number, drafted.pairs[0]))
     if are_bare and claim.standing != "asked" and (drafted.sign in "=≈" or stated.free):
         return None  # as a contradiction is, or another value for a name
-    is_arithmetic = not any(node.is_operator for node in ex.walk(*goal.sides))
+    is_arithmetic = not ex.has_operator(*goal.sides)
     return Accusation("false-arithmetic" if is_arithmetic else "wrong-result", stated)
 
 
@@ -149,7 +149,7 @@ class _Failure:
         if self.opaque:
             return self._as_a_rule()
         is_call = isinstance(self.stated.args[0], ex.Call) and self.stated.args[0] != self.left
-        is_worked_out = is_call or any(node.is_operator for node in ex.walk(self.left, self.right))
+        is_worked_out = is_call or ex.has_operator(self.left, self.right)
         is_constant = not self.on_left and not self.on_right
         if goal.compared or is_constant or (is_worked_out and self.on_left and self.on_right):
             return "wrong-result"
@@ -237,4 +237,4 @@ def _is_linear(stated: Expr) -> bool:
             node, ex.Power | ex.Function | ex.Binder | ex.Cases | ex.And | ex.Or
         ):
             return False
-    return not any(node.is_abstract for node in ex.walk(stated))
+    return not ex.has_abstract(stated)

@@ -1,7 +1,7 @@
 """Take each claim of a card through the phases, in their order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -48,6 +48,7 @@ class Checker:
         self.scope = Scope(Outline(passages, statements))
         self.timeouts = 0
         self._identities: dict[Statement, bool] = {}
+        self._contexts: dict[Hashable, Context] = {}
 
     def _assume(self, index: int, line: str) -> Iterator[Statement]:
         statement = Statement()
@@ -101,9 +102,10 @@ class Checker:
             return False
         if sign.text not in EQUALITIES and not claim.states and letters(left) != letters(right):
             return False  # it sets a bound
-        is_plain = not claim.states and claim.standing != "asked" and not self._has_context(claim)
+        is_asked = claim.states or claim.standing == "asked"
         formula = self.scope.outline.passages[claim.place.passage].formulas[claim.place.formula]
-        if is_plain and not screening.are_comparable(_bare(left), _bare(right), formula):
+        is_alike = is_asked or screening.are_comparable(_bare(left), _bare(right), formula)
+        if not (is_alike or self._has_context(claim)):
             return False
         inquiry = self._inquiry(claim, at_a_glance=True)
         if inquiry.error:
@@ -143,7 +145,8 @@ class Checker:
         if claim.is_marked:
             return Inquiry()
         try:
-            context = self._context(claim)
+            if not (context := self._contexts.get(claim.assumptions)):  # a chain has but one
+                context = self._contexts[claim.assumptions] = self._context(claim)
             reader = context.reader(list(claim.chain))
             stated = claim.states(reader) if claim.states else reader.statement(claim.link)
             drafting = partial(draft, notation=reader.notation, context=context)
@@ -205,15 +208,13 @@ class Checker:
 
 def _bare(side: list[str]) -> list[str]:
     """The lexemes as the raw text shows them: without styles, braces or what is in subscripts."""
-    bare, at = [], 0
-    while at < len(side):
-        if side[at : at + 2] == ["_", "{"]:
-            bare.append("_")
-            at = group_end(side, at + 1)
-        else:
-            bare += [plain(side[at])] if side[at] not in "{}" else []
-            at += 1
-    return bare
+    bare: list[str] = []
+    at = 0
+    while "_" in side[at:]:
+        mark = side.index("_", at) + 1
+        bare += side[at:mark]
+        at = group_end(side, mark) if side[mark : mark + 1] == ["{"] else mark
+    return [plain(text) for text in bare + side[at:] if text not in "{}"]
 
 
 def _adopt(assumption: Assumption, context: Context) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -32,12 +33,15 @@ class Hook(Generic[Rule]):
     def __init__(self) -> None:
         self.rules: dict[Any, list[Rule]] = defaultdict(list)
         self.in_order: list[tuple[Any, Rule]] = []
+        self._by_class = cache(self._for_class)
+        self.for_class: Callable[[type], Rule | None] = self._by_class
 
     def __call__(self, *keys: Any, first: bool = False) -> Callable[[Rule], Rule]:
         def register(rule: Rule) -> Rule:
             for key in keys or (None,):
                 self.in_order.insert(0 if first else len(self.in_order), (key, rule))
                 self.rules[key].insert(0 if first else len(self.rules[key]), rule)
+            self._by_class.cache_clear()
             return rule
 
         return register
@@ -45,7 +49,7 @@ class Hook(Generic[Rule]):
     def __getitem__(self, key: Any) -> list[Rule]:
         return self.rules.get(key, [])
 
-    def for_class(self, kind: type) -> Rule | None:
+    def _for_class(self, kind: type) -> Rule | None:
         """The latest rule for a class, or else for its nearest base."""
         for base in kind.__mro__:
             if base in self.rules:

@@ -43,6 +43,7 @@ class _Chains:
                 earlier = None
         if "otherwise" in ROLES.starting(line.after) | ROLES.ending(line.before):
             doubts.append("it is one of several cases")
+        assumptions = partial(self.scope.assumptions, line)
         for position, sign in enumerate(statement.signs):
             link = Link(sides[position], sign, sides[position + 1])
             is_claimed = sign.text in CLAIMS or (sign.text == "→" and _is_limit(link))
@@ -54,7 +55,6 @@ class _Chains:
             if earlier and not position:
                 is_marked |= len(earlier.statement.signs) in earlier.statement.unchecked
             chain = (head, *sides[max(0, position - 4) : position + 5])
-            assumptions = partial(self.scope.assumptions, line)
             place = line.place(sign.offset)
             yield Claim(
                 place, line, link, role, standing, chain, assumptions, (*doubts,), is_marked

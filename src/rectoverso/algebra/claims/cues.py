@@ -6,13 +6,14 @@ Words pose and never excuse: they give a role or a sort to the formula right bes
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 Words = tuple[str, ...]
 _WORD = re.compile(r"[^\W\d_²³]+")
 
 
+@lru_cache(maxsize=256)
 def words(text: str) -> Words:
     return tuple(_WORD.findall(text.lower()))
 
@@ -33,8 +34,10 @@ class Cues:
         """The kinds of the longest phrase that the text ends with, in the same sentence."""
         text = text[-80:].rstrip(" \n:(*_~")
         found = words(text) if text[-1:].isalpha() else ()
-        endings = (found[-size:] for size in range(self.longest, 0, -1))
-        return next((self.kinds[ending] for ending in endings if ending in self.kinds), set())
+        for start in range(max(len(found) - self.longest, 0), len(found)):
+            if kinds := self.kinds.get(found[start:]):
+                return kinds
+        return set()
 
     def starting(self, text: str) -> set[str]:
         text = text[:80].lstrip(" \n,(*_~")

@@ -66,7 +66,7 @@ class Claim(NamedTuple):
 
 
 def letters(*sides: list[str]) -> set[str]:
-    return {text for side in sides for text in side if is_letter(text) and text not in CONSTANTS}
+    return set(filter(is_letter, set[str]().union(*sides))) - CONSTANTS.keys()
 
 
 def role_of(line: Line, previous: Role | None) -> Role:

@@ -162,12 +162,11 @@ def _is_assumed(line: Line, role: Role) -> bool:
 def descriptions(lines: list[Line]) -> Iterator[Description]:
     """The sorts that words give to the name, or the list of names, right beside them."""
     names: list[list[str]] = []
-    before = ""
+    first = 0
     for position, line in enumerate(lines):
         side = line.statement.sides[0]
         is_named = is_name(side) or (is_call(side) and not line.statement.signs)
-        if not names:
-            before = _last_clause(line.before, follows_formula=position > 0)
+        first = first if names else position
         if is_named:
             names.append(side[: name_end(side)])
         gap = words(line.after)
@@ -179,8 +178,10 @@ def descriptions(lines: list[Line]) -> Iterator[Description]:
             if not names and "matrix" in _sorts_in(line.after[:60]):  # “(A + B)² for matrices”
                 names = [[text] for text in sorted(letters(side)) if text.isupper()]
                 after = line.after
-            for sort in sorted(_sorts_in(before) | _sorts_in(after)) if names else ():
-                yield Description(sort, tuple(names))
+            if names:
+                before = _last_clause(lines[first].before, follows_formula=first > 0)
+                for sort in sorted(_sorts_in(before) | _sorts_in(after)):
+                    yield Description(sort, tuple(names))
             names = []
 
 

@@ -42,7 +42,7 @@ def is_bounded(collection: Expr) -> bool:
                 isinstance(end, ex.Dots) for end in collection.args[:1] + collection.args[-1:]
             )
         case Interval():
-            return ex.INFINITY not in ex.walk(collection)
+            return not ex.occurs(ex.INFINITY, collection)
         case SetOperation(sign, [first, second]):
             sides = [is_bounded(first), is_bounded(second)]
             return all(sides) if sign == "∪" else any(sides) if sign == "∩" else sides[0]

@@ -67,7 +67,7 @@ def is_undefined(tex: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _has_no_value(node: Expr) -> bool:
-    if any(part.is_operator for part in ex.walk(node)):
+    if ex.has_operator(node):
         return False
     try:
         Tester(goal_of(node, Context())).sides({})
@@ -111,11 +111,11 @@ def _number(goal: Goal, style: Style) -> str | None:
     with suppress(*CANNOT_EVALUATE):
         if not all(tester.value(condition, {}, quickly=True) for condition in goal.conditions):
             raise undefined()
-    if not tester.is_approximate and ex.Constant not in tester.kinds:
+    if not tester.is_approximate and not goal.has(ex.Constant):
         with suppress(*CANNOT_EVALUATE):
             if type(value := tester.sides({}, EXACT)[0]) in (int, Fraction):
                 return _written(Fraction(value), style)
-    if style.digits is None or ex.Limit in tester.kinds:
+    if style.digits is None or goal.has(ex.Limit):
         return None
     for arithmetic in (floats(tester.is_complex), tester.precisions[0])[
         not tester.is_approximate :

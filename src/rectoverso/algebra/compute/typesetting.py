@@ -12,7 +12,7 @@ from rectoverso.algebra.compute import numerals
 from rectoverso.algebra.compute.setting import Style
 from rectoverso.algebra.proof.prover import unless_sympy_fails
 from rectoverso.algebra.proof.translator import Term
-from rectoverso.algebra.syntax.expressions import Expr, Sum, find, walk
+from rectoverso.algebra.syntax.expressions import Expr, Sum, find, has_operator
 
 _PHI = sympy.Function("Phi")
 _TRIGONOMETRIC = {
@@ -55,7 +55,7 @@ def _rounded(term: Term, digits: int, mark: str) -> str:
 
 
 def _forms(term: Term, source: Expr) -> list[Term]:
-    was_operated_on = any(node.is_operator for node in walk(source))
+    was_operated_on = has_operator(source)
     if term.has(sympy.erf, sympy.erfc):
         # Tables give the normal distribution function, and no course uses erf.
         term = term.rewrite(sympy.erf).replace(sympy.erf, lambda z: 2 * _PHI(z * sympy.sqrt(2)) - 1)

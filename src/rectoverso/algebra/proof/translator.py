@@ -169,7 +169,9 @@ def _derivative(to: Translator, node: ex.Derivative) -> Term:
 @translation(ex.Limit)
 def _limit(to: Translator, node: ex.Limit) -> Term:
     point, side = to.translate(node.point), to.translate(node.side)
-    known = {"positive": True, "integer": node.is_of_sequence or None} if point == sympy.oo else {}
+    known = (
+        {"positive": True, "integer": node.is_over_integers or None} if point == sympy.oo else {}
+    )
     variable = sympy.Dummy(node.name, real=True, **known)
     return closed_forms.limit(to.under(node.name, variable, node.body), variable, point, side)
 

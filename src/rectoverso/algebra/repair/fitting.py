@@ -28,7 +28,7 @@ Row = tuple[complex, complex, complex]
 def fitted_edits(stated: Expr, draft: Callable[[Expr], Goal]) -> Iterator[Expr]:
     if not isinstance(stated, ex.Compare) or stated.name != "=" or not stated.free:
         return
-    units = [ex.IMAGINARY] * (ex.IMAGINARY in ex.walk(stated.right))
+    units = [ex.IMAGINARY] * (ex.occurs(ex.IMAGINARY, stated.right))
     atoms = list(dict.fromkeys((*_atoms(stated), *units)))[:_MAX_ATOMS]
     table = _values(stated, atoms, draft)
     if len(table) < _SAMPLES or any(isinstance(value, Value) for value in table[0]):
@@ -80,11 +80,11 @@ def _with_a_factor(stated: ex.Compare, factors: list[Expr], rows: list[Row]) -> 
 
 def _may_be_missing(factor: Expr, stated: ex.Compare) -> bool:
     """To copy over what only the left side has would mend any definition."""
-    if all(atom in ex.walk(stated.right) for atom in _atoms(factor)):
+    if all(ex.occurs(atom, stated.right) for atom in _atoms(factor)):
         return True
-    if any(node.is_operator or isinstance(node, ex.Call) for node in ex.walk(factor)):
+    if ex.has_operator(factor) or ex.contains(factor, ex.Call):
         return False
-    is_worked_out = any(node.is_operator for node in ex.walk(stated.left))
+    is_worked_out = ex.has_operator(stated.left)
     return factor.free <= stated.right.free or (is_worked_out and factor.free <= stated.left.free)
 
 

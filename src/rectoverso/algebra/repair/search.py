@@ -51,7 +51,7 @@ def nearest(
     promising = {Result.HOLDS} if is_seen else {Result.HOLDS, Result.UNSETTLED}
     fallback = None
     for edited in edits:
-        if (budget := budget - _STEPS_PER_NODE * len(ex.walk(edited))) < 0:
+        if (budget := budget - _STEPS_PER_NODE * edited.size) < 0:
             break
         with suppress(Declined):
             drafted = draft(edited)
@@ -59,6 +59,8 @@ def nearest(
             old = evidence.goal.sorts
             if any(n in old and old[n].is_opaque != s.is_opaque for n, s in goal.sorts.items()):
                 continue  # a matrix has become a number
+            if goal.doubts:
+                continue  # as when a variable has left its mean, and passes for a constant
             if goal.sorts.items() <= evidence.goal.sorts.items() and goal.sign != "≈":
                 result = tester.trial(region, model, quickly=True).result
                 budget -= tester.steps

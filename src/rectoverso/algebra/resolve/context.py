@@ -1,7 +1,6 @@
 """What may be assumed: the statements of `given:`, and the hypotheses that a card states itself."""
 
 import unicodedata
-from copy import copy
 from typing import NamedTuple
 
 from rectoverso.algebra.findings import Declined
@@ -27,18 +26,18 @@ from rectoverso.algebra.syntax.expressions import (
     Sum,
     Symbol,
     add,
-    bounded,
     compare,
     conjuncts,
     contains,
     family,
     find,
+    has_abstract,
     mul,
+    occurs,
     rewrite,
     sub,
     substitute,
     variables,
-    walk,
 )
 from rectoverso.algebra.syntax.lexemes import is_letter, plain, spelled
 from rectoverso.algebra.syntax.read_names import CONSTANTS
@@ -63,13 +62,13 @@ class Formula(NamedTuple):
         values = {name.name: value for name, value in pairs if isinstance(name, Symbol)}
 
         def renamed(node: Expr) -> Expr:  # the g of R(g) = 𝔼[g(X)]
-            if not isinstance(node, Call) or node.name not in values:
+            if node.name not in values:
                 return node
             if not isinstance(values[node.name], Symbol):
                 raise Declined(f"{node.name} stands for a function here")
             return Call(values[node.name].name, *node.args)
 
-        return bounded(substitute(rewrite(self.body, renamed), values))
+        return substitute(rewrite(self.body, renamed, Call), values)
 
 
 class Context:
@@ -89,7 +88,7 @@ class Context:
 
     def copy(self) -> "Context":
         twin = Context()
-        vars(twin).update((field, copy(value)) for field, value in vars(self).items())
+        vars(twin).update({field: value.copy() for field, value in vars(self).items()})
         return twin
 
     def reader(self, around: list[list[str]]) -> Reader:
@@ -172,7 +171,7 @@ class Context:
             return
         if isolated := self._isolate(target, value) or self._isolate(value, target, is_turned=True):
             target, value = isolated
-        if target.free and target not in self.values and target not in walk(value):
+        if target.free and target not in self.values and not occurs(target, value):
             self.values[target] = value
             is_plain_item = isinstance(target, Item) and not any(i.args for i in target.args)
             if isinstance(target, Symbol) or is_plain_item:
@@ -188,7 +187,7 @@ class Context:
             return False
         if not body.free:
             return False  # f(c) = 0 holds at one point
-        if parameters[0].isupper() and any(node.is_abstract for node in walk(body)):
+        if parameters[0].isupper() and has_abstract(body):
             return False  # η(X) = ℙ(Y = 1 | X) is one random variable
         if isinstance(target, Item) and not set(parameters) <= body.free:
             return False  # μ_n = b/a is one symbol, while u_n = 2^n is a sequence
@@ -210,7 +209,7 @@ class Context:
             case Symbol() | Item() | Power(Symbol() | Item(), Number("2")):
                 name = side.base if isinstance(side, Power) else side
                 is_identity = is_turned and family(plain(name.name)) == "I"  # as in QᵀQ = I
-                is_free = name not in walk(other) and name.name + "'" not in other.free
+                is_free = not occurs(name, other) and name.name + "'" not in other.free
                 is_new = side not in self.values and not is_identity
                 return (side, other) if is_new and is_free else None
             case Neg(term):
@@ -237,7 +236,7 @@ class Context:
         """Write out every definition, and add to `used` what was replaced."""
         if not self.values and not self.formulas:
             return node
-        return bounded(_Expansion(self, set() if used is None else used).of(node, frozenset()))
+        return _Expansion(self, set() if used is None else used).of(node, frozenset())
 
 
 class _Expansion:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from rectoverso.algebra.syntax.expressions import Expr, Named, conjuncts, free
+from rectoverso.algebra.syntax.expressions import (
+    Expr,
+    Named,
+    bits_of,
+    classes_in,
+    conjuncts,
+    free,
+    rewrite,
+)
 
 if TYPE_CHECKING:
     from rectoverso.algebra.sampling.models import Draw
@@ -27,7 +35,7 @@ class Sort(Named):
     """Whether its values meet their conditions only to the precision of floats."""
 
     def __init__(self, *args: Expr, name: str = "") -> None:
-        super().__init__(name, *args)
+        Expr.__init__(self, *args, name=name)
 
     def candidates(self, draw: Draw) -> Iterator[Any]:
         """Values to try, until one satisfies the conditions."""
@@ -61,8 +69,12 @@ class Goal(NamedTuple):
     """What the pairs are if not the two sides, as a sentence on their values `{0}` and `{1}`."""
 
     @property
-    def sides(self) -> list[Expr]:
-        return [side for pair in self.pairs for side in pair]
+    def sides(self) -> tuple[Expr, ...]:
+        return sum(self.pairs, ())
+
+    def has(self, *kinds: type[Expr]) -> bool:
+        """Whether a side holds a node of one of the kinds."""
+        return bool(classes_in(*self.sides) & bits_of(kinds))
 
     @property
     def names(self) -> frozenset[str]:
@@ -74,14 +86,22 @@ class Goal(NamedTuple):
         return repr(self._replace(sorts=sorted(self.sorts.items()), declared=sorted(self.declared)))  # type: ignore[arg-type]
 
     def map_sides(self, change: Callable[[Expr], Expr]) -> Goal:
-        return self._replace(pairs=tuple((change(a), change(b)) for a, b in self.pairs))
+        pairs = tuple([(change(a), change(b)) for a, b in self.pairs])
+        return self if pairs == self.pairs else self._replace(pairs=pairs)
 
     def map(self, change: Callable[[Expr], Expr]) -> Goal:
-        return (
-            self.map_sides(change)._replace(conditions=()).assuming(*map(change, self.conditions))
-        )
+        goal = self.map_sides(change)
+        if not self.conditions:
+            return goal
+        return goal._replace(conditions=()).assuming(*map(change, self.conditions))
+
+    def rewrite(self, rule: Callable[[Any], Expr], kind: type[Expr] = Expr) -> Goal:
+        """In its sides and its conditions."""
+        return self.map(lambda node: rewrite(node, rule, kind))
 
     def assuming(self, *conditions: Expr) -> Goal:
+        if not conditions:
+            return self
         parts = (part for condition in conditions for part in conjuncts(condition))
         return self._replace(conditions=tuple(dict.fromkeys((*self.conditions, *parts))))
 
@@ -91,16 +111,17 @@ class Goal(NamedTuple):
         return self.assuming(*(part for part in parts if not part.free <= self.declared))
 
     def without(self, *conditions: Expr) -> Goal:
-        return self._replace(conditions=tuple(c for c in self.conditions if c not in conditions))
+        kept = tuple([c for c in self.conditions if c not in conditions])
+        return self._replace(conditions=kept) if conditions else self
 
     def with_sorts(self, sorts: Mapping[str, Sort]) -> Goal:
-        return self._replace(sorts={**self.sorts, **sorts})
+        return self._replace(sorts={**self.sorts, **sorts}) if sorts else self
 
     def noting(self, *conventions: str) -> Goal:
-        return self._replace(conventions=(*self.conventions, *conventions))
+        return self._replace(conventions=(*self.conventions, *conventions)) if conventions else self
 
     def doubting(self, *doubts: str) -> Goal:
-        return self._replace(doubts=(*self.doubts, *doubts))
+        return self._replace(doubts=(*self.doubts, *doubts)) if doubts else self
 
     def unprovable(self, *caveats: str) -> Goal:
         return self._replace(caveats=(*self.caveats, *caveats))

@@ -9,7 +9,7 @@ from rectoverso.algebra.extension import Stage
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.context import Context
 from rectoverso.algebra.resolve.goal import Goal, Sort
-from rectoverso.algebra.resolve.sorts import COMPLEX, INTEGER, REAL, AnyFunction
+from rectoverso.algebra.resolve.sorts import ANY_FUNCTION, COMPLEX, INTEGER, REAL, AnyFunction
 from rectoverso.algebra.syntax.expressions import (
     TRUE,
     ZERO,
@@ -22,13 +22,14 @@ from rectoverso.algebra.syntax.expressions import (
     Item,
     Power,
     Symbol,
+    classes_in,
+    contains,
     family,
     find,
     free,
+    has_abstract,
     is_function,
-    kinds,
     replace,
-    rewrite,
     walk,
 )
 from rectoverso.algebra.syntax.printing import tex
@@ -45,9 +46,9 @@ def draft(stated: Expr, notation: Notation, context: Context) -> Goal:
     left, right = (context.expand(side, used) for side in sides)
     facts = dict.fromkeys((*context.facts, *notation.facts))
     goal = Goal(sign, ((left, right),), declared=frozenset(context.declared))
-    goal = goal.assuming(*_bearing_on(free(left, right), (_expanded(f, context) for f in facts)))
+    goal = goal.assuming(*_bearing_on(goal.sides, [_expanded(f, context) for f in facts]))
     names = goal.names | stated.free if context.doubts else ()
-    doubted = [tex(item) for item in find(Item, stated) if context.doubts]
+    doubted = [tex(item) for item in find(Item, stated)] if context.doubts else []
     doubted += [name for full in sorted(names) for name in (full, family(full))]
     values = sorted(f"{tex(name)} = {tex(context.values[name])}" for name in used)
     doubts = (context.doubts[name] for name in doubted if name in context.doubts)
@@ -55,9 +56,7 @@ def draft(stated: Expr, notation: Notation, context: Context) -> Goal:
         type(f) is Compare and {*f.args} == {left, right} for f in goal.conditions
     ):
         goal = goal.doubting("it may be the negation of a hypothesis")
-    if context.cases & stated.free and not any(
-        type(n) is Cases or n.is_abstract for n in walk(stated)
-    ):
+    if context.cases & stated.free and not (contains(stated, Cases) or has_abstract(stated)):
         goal = goal.doubting("it may rest on which case is meant")
     return goal.noting(*notation.conventions, *values).doubting(*notation.doubts, *doubts)
 
@@ -68,10 +67,10 @@ def _expanded(fact: Expr, context: Context) -> Expr:
     return context.expand(fact)
 
 
-def _bearing_on(names: frozenset[str], facts: Iterable[Expr]) -> list[Expr]:
-    """The facts about the names, and about the names that those bring in."""
+def _bearing_on(sides: Iterable[Expr], facts: list[Expr]) -> list[Expr]:
+    """The facts about the names of the sides, and about the names that those bring in."""
     mentions = {fact: {_letter(name) for name in fact.free if name != "·"} for fact in facts}
-    used = set(map(_letter, names))
+    used = set(map(_letter, free(*sides))) if facts else set()
     while True:
         found = [fact for fact, mentioned in mentions.items() if not mentioned or mentioned & used]
         reached = used.union(*(mentions[fact] for fact in found))
@@ -86,27 +85,21 @@ def _letter(name: str) -> str:
 
 
 def resolve(goal: Goal) -> Goal:
-    present = _kinds(goal)
-    for stage in Stage:
-        if stage is Stage.SORTS:
-            goal = _with_plain_items(goal) if Item in present else goal
-        for kind, rule in _rules_of(stage):
-            if kind in present and (rewritten := rule(goal)) is not goal:
-                goal, present = rewritten, _kinds(rewritten)
+    present = classes_in(*goal.sides, *goal.conditions)
+    for bit, rule in _rules():
+        if present & bit and (rewritten := rule(goal)) is not goal:
+            goal, present = rewritten, classes_in(*rewritten.sides, *rewritten.conditions)
     return _finished(goal)
 
 
 @cache
-def _rules_of(stage: Stage) -> list[tuple[type, Callable[[Goal], Goal]]]:
-    keyed = (
+def _rules() -> list[tuple[int, Callable[[Goal], Goal]]]:
+    """In their order, each with the bit of the class that it needs."""
+    keyed = [
         (key if isinstance(key, tuple) else (key, Expr), rule)
         for key, rule in extension.rewriting.in_order
-    )
-    return [(kind, rule) for (own, kind), rule in keyed if own is stage]
-
-
-def _kinds(goal: Goal) -> set[type]:
-    return kinds(*goal.sides, *goal.conditions)
+    ]
+    return [(kind.bit, rule) for stage in Stage for (own, kind), rule in keyed if own is stage]
 
 
 @extension.rewriting((Stage.NOTATION, Member))
@@ -117,28 +110,22 @@ def _with_memberships(goal: Goal) -> Goal:
             case Member(Symbol() | Item() as element, NumberSet(name)) if name[0] in "RC":
                 sorts[tex(element)] = COMPLEX if name[0] == "C" else REAL
 
-    def rule(node: Expr) -> Expr:
-        is_plain = isinstance(node, Member) and not isinstance(node.set, Tuples)
-        return membership(*node.args) if is_plain else node
+    def rule(node: Member) -> Expr:
+        return node if isinstance(node.set, Tuples) else membership(*node.args)
 
-    return goal.map(lambda node: rewrite(node, rule)).with_sorts(sorts)
+    return goal.rewrite(rule, Member).with_sorts(sorts)
 
 
-def _varying(nodes: Iterable[Expr], bound: frozenset[str] = frozenset()) -> set[str]:
+def _varying(*roots: Expr) -> set[str]:
     """The families that are used at a bound variable."""
-    found: set[str] = set()
-    for node in nodes:
-        if isinstance(node, Item) and node.free & bound:
-            found.add(node.name)
-        if isinstance(node, Binder):
-            found |= _varying([node.body], bound | {node.name})
-        found |= _varying(node.args[isinstance(node, Binder) :], bound)
-    return found
+    uses = ((binder, item) for binder in find(Binder, *roots) for item in find(Item, binder.body))
+    return {item.name for binder, item in uses if binder.name in item.free}
 
 
+@extension.rewriting((Stage.SORTS, Item), first=True)
 def _with_plain_items(goal: Goal) -> Goal:
     """Make x_1 and μ_n plain symbols, unless their family must stay a function of its index."""
-    varying = _varying([*goal.sides, *goal.conditions])
+    varying = _varying(*goal.sides, *goal.conditions)
     items = [item for item in find(Item, *goal.sides) if item.name not in varying]
     for condition in goal.conditions:  # x_i > 0 speaks of x_1 too
         for general in find(Item, condition):
@@ -147,10 +134,10 @@ def _with_plain_items(goal: Goal) -> Goal:
                 goal = goal.assuming(*(replace(condition, {general: item}) for item in alike))
 
     def rule(node: Expr) -> Expr:
-        return Symbol(tex(node)) if isinstance(node, Item) and node.name not in varying else node
+        return node if node.name in varying else Symbol(tex(node))
 
     declared = {tex(item) for item in items if item.key in goal.declared}
-    return goal.map(lambda node: rewrite(node, rule))._replace(declared=goal.declared | declared)
+    return goal.rewrite(rule, Item)._replace(declared=goal.declared | declared)
 
 
 @extension.rewriting((Stage.SORTS, IsInteger))
@@ -179,21 +166,16 @@ def _finished(goal: Goal) -> Goal:
             subjects = (
                 target.free if type(target) is Power else set(filter(is_function, target.free))
             )
-            is_apart = _is_abstract(fact) and not _is_abstract(*goal.sides)
+            is_apart = has_abstract(fact) and not has_abstract(*goal.sides)
             is_relevant = (subjects or fact.free) & used and not (fact.is_remark or is_apart)
             goal = goal.without(fact).doubting(*[f"it may rest on {tex(fact)}"] * bool(is_relevant))
     names = set(goal.names)
     while more := free(*(sorts[name] for name in names if name in sorts)) - names:
         names |= more
-    default = {name: AnyFunction() if is_function(name) else REAL for name in names}
-    return goal._replace(sorts={name: sorts.get(name, default[name]) for name in sorted(names)})
-
-
-def _is_abstract(*nodes: Expr) -> bool:
-    return any(node.is_abstract for node in walk(*nodes))
+    usual = {name: ANY_FUNCTION if is_function(name) else REAL for name in sorted(names)}
+    return goal._replace(sorts={name: sorts.get(name, sort) for name, sort in usual.items()})
 
 
 def _without_value(*nodes: Expr) -> Expr | None:
-    return next(
-        (node for node in walk(*nodes) if not extension.evaluation.for_class(type(node))), None
-    )
+    rule_for = extension.evaluation.for_class
+    return next((node for node in walk(*nodes) if not rule_for(type(node))), None)

@@ -42,4 +42,4 @@ class AnyFunction(Sort):
         return (draw.function(is_positive=bool(self.name)) for _ in range(6))
 
 
-REAL, INTEGER, COMPLEX = Real(), Integer(), Complex()
+REAL, INTEGER, COMPLEX, ANY_FUNCTION = Real(), Integer(), Complex(), AnyFunction()

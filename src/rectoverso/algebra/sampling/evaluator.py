@@ -42,9 +42,7 @@ class Evaluator:
         self.steps = 0
 
     def compile(self, node: Expr) -> Compiled:
-        if isinstance(node, ex.Sum | ex.Product) or (
-            type(node) is ex.Limit and node.is_of_sequence
-        ):
+        if isinstance(node, ex.Binder) and node.is_over_integers:
             self.integers.add(node.name)
         rule = evaluation.for_class(type(node))
         assert rule, node
@@ -57,7 +55,7 @@ class Evaluator:
 
     def bind(self, node: ex.Binder, body: Compiled) -> Callable[[Model], numerics.Function]:
         """The body as a function of its bound variable."""
-        name, cost = node.name, len(ex.walk(node.body))
+        name, cost = node.name, node.body.size
         zero = self.arithmetic.number("0")
 
         def over(model: Model) -> numerics.Function:
@@ -366,5 +364,5 @@ def _limit(
     if is_of_sums and is_modest and not _is_irregular(node):
         return lambda model: numerics.limit_of_sums(over(model), arithmetic)
     return lambda model: numerics.limit(
-        over(model), as_real(point(model)), int(side(model)), node.is_of_sequence, arithmetic
+        over(model), as_real(point(model)), int(side(model)), node.is_over_integers, arithmetic
     )

@@ -150,7 +150,7 @@ def _trials(tester: Tester, at_a_glance: bool) -> list[Trial]:
 
 
 def _is_cheap(tester: Tester) -> bool:
-    needs_digits = bool(tester.kinds & {ex.Derivative, ex.Limit}) and not tester.may_diverge
+    needs_digits = tester.goal.has(ex.Derivative, ex.Limit) and not tester.may_diverge
     return (needs_digits or not tester.goal.sorts) and tester.steps <= 2_000
 
 

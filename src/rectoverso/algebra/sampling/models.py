@@ -39,13 +39,14 @@ class Region(Enum):
     ZERO = (0, 0, 0, 0)
     TIE = (1, 3, 1, 3)
 
-    @cached_property
-    def is_generic(self) -> bool:
+    def __init__(self, low: float, high: float, *integers: int) -> None:
+        self.reals, self.integers = (low, high), integers
+        self.is_generic = isinstance(low, float)
         """Whether a coincidence is as good as impossible there."""
-        return isinstance(self.value[0], float)
 
 
-_LATER_ROUND = "SMALL MIXED MIXED NEAR_ZERO SPECIAL SPECIAL MEDIUM NEGATIVE WHOLE TIE BEYOND"
+_LATER = "SMALL MIXED MIXED NEAR_ZERO SPECIAL SPECIAL MEDIUM NEGATIVE WHOLE TIE BEYOND"
+_FIRST_ROUND, _LATER_ROUND = list(Region), [Region[name] for name in _LATER.split()]
 
 
 class StandIn(Value):
@@ -81,7 +82,7 @@ class StandIn(Value):
 
 def is_complex(goal: Goal) -> bool:
     is_sorted = any("complex" in (sort.label, sort.name) for sort in goal.sorts.values())
-    return is_sorted or ex.IMAGINARY in ex.walk(*goal.sides, *goal.conditions)
+    return is_sorted or ex.occurs(ex.IMAGINARY, *goal.sides, *goal.conditions)
 
 
 def evaluator_for(goal: Goal, arithmetic: Arithmetic) -> Evaluator:
@@ -92,15 +93,14 @@ def evaluator_for(goal: Goal, arithmetic: Arithmetic) -> Evaluator:
 
 def models(goal: Goal) -> Iterator[tuple[Region, Model]]:
     draw = Draw(goal)
-    is_dear = bool(draw.kinds & {ex.Integral, ex.Limit})
-    regions = [*Region, *[Region[name] for name in _LATER_ROUND.split()] * (1 if is_dear else 3)]
+    regions = _FIRST_ROUND + _LATER_ROUND * (1 if goal.has(ex.Integral, ex.Limit) else 3)
     if draw.is_inexact:
         regions = [Region.MEDIUM, Region.MIXED] * 2  # each is dear, and any may be the one meant
     seen: list[Model] = []
     for region in regions if goal.sorts else regions[:1]:
-        if ex.Derivative in draw.kinds and not region.is_generic:
+        if not region.is_generic and goal.has(ex.Derivative):
             continue  # a difference quotient means nothing at a kink
-        if region is Region.BEYOND and (draw.largest < 4 or draw.kinds & {ex.Sum, ex.Integral}):
+        if region is Region.BEYOND and (draw.largest < 4 or goal.has(ex.Sum, ex.Integral)):
             continue
         model = draw.model_in(region)
         if model is None and draw.is_inexact and not seen:
@@ -132,7 +132,6 @@ class Draw:
         """How many models were begun before this one."""
         self.model: Model = {}
         """The names that have been drawn so far."""
-        self.kinds = ex.kinds(*goal.sides)
         self.evaluator = evaluator_for(goal, floats(is_complex(goal)))
         self.order: list[str] = []
         for name in sorted(goal.sorts, key=lambda name: goal.sorts[name].is_opaque):
@@ -182,7 +181,7 @@ class Draw:
 
     def _is_allowed(self, name: str) -> bool:
         try:
-            return all(test(self.model) for test in self._tests[name])
+            return not (tests := self._tests[name]) or all(test(self.model) for test in tests)
         except (*CANNOT_EVALUATE, Exhausted):
             return False
 
@@ -195,7 +194,7 @@ class Draw:
         return False
 
     def within(self, region: Region, is_integer: bool = False) -> float:
-        low, high = region.value[2:] if is_integer else region.value[:2]
+        low, high = region.integers if is_integer else region.reals
         if is_integer or not region.is_generic:
             return float(self.random.randint(int(low), int(high)))
         # Hundredths that no 2 or 5 divides are rarely a root, a bound or each other.
@@ -207,7 +206,7 @@ class Draw:
         return self.within(Region.MIXED if self.region.is_generic else self.region)
 
     def function(self, *, is_positive: bool) -> StandIn:
-        is_smooth = self.region.is_generic or self.kinds & {ex.Integral, ex.Limit, ex.Derivative}
+        is_smooth = self.region.is_generic or self.goal.has(ex.Integral, ex.Limit, ex.Derivative)
         level = 0.25 if self.region is Region.MIXED and not is_positive else 2.0
         return StandIn(self.random.randrange(1000), level if is_smooth else None)
 

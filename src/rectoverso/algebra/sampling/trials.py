@@ -62,7 +62,6 @@ def holds(sign: str, left: Number, right: Number, margin: Number) -> bool:
 class Tester:
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
-        self.kinds = ex.kinds(*goal.sides)
         self.is_complex = is_complex(goal)
         self.steps = 0
         """The work so far, in all models."""
@@ -76,7 +75,7 @@ class Tester:
     @cached_property
     def is_approximate(self) -> bool:
         """Whether evaluating takes a numerical method, rather than only rounding."""
-        return self.may_diverge or self.is_fitted or bool(self.kinds & {ex.Derivative, ex.Limit})
+        return self.may_diverge or self.is_fitted or self.goal.has(ex.Derivative, ex.Limit)
 
     @cached_property
     def is_fitted(self) -> bool:
@@ -85,9 +84,9 @@ class Tester:
     @property
     def precisions(self) -> tuple[Arithmetic, Arithmetic]:
         # (sin x - x + x³/6)/x⁵ at 10⁻²⁰ cancels a hundred digits.
-        digits = (250, 300) if ex.Limit in self.kinds else (60, 90)
-        if ex.Integral in self.kinds:
-            digits = (60, 70) if self.kinds & {ex.Limit, ex.Derivative} else (35, 45)
+        digits = (250, 300) if self.goal.has(ex.Limit) else (60, 90)
+        if self.goal.has(ex.Integral):
+            digits = (60, 70) if self.goal.has(ex.Limit, ex.Derivative) else (35, 45)
         return precise(digits[0], self.is_complex), precise(digits[1], self.is_complex)
 
     def value(self, node: Expr, model: Model, *, quickly: bool = False) -> Any:
@@ -135,7 +134,7 @@ class Tester:
 
     def exact_trial(self) -> Trial | None:
         """For a calculation on fractions alone, which settles it either way."""
-        if self.goal.sorts or self.is_approximate or ex.Constant in self.kinds:
+        if self.goal.sorts or self.is_approximate or self.goal.has(ex.Constant):
             return None
         with suppress(*CANNOT_EVALUATE):
             values = self.sides({}, EXACT)
@@ -153,7 +152,7 @@ class Tester:
         for sides in zip(values[::2], values[1::2], strict=True):
             for left, right in paired(*sides):
                 is_wild = left != left or right != right or is_infinite(left) or is_infinite(right)
-                if is_wild and not (left == right and ex.Limit in self.kinds):
+                if is_wild and not (left == right and self.goal.has(ex.Limit)):
                     raise OverflowError
                 if not holds(self.goal.sign, left, right, self._margin(left, right, arithmetic)):
                     return Result.FAILS, sides
@@ -164,7 +163,7 @@ class Tester:
         if is_infinite(size):
             return 0
         if self.is_approximate:
-            slack = 300 if ex.Limit in self.kinds and arithmetic.is_quick else 30
+            slack = 300 if self.goal.has(ex.Limit) and arithmetic.is_quick else 30
             return numerics.accuracy(arithmetic) * slack * max(size, 1)
         is_zero = size < 1e-14 if arithmetic.is_quick else not size
         return arithmetic.noise * (1 if is_zero else size)
@@ -172,7 +171,7 @@ class Tester:
     def _precisely(self, region: Region, model: Model) -> tuple[Result, tuple[Any, Any]]:
         low = self.sides(model, self.precisions[0])
         # The error of a quadrature is the same at any precision, and is within the margin.
-        is_quadrature = self.may_diverge and not self.kinds & {ex.Limit, ex.Derivative}
+        is_quadrature = self.may_diverge and not self.goal.has(ex.Limit, ex.Derivative)
         high = low if is_quadrature else self.sides(model, self.precisions[1])
         for at in range(0, len(high), 2):
             for rough, fine in zip(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from itertools import count
 from operator import is_
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -11,10 +12,15 @@ from rectoverso.algebra.findings import Declined
 
 MAX_NODES = 20_000
 Kind = TypeVar("Kind", bound="Expr")
+_NO_NAMES: frozenset[str] = frozenset()
+_OPERATOR, _ABSTRACT = 1, 2
+_bits = (1 << place for place in count(2))
 
 
 class Expr:
-    __slots__ = ("_free", "args", "name")
+    """Each node knows which classes its tree holds, so that most searches need no walk."""
+
+    __slots__ = ("_free", "_hash", "args", "classes", "name", "size")
     template: ClassVar[str] = ""
     """How a theory's node is printed: TeX with `{0}` for an argument, and `{name}`."""
     is_operator: ClassVar[bool] = False
@@ -28,18 +34,45 @@ class Expr:
     is_remark: ClassVar[bool] = False
     """Whether, as a fact that no theory has used, it may be dropped without a doubt."""
 
+    bit: ClassVar[int] = next(_bits)
+    """Stands for the class in a set of classes."""
+    _lineage: ClassVar[int] = bit
+
     args: tuple[Expr, ...]
     name: str
+    size: int
+    """How many nodes the tree has."""
+    classes: int
+    """The bits of the classes of those nodes, and of their bases."""
     _free: frozenset[str] | None
+    _hash: int
 
-    def __init__(self, *args: Expr) -> None:
-        self.args, self.name, self._free = args, "", None
+    def __init_subclass__(cls) -> None:
+        cls.bit = next(_bits)
+        bases = sum(base.bit for base in cls.__mro__ if issubclass(base, Expr))
+        cls._lineage = bases | _OPERATOR * cls.is_operator | _ABSTRACT * cls.is_abstract
+
+    def __init__(self, *args: Expr, name: str = "") -> None:
+        size, classes = 1, self._lineage
+        for arg in args:
+            size += arg.size
+            classes |= arg.classes
+        if size > MAX_NODES:  # branches that are shared can double a tree at each level
+            raise Declined("the formula is too large once written out", "limit")
+        self.args, self.name, self.size, self.classes = args, name, size, classes
+        self._free, self._hash = None, 0
 
     def __eq__(self, other: Any) -> bool:
         return type(self) is type(other) and self.name == other.name and self.args == other.args
 
     def __hash__(self) -> int:
-        return hash((type(self), self.name, self.args))
+        if not self._hash:
+            self._hash = hash((type(self), self.name, self.args))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Bits and hashes differ from one process to another."""
+        return _node, (type(self), self.name, self.args)
 
     def __repr__(self) -> str:
         return (
@@ -53,9 +86,7 @@ class Expr:
     def with_args(self, *args: Expr) -> Self:
         if len(args) == len(self.args) and all(map(is_, args, self.args)):
             return self
-        copy = object.__new__(type(self))
-        copy.args, copy.name, copy._free = args, self.name, None
-        return copy
+        return _node(type(self), self.name, args)
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
         return self.with_args(*map(change, self.args)) if self.args else self
@@ -68,7 +99,13 @@ class Expr:
         return self._free
 
     def _find_free(self) -> frozenset[str]:
-        return frozenset().union(*[arg.free for arg in self.args])
+        return free(*self.args)
+
+
+def _node(kind: type[Kind], name: str, args: tuple[Expr, ...]) -> Kind:
+    node = object.__new__(kind)
+    Expr.__init__(node, *args, name=name)
+    return node
 
 
 def child(position: int) -> Any:
@@ -80,7 +117,7 @@ class Named(Expr):
     __match_args__: ClassVar[tuple[str, ...]] = ("name", "args")
 
     def __init__(self, name: str, *args: Expr) -> None:
-        self.args, self.name, self._free = args, name, None
+        Expr.__init__(self, *args, name=name)
 
 
 class Number(Named):
@@ -117,7 +154,7 @@ class Call(Named):
         return self.name + "(·)"
 
     def _find_free(self) -> frozenset[str]:
-        return super()._find_free() | {self.key}
+        return free(*self.args) | {self.key}
 
 
 class Item(Call):
@@ -174,8 +211,12 @@ class Binder(Named):
     is_operator = True
     body: Expr = child(0)
 
+    @property
+    def is_over_integers(self) -> bool:
+        return isinstance(self, Sum | Product)
+
     def _find_free(self) -> frozenset[str]:
-        return (self.body.free - {self.name}).union(*[arg.free for arg in self.args[1:]])
+        return (self.body.free - {self.name}) | free(*self.args[1:])
 
 
 class Ranged(Binder):
@@ -214,7 +255,7 @@ class Limit(Binder):
     """1 from above, -1 from below, or 0."""
 
     @property
-    def is_of_sequence(self) -> bool:
+    def is_over_integers(self) -> bool:
         return self.name[0] in "nkmNp"
 
 
@@ -305,24 +346,48 @@ def indicator(condition: Expr) -> Expr:
 def walk(*roots: Expr) -> list[Expr]:
     nodes = list(roots)
     for node in nodes:
-        if node.args:
-            nodes += node.args
-            if len(nodes) > MAX_NODES:  # branches that are shared can double a tree at each level
-                raise Declined("the formula is too large once written out", "limit")
+        nodes += node.args
     return nodes
 
 
 def find(kind: type[Kind], *roots: Expr) -> list[Kind]:
-    return [node for node in walk(*roots) if isinstance(node, kind)]
+    bit, nodes, found = kind.bit, list(roots), []
+    for node in nodes:
+        if node.classes & bit:
+            nodes += node.args
+            if isinstance(node, kind):
+                found.append(node)
+    return found
 
 
-def contains(node: Expr, *classes: type[Expr]) -> bool:
-    return any(isinstance(part, classes) for part in walk(node))
+def classes_in(*roots: Expr) -> int:
+    classes = 0
+    for root in roots:
+        classes |= root.classes
+    return classes
 
 
-def kinds(*roots: Expr) -> set[type]:
-    """The classes of the nodes, and their bases."""
-    return {base for kind in set(map(type, walk(*roots))) for base in kind.__mro__}
+def contains(node: Expr, *kinds: type[Expr]) -> bool:
+    return bool(node.classes & bits_of(kinds))
+
+
+def bits_of(kinds: Iterable[type[Expr]]) -> int:
+    bits = 0
+    for kind in kinds:
+        bits |= kind.bit
+    return bits
+
+
+def has_operator(*roots: Expr) -> bool:
+    return bool(classes_in(*roots) & _OPERATOR)
+
+
+def has_abstract(*roots: Expr) -> bool:
+    return bool(classes_in(*roots) & _ABSTRACT)
+
+
+def occurs(part: Expr, *roots: Expr) -> bool:
+    return part in find(type(part), *roots)
 
 
 def applies(node: Expr, *functions: str) -> bool:
@@ -330,7 +395,10 @@ def applies(node: Expr, *functions: str) -> bool:
 
 
 def free(*nodes: Expr) -> frozenset[str]:
-    return frozenset().union(*[node.free for node in nodes])
+    names = _NO_NAMES
+    for node in nodes:
+        names = names | node.free if names else node.free
+    return names
 
 
 def is_function(name: str) -> bool:
@@ -347,25 +415,27 @@ def family(name: str) -> str:
     return name.partition("_")[0].removesuffix("(·)")
 
 
-def rewrite(node: Expr, rule: Callable[[Expr], Expr]) -> Expr:
-    """Apply a rule to every node, leaves first."""
-    return rule(node.with_args(*[rewrite(arg, rule) for arg in node.args]) if node.args else node)
+def rewrite(node: Expr, rule: Callable[[Any], Expr], kind: type[Expr] = Expr) -> Expr:
+    """Apply a rule to every node of a kind, leaves first."""
+    if not node.classes & kind.bit:
+        return node
+    if node.args:
+        node = node.with_args(*[rewrite(arg, rule, kind) for arg in node.args])
+    return rule(node) if isinstance(node, kind) else node
 
 
 def with_sign(node: Expr, sign: int) -> Expr:
     """With each ± read as + if the sign is positive, and else as -."""
-
-    def rule(part: Expr) -> Expr:
-        if not isinstance(part, PlusMinus):
-            return part
-        return part.args[0] if sign > 0 else Neg(*part.args)
-
-    return rewrite(node, rule)
+    return rewrite(node, lambda part: part.args[0] if sign > 0 else Neg(*part.args), PlusMinus)
 
 
 def replace(node: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
-    found = replacements.get(node)
-    return found or node.map(lambda arg: replace(arg, replacements))
+    bits = bits_of(map(type, replacements))
+
+    def replaced(part: Expr) -> Expr:
+        return replacements.get(part) or part.map(replaced) if part.classes & bits else part
+
+    return replaced(node)
 
 
 def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr:
@@ -382,9 +452,3 @@ def substitute(node: Expr, values: Mapping[str, Expr]) -> Expr:
         inner[node.name] = Symbol(variable)
     others = (substitute(arg, values) for arg in node.args[1:])
     return type(node)(variable, substitute(node.body, inner), *others)
-
-
-def bounded(node: Expr) -> Expr:
-    """Refuse a tree that shared branches have made too large to walk."""
-    walk(node)
-    return node

@@ -6,6 +6,8 @@ stay only around arguments, and every argument has them, so `\frac12` and `\dfra
 
 import re
 import unicodedata
+from collections.abc import Callable, Container
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -31,6 +33,7 @@ _BARE_OPERATOR = re.compile(
 _DEFINING = re.compile(r"d[eé]f|Delta|triangle")
 _NEGATIONS = {"=": "≠", "∈": "∉"} | dict.fromkeys("<>≤≥", "≟")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
+_ENDS_OF_A_GROUP = frozenset({"", "}", *_INFIX})
 
 
 class Lexemes(NamedTuple):
@@ -42,11 +45,7 @@ class Lexemes(NamedTuple):
 
 def lex(tex: str) -> Lexemes:
     lexer = _Lexer(tex)
-    while lexer.at < lexer.end:
-        if lexer.tokens[lexer.at] == " ":  # a third of all tokens
-            lexer.at += 1
-        else:
-            lexer.step()
+    lexer.run_up_to(("",))
     return Lexemes(lexer.texts, lexer.offsets, lexer.unchecked)
 
 
@@ -54,10 +53,12 @@ def is_number(text: str) -> bool:
     return text[:1] in DIGITS
 
 
+@lru_cache(maxsize=4096)
 def is_letter(text: str) -> bool:
     return len(text) == 1 and text.isalpha() and text not in "𝔼ℙ"
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its bold or script style."""
     return unicodedata.normalize("NFKC", name)
@@ -75,15 +76,14 @@ def spelled(texts: list[str]) -> str:
 
 def group_end(texts: list[str], start: int, opener: str = "{", closer: str = "}") -> int:
     """The index after the closer that matches the opener at `start`."""
-    depth = 0
-    for index in range(start, len(texts)):
-        if texts[index] == opener:
-            depth += 1
-        elif texts[index] == closer:
-            depth -= 1
-            if depth <= 0:
-                return index + 1
-    raise Declined(f"a {opener} is not closed")
+    depth, end = 0, start
+    try:
+        while depth > 0 or end == start:
+            passed, end = end, texts.index(closer, end) + 1
+            depth += texts[passed:end].count(opener) - 1
+    except ValueError:
+        raise Declined(f"a {opener} is not closed") from None
+    return end
 
 
 class _Lexer:
@@ -102,7 +102,6 @@ class _Lexer:
         self.unchecked: list[range] = []
         self.lefts: list[tuple[str, int]] = []
         self.list_depth = 0
-        self.may_lack_backslash = _BARE_OPERATOR.search(tex) is not None
 
     def emit(self, text: str, token: int) -> None:
         self.texts.append(text)
@@ -116,22 +115,29 @@ class _Lexer:
         del self.texts[start:stop], self.offsets[start:stop]
 
     def peek(self) -> str:
-        while self.at < self.end and is_blank(self.tokens[self.at]):
+        while (token := self.tokens[self.at]) and is_blank(token):
             self.at += 1
-        return self.tokens[self.at]
+        return token
 
     def step(self) -> None:
         start = self.at
-        token = self.tokens[start]
         self.at += 1
-        text = SYNONYMS.get(token, token)
-        if text in _SPECIAL:
-            _SPECIAL[text](self, text, start)
-        elif text in INVISIBLE or is_blank(token):
-            pass
-        elif self.may_lack_backslash and (
-            bare := _BARE_OPERATOR.match(self.tex, self.starts[start])
-        ):
+        method, text = _meaning(self.tokens[start])
+        method(self, text, start)
+
+    def run_up_to(self, ends: Container[str]) -> str:
+        while (token := self.tokens[self.at]) not in ends:
+            if token == " ":  # a third of all tokens
+                self.at += 1
+            else:
+                self.step()
+        return token
+
+    def skip(self, _: str, start: int) -> None:
+        pass
+
+    def letter(self, text: str, start: int) -> None:
+        if bare := _BARE_OPERATOR.match(self.tex, self.starts[start]):
             self.at = start + len(bare[0])
             self.word(bare[0], start)
         else:
@@ -176,20 +182,17 @@ class _Lexer:
     def group(self, _: str, start: int) -> None:
         first = len(self.texts)
         infix = None
-        while (token := self.tokens[self.at]) != "}":
+        while (token := self.run_up_to(_ENDS_OF_A_GROUP)) != "}":
             if not token:
                 raise Declined("a { is not closed")
-            if token in _INFIX:
-                infix = token, len(self.texts)
-                self.at += 1
-            else:
-                self.step()
+            infix = token, len(self.texts)
+            self.at += 1
         self.at += 1
         if infix:
             self.emit("}", start)
             self.insert(infix[1], "}", "{")
             self.insert(first, _INFIX[infix[0]], "{")
-        elif self.peek() == "^" and "^" in self.texts[first:]:
+        elif "^" in self.texts[first:] and self.peek() == "^":
             self.insert(first, "(")
             self.emit(")", start)
 
@@ -410,6 +413,14 @@ _SPECIAL = {
         ((*spellings.FONTS, *spellings.FONT_SWITCHES), _Lexer.font),
         ((r"\xrightarrow",), _Lexer.long_arrow),
         ((r"\unchecked",), _Lexer.mark),
+        (INVISIBLE, _Lexer.skip),
+        ("acdelmstvCV", _Lexer.letter),
     )
     for text in texts
 }
+
+
+@lru_cache(maxsize=4096)
+def _meaning(token: str) -> tuple[Callable[[_Lexer, str, int], None], str]:
+    text = SYNONYMS.get(token, token)
+    return _SPECIAL.get(text, _Lexer.skip if is_blank(token) else _Lexer.emit), text

@@ -34,6 +34,8 @@ _SIDES = {ONE: "^+", Neg(ONE): "^-"}
 def tex(node: Expr) -> str:
     """Different expressions look different, so that the text can also serve as a name."""
     match node:
+        case Symbol() | Number():
+            return node.name
         case Add(parts):
             first, *others = (_wrapped(part, Add) for part in parts)
             signed = (f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in others)

@@ -32,10 +32,10 @@ from rectoverso.algebra.syntax.expressions import (
     applies,
     contains,
     mul,
+    occurs,
     sub,
     substitute,
     variables,
-    walk,
 )
 from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number
 from rectoverso.algebra.syntax.statements import COMPARISONS, Link, split_list, with_decimals
@@ -52,8 +52,9 @@ _FENCES = {
     r"\lfloor": (r"\rfloor", "floor"),
     r"\lceil": (r"\rceil", "ceil"),
 }
+_SIGNS = frozenset("+-±∓")
 _CLOSERS = (r"\}", r"\rvert", r"\rVert", r"\rfloor", r"\rceil", r"\rangle")
-_ENDS_PRODUCT = COMPARISONS | {"", *"+-±∓∧∨)]},;", r"\mid", *_CLOSERS}
+_ENDS_PRODUCT = COMPARISONS | _SIGNS | {"", *"∧∨)]},;", r"\mid", *_CLOSERS}
 _DEGREE_AWARE = frozenset({r"\sin", r"\cos", r"\tan"})
 _ORDER_AWARE = frozenset({"𝟙", "|", r"\lvert", r"\min", r"\max", "𝔼"})
 
@@ -71,6 +72,7 @@ class Notation:
     ) -> None:
         self.around = list(around)
         """The sides of the same chain."""
+        self.shown = set[str]().union(*self.around)
         self.functions = dict(functions)
         """The defined functions, with their parameters."""
         self.variables = set(variables)
@@ -88,7 +90,7 @@ class Notation:
         return name in self.functions or name in self.variables
 
     def shows(self, texts: Iterable[str]) -> bool:
-        return any(not set(texts).isdisjoint(side) for side in self.around)
+        return not self.shown.isdisjoint(texts)
 
 
 class Reader:
@@ -139,7 +141,8 @@ class Reader:
 
     def enclosed(self) -> list[str]:
         """Take the lexemes of the braces or brackets that come next, unread."""
-        start, opener = self.at, self.next
+        start = self.at
+        opener = self.texts[start]
         if opener != "{" and opener not in BRACKETS:
             raise self.unexpected()
         self.at = group_end(self.texts, start, opener, BRACKETS.get(opener, "}"))
@@ -165,7 +168,7 @@ class Reader:
         if len(texts) == 1 and texts[0].isascii() and texts[0].isdigit() and len(texts[0]) < 9:
             return Number(texts[0])
         reader = Reader(self.notation, texts, self.bound)
-        node = reader.sum()
+        node = reader.operand() if len(texts) == 1 and is_letter(texts[0]) else reader.sum()
         if reader.next:
             raise reader.unexpected()
         return node
@@ -189,15 +192,15 @@ class Reader:
 
     def sum(self) -> Expr:
         terms = [self.signed(self.extremum)]
-        while self.next in ("+", "-", "±", "∓"):
+        while self.texts[self.at] in _SIGNS:
             if isinstance(terms[-1], Sum) and is_number(self.texts[self.at + 1]):
                 self.doubt("the number after the sum may be meant to be inside it")
             terms.append(self.signed(self.extremum))
         return add(*terms)
 
     def signed(self, operand: Callable[[], Expr]) -> Expr:
-        sign = self.next
-        if sign not in ("+", "-", "±", "∓"):
+        sign = self.texts[self.at]
+        if sign not in _SIGNS:
             return operand()
         self.at += 1
         term = self.signed(operand)
@@ -207,7 +210,7 @@ class Reader:
 
     def extremum(self) -> Expr:
         node = self.product()
-        sign = self.next
+        sign = self.texts[self.at]
         if sign not in ("∧", "∨"):
             return node
         operands = [node]
@@ -240,7 +243,7 @@ class Reader:
                 factors += right.args if isinstance(right, Mul) else (right,)
             else:
                 raise Declined(f"“{operator}” is not understood here")
-        if self.ahead(2) == ["|", "_"] and self.awaited != "|":
+        if self.texts[self.at] == "|" != self.awaited and self.texts[self.at + 1] == "_":
             self.at += 1
             self.doubt("how far back the bar reaches is not written")
             return self._at_bounds(mul(*factors))
@@ -319,12 +322,12 @@ class Reader:
 
     def operand(self) -> Expr:
         text, start = self.texts[self.at], self.at
-        for rule in extension.operand[text]:
+        for rule in extension.operand.rules.get(text, ()):
             if node := rule(self):
                 return node
             self.at = start
         if is_letter(text) or text[:1] == WORD:
-            for rule in reversed(extension.operand[NAME]):
+            for rule in reversed(extension.operand.rules[NAME]):
                 if node := rule(self):
                     return node
                 self.at = start
@@ -402,7 +405,7 @@ class Reader:
 
         def at(texts: list[str], side: Expr) -> Expr:
             point = self.read(texts[2:] if texts[:2] == [variable, "="] else texts)
-            if INFINITY in walk(point) or (point == ZERO and above and applies(body, "log")):
+            if occurs(INFINITY, point) or (point == ZERO and above and applies(body, "log")):
                 return Limit(variable, body, point, side)
             return substitute(body, {variable: point})
 

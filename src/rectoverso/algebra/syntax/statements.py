@@ -199,7 +199,9 @@ def split_at(texts: list[str], separators: frozenset[str] | set[str]) -> list[li
 
 
 def split_list(texts: list[str], *separators: str) -> list[list[str]]:
-    first, *others = split_at(texts, set(separators))
+    if (wanted := set(separators)).isdisjoint(texts):
+        return [texts[:]]
+    first, *others = split_at(texts, wanted)
     return [first, *(part[1:] for part in others)]
 
 

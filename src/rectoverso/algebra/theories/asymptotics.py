@@ -141,7 +141,7 @@ def _with_remainders(goal: Goal) -> Goal:
     name, (_, point, side) = approach.variable.name, approach.args
     if not is_big:
         return goal._replace(pairs=((Limit(name, quotient, point, side), ZERO),))
-    side = ONE if side == ZERO and INFINITY not in ex.walk(point) else side
+    side = ONE if side == ZERO and not ex.occurs(INFINITY, point) else side
     size = Function("fabs", Limit(name, quotient, point, side))
     return goal._replace(sign="<", pairs=((size, INFINITY),))
 

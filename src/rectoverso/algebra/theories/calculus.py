@@ -154,13 +154,13 @@ def _differentiated(node: Expr, variable: str) -> Expr:
 @rereading()
 def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
     head, (left, right) = claim.chain[0] if claim.chain else [], goal.pairs[0]
-    if isinstance(left, ex.Limit) and left.side == ZERO and ex.INFINITY not in ex.walk(left.point):
+    if isinstance(left, ex.Limit) and left.side == ZERO and not ex.occurs(ex.INFINITY, left.point):
         for side, tacit in ((ex.ONE, "from above only"), (Neg(ex.ONE), "from below only")):
             one_sided = left.with_args(left.body, left.point, side)
             yield goal._replace(pairs=((one_sided, right),), tacit=tacit)
     if any(a == r"\int" and b not in "_^" for a, b in pairwise(head)):
         # After a primitive, the rest of a chain may also hold only up to a constant.
         for variable in [b for a, b in pairwise(head) if a == "d" and is_letter(b)][:1]:
-            nodes = ex.walk(left, right)  # an integral against a measure is no primitive
-            if not any(isinstance(node, Primitive) or node.is_abstract for node in nodes):
+            # An integral against a measure is no primitive.
+            if not (ex.find(Primitive, left, right) or ex.has_abstract(left, right)):
                 yield up_to_a_constant(goal, variable)._replace(tacit="up to a constant")

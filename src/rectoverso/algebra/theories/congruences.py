@@ -43,7 +43,7 @@ def _is_mod(text: str) -> bool:
 
 def with_modulus(texts: list[str], sign: str) -> tuple[list[str], list[str]] | None:
     r"""Part b from n in `b \pmod n`, `b (mod n)` or `b [n]`."""
-    for at, text in enumerate(texts):
+    for at, text in enumerate(texts) if "mod" in "".join(texts) else ():
         if at and _is_mod(text) and (text != r"\bmod" or sign == "≡" or texts[at - 1] == "("):
             is_inside = texts[at - 1] == "(" and texts[-1] == ")"
             return texts[: at - is_inside], texts[at + 1 : len(texts) - is_inside]
@@ -76,12 +76,12 @@ def _as_residues(goal: Goal) -> Goal:
     if isinstance(claimed, Congruence):
         *sides, modulus = claimed.args
         if any(
-            part.denominator.free or PI not in ex.walk(modulus) for part in ex.find(ex.Div, *sides)
+            part.denominator.free or not ex.occurs(PI, modulus) for part in ex.find(ex.Div, *sides)
         ) or any(isinstance(power.exponent, ex.Neg) for power in ex.find(ex.Power, *sides)):
             goal = goal.doubting("a quotient may be meant as an inverse modulo it")
         left, right = (Residue(side, modulus) for side in sides)
         goal = goal._replace(pairs=((left, right),))
-        if PI not in ex.walk(modulus):
+        if not ex.occurs(PI, modulus):
             goal = goal.assuming(
                 *(IsInteger(Symbol(name)) for name in sorted(ex.variables(claimed)))
             )

@@ -20,7 +20,7 @@ _INDEX = Symbol("ι")
 
 @rewriting((Stage.NOTATION, Dots))
 def _filled_in(goal: Goal) -> Goal:
-    goal = goal.map(lambda side: ex.rewrite(side, _as_series))
+    goal = goal.rewrite(_as_series)
     match goal.pairs[0]:  # a power series that trails off is an expansion to its last term
         case left, Add([*terms, last, Dots() | Neg(Dots())]) if len(ex.variables(left, last)) == 1:
             if (powers := ex.find(ex.Power, last)) and powers[0].base.name in (

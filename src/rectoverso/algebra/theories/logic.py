@@ -102,12 +102,12 @@ def is_compound(texts: list[str]) -> bool:
 def _is_about_sets(link: Link) -> bool:
     """Whether a sign of set theory stands outside any ℙ(…), |…| or subscript."""
     texts = {*link.left, *link.right}
-    is_applied = any(a in "ℙP" and b in "([_" for a, b in pairwise(link.left + link.right))
-    if is_applied or not texts.isdisjoint({*"𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES}):
-        return False
     is_complement = link.left[-4:] in COMPLEMENTS and link.left.count("c") > 1
     is_logical = "¬" in texts or (link.sign.text == "≡" and not texts.isdisjoint("∧∨⇒⇔"))
-    return is_complement or is_logical or not texts.isdisjoint(_OF_SETS)
+    if not (is_complement or is_logical or texts & _OF_SETS):
+        return False
+    is_applied = any(a in "ℙP" and b in "([_" for a, b in pairwise(link.left + link.right))
+    return not is_applied and texts.isdisjoint({*"𝟙𝔼|+·", r"\lvert", r"\mid", *_SIZES})
 
 
 @extension.statement("=", "≡", "⊂", "⊃")

@@ -32,7 +32,6 @@ from rectoverso.algebra.syntax.expressions import (
 )
 from rectoverso.algebra.syntax.functions import OPEN_BASE
 
-_OF_COMPLEXES = ("conj", "re", "im", "arg")
 _USUALLY_REAL = frozenset("xyztθ")
 
 
@@ -57,7 +56,7 @@ def _with_described_numbers(goal: Goal) -> Goal:
 
 @rewriting((Stage.RELATION, PlusMinus))
 def _with_both_signs(goal: Goal) -> Goal:
-    if not any(ex.contains(side, PlusMinus) for side in goal.sides):
+    if not goal.has(PlusMinus):
         return goal
     if goal.sign != "=" or not all(ex.contains(side, PlusMinus) for side in goal.pairs[0]):
         raise Declined("± on one side only gives two values", "no-identity")
@@ -69,7 +68,7 @@ def _with_both_signs(goal: Goal) -> Goal:
 
 @rewriting((Stage.NOTATION, ex.Constant))
 def _with_natural_logarithms(goal: Goal) -> Goal:
-    return _in_base(goal, E) if OPEN_BASE in ex.walk(*goal.sides, *goal.conditions) else goal
+    return _in_base(goal, E) if ex.occurs(OPEN_BASE, *goal.sides, *goal.conditions) else goal
 
 
 def _in_base(goal: Goal, base: Expr) -> Goal:
@@ -86,27 +85,32 @@ def _with_usual_sorts(goal: Goal) -> Goal:
         return goal
     counts, usual, complexes = set[str](), {"n"}, set[str]()
     ordered: list[Expr] = []
-    for node in ex.walk(*goal.sides):
-        match node:
-            case ex.Sum() | ex.Product():
-                counts |= _outside_rounding(node.low, node.high)
-                if len(bounds := ex.free(node.low, node.high)) > 1 and bounds <= names:
-                    ordered.append(compare(node.low, "≤", node.high))
-            case ex.Derivative():
-                counts |= node.order.free
-            case Function("factorial" | "binomial", [*_, count]):
-                counts |= _outside_rounding(count)
+    sides = goal.sides
+    for binder in ex.find(ex.Binder, *sides):
+        if isinstance(binder, ex.Sum | ex.Product):
+            counts |= _outside_rounding(binder.low, binder.high)
+            if len(bounds := ex.free(binder.low, binder.high)) > 1 and bounds <= names:
+                ordered.append(compare(binder.low, "≤", binder.high))
+        elif isinstance(binder, ex.Derivative):
+            counts |= binder.order.free
+    for node in ex.find(Function, *sides):
+        match node.name:
+            case "factorial" | "binomial":
+                counts |= _outside_rounding(node.args[-1])
                 usual |= node.free & set("mkpNK")
-            case Function("gcd" | "lcm"):
+            case "gcd" | "lcm":
                 counts |= node.free
-            case Function("floor" | "ceil") | ex.Constant("π"):
+            case "floor" | "ceil":
                 usual |= set("mk")
-            case Function(name) if name in _OF_COMPLEXES and IMAGINARY not in ex.walk(node):
+            case "conj" | "re" | "im" | "arg" if not ex.occurs(IMAGINARY, node):
                 complexes |= ex.variables(node)
-            case Function("fabs") if "x" not in names:
+            case "fabs" if "x" not in names:
                 complexes |= {name for name in ex.variables(node) if name[0] == "z"}
-            case Power(base, exponent) if base != E:
-                usual |= exponent.free & set("mkpN" if isinstance(base, Neg) else "mk")
+    if not names.isdisjoint("mkpN"):
+        usual |= set("mk") if ex.occurs(PI, *sides) else set()
+        for power in ex.find(Power, *sides):
+            if power.base != E:
+                usual |= power.exponent.free & set("mkpN" if isinstance(power.base, Neg) else "mk")
     assumed = {
         n for n in counts & names if not ex.is_function(n) and goal.sorts.get(n, REAL) == REAL
     }
@@ -139,24 +143,26 @@ def _outside_rounding(*nodes: Expr) -> frozenset[str]:
 
 def _with_doubtful_letters(goal: Goal, names: frozenset[str]) -> Goal:
     unknown = names - goal.declared - goal.sorts.keys()
-    is_value = "j" in ex.free(*ex.find(ex.Compare, *goal.sides), *ex.find(ex.Call, *goal.sides))
-    if "j" in unknown and not is_value and IMAGINARY not in ex.walk(*goal.sides):
-        return goal.doubting("j may be the imaginary unit, or a cube root of 1")
+    if "j" in unknown and not ex.occurs(IMAGINARY, *goal.sides):
+        uses = *ex.find(ex.Compare, *goal.sides), *ex.find(ex.Call, *goal.sides)
+        if "j" not in ex.free(*uses):
+            return goal.doubting("j may be the imaginary unit, or a cube root of 1")
     if barred := sorted(name for name in unknown if normalize("NFC", name + "\u0304") in unknown):
         return goal.doubting(f"a bar over {barred[0]} may be a complement, a conjugate or a mean")
-    if "γ" in unknown and any(ex.contains(side, ex.Binder) for side in goal.sides):
+    if "γ" in unknown and goal.has(ex.Binder):
         return goal.doubting("γ may be Euler's constant")
     return goal
 
 
 @rewriting((Stage.DEFAULTS, ex.Constant))
 def _with_doubtful_constants(goal: Goal) -> Goal:
-    nodes = list(ex.walk(*goal.sides))
-    is_plain = not any(isinstance(node, Function | ex.Binder) for node in nodes)
-    if is_plain and PI in goal.pairs[0] and all(PI in ex.walk(side) for side in goal.pairs[0]):
+    if goal.has(Function, ex.Binder):
+        return goal
+    nodes = ex.walk(*goal.sides)
+    if PI in goal.pairs[0] and all(ex.occurs(PI, side) for side in goal.pairs[0]):
         return goal.doubting("π may be a projection or a probability")
-    if is_plain and E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
-        with_e = [side for side in goal.sides if E in ex.walk(side)]
+    if E in nodes and not any(type(n) is Power and n.base == E for n in nodes):
+        with_e = [side for side in goal.sides if ex.occurs(E, side)]
         is_alone = (
             goal.sign == "="
             and not {E, Neg(E)}.isdisjoint(goal.sides)
@@ -169,7 +175,7 @@ def _with_doubtful_constants(goal: Goal) -> Goal:
 
 @rereading()
 def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
-    nodes = list(ex.walk(*goal.sides))
+    nodes = ex.walk(*goal.sides)
     if OPEN_BASE in nodes:
         yield from (_in_base(goal, base) for base in (Number("10"), TWO))
     thousands: dict[Expr, Expr] = {
@@ -179,12 +185,12 @@ def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
     }
     if thousands:  # 1,500 is one and a half in French, and 1.500 is not in German
         yield goal.map(lambda node: ex.replace(node, thousands)).noting("a mark between thousands")
-    if ex.Holds in map(type, nodes) and not any(node.is_abstract for node in nodes):
+    if goal.has(ex.Holds) and not ex.has_abstract(*goal.sides):
         return  # its letters are propositions
     names = ex.variables(*goal.sides)
     if counts := sorted(n for n in names - goal.declared if n.islower() and n not in _USUALLY_REAL):
         integers = goal.assuming(*(IsInteger(Symbol(name)) for name in counts))
-        if any(isinstance(node, Function | Power) for node in nodes) and goal.sign == "=":
+        if goal.has(Function, Power) and goal.sign == "=":
             yield integers._replace(tacit=f"for integer {', '.join(counts)}")
     if "k" in names - goal.declared:
         yield goal.assuming(compare(Symbol("k"), ">", ZERO))._replace(tacit="for k > 0")
@@ -205,7 +211,7 @@ def _in_other_units(goal: Goal, claim: Claim, nodes: list[Expr]) -> Iterator[Goa
     if PI in nodes or ex.applies(Add(left, right), "asin", "acos", "atan", "arg"):
         yield from scaled(Div(Number("180"), PI), "if one side is in degrees")
     are_angles = all(
-        PI in ex.walk(side) and not ex.contains(side, Function, Add, Power, ex.Binder)
+        ex.occurs(PI, side) and not ex.contains(side, Function, Add, Power, ex.Binder)
         for side in (left, right)
     )
     if are_angles or ex.applies(left, "arg"):

@@ -1,6 +1,8 @@
 """Sums over data x₁ … xₙ: their mean, and weights that add up."""
 
 import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
 
 from rectoverso.algebra.extension import Stage, rewriting
 from rectoverso.algebra.resolve.goal import Goal
@@ -11,7 +13,8 @@ from rectoverso.algebra.syntax.printing import tex
 _SIZE = Symbol("n")
 
 
-def mean_of(letter: str, high: Expr = _SIZE) -> dict[Expr, Expr]:
+@lru_cache
+def mean_of(letter: str, high: Expr = _SIZE) -> Mapping[Expr, Expr]:
     """What x̄ and x̄ₙ stand for."""
     name = unicodedata.normalize("NFC", letter + "\u0304")
     mean = Div(Sum("i", Item(letter + "_", Symbol("i")), ONE, high), high)
@@ -21,24 +24,15 @@ def mean_of(letter: str, high: Expr = _SIZE) -> dict[Expr, Expr]:
 @rewriting((Stage.NOTATION, Sum))
 def _with_means(goal: Goal) -> Goal:
     """A bar over the letter of a family that is summed from 1 is its mean."""
-    means: dict[Expr, Expr] = {}
-    for total in ex.find(Sum, *goal.sides):
-        if total.low == ONE and isinstance(total.high, Symbol):
-            for item in ex.find(Item, total.body):
-                if item.args == (Symbol(total.name),):
-                    means |= mean_of(ex.family(item.name), total.high)
-    used = (
-        sorted(
-            {
-                tex(node)
-                for node in ex.walk(*goal.sides)
-                if isinstance(node, ex.Named) and node in means
-            }
-        )
-        if means
-        else []
+    summed = dict.fromkeys(
+        (ex.family(item.name), total.high)
+        for total in ex.find(Sum, *goal.sides)
+        if total.low == ONE and isinstance(total.high, Symbol)
+        for item in ex.find(Item, total.body)
+        if item.args == (Symbol(total.name),)
     )
-    if not used:
+    means = {bar: mean for family in summed for bar, mean in mean_of(*family).items()}
+    if not (used := sorted(tex(bar) for bar in means if ex.occurs(bar, *goal.sides))):
         return goal
     return goal.map(lambda node: ex.replace(node, means)).noting(
         *(f"{x} as the mean" for x in used)

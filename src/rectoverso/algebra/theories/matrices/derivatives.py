@@ -197,7 +197,7 @@ def _depending(goal: Goal, arguments: dict[str, tuple[Symbol, ...]]) -> Goal:
     def rule(node: Expr) -> Expr:
         return calls.get(node.name, node) if isinstance(node, Symbol) else node
 
-    return goal.map(lambda node: ex.rewrite(node, rule)) if calls else goal
+    return goal.rewrite(rule) if calls else goal
 
 
 def with_dependence(goal: Goal) -> Goal:

@@ -93,13 +93,17 @@ def _is_transposition(reader: Reader, base: Expr, mark: str) -> bool:
 @extension.operand(NAME)
 def _with_primes_as_transposes(reader: Reader) -> None:
     """Where X′X or 𝐱′𝐲 is written, every prime transposes. The name is left to the next rule."""
-    if "'" in reader.texts and any(
-        prime == "'"
-        and is_letter(a)
-        and is_letter(b)
-        and (a == b in "XZW" or (is_styled(a) and is_styled(b)))
-        for side in reader.notation.around
-        for a, prime, b in zip(side, side[1:], side[2:], strict=False)
+    if (
+        reader.notation.shows("'")
+        and "'" in reader.texts
+        and any(
+            prime == "'"
+            and is_letter(a)
+            and is_letter(b)
+            and (a == b in "XZW" or (is_styled(a) and is_styled(b)))
+            for side in reader.notation.around
+            for a, prime, b in zip(side, side[1:], side[2:], strict=False)
+        )
     ):
         marked = (["^", "{", "⊤", "}"] if t == "'" else [t] for t in reader.texts[reader.at :])
         reader.texts[reader.at :] = [text for texts in marked for text in texts]

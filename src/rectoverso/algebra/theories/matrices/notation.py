@@ -18,7 +18,7 @@ class Linear(Named):
     operand: Expr = child(0)
 
     def __init__(self, *args: Expr, name: str = "") -> None:
-        super().__init__(name, *args)
+        Expr.__init__(self, *args, name=name)
 
 
 class Grid(Linear):
@@ -219,5 +219,4 @@ def is_barred(name: str) -> bool:
 
 
 def is_identity(node: Expr) -> bool:
-    name = ex.family(node.name) if isinstance(node, ex.Symbol | ex.Item) else ""
-    return name in ("I", "𝐈", "Id", "id")
+    return ex.family(node.name) in ("I", "𝐈", "Id", "id") and isinstance(node, ex.Symbol | ex.Item)

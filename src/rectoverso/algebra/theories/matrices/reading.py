@@ -37,12 +37,11 @@ OPERATORS: dict[str, type[la.Linear]] = {r"\det": la.Determinant, r"\tr": la.Tra
 
 def is_about_matrices(reader: Reader) -> bool:
     """Whether the chain has notation, or a name, that only vectors and matrices have."""
-    return any(
-        text in _OF_MATRICES
-        or (text == "T" and before == "{" and side[at - 1] == "^" and side[at + 2] == "}")
-        or (is_letter(text) and is_named_vector(reader, text))
-        for side in reader.notation.around
-        for at, (before, text) in enumerate(pairwise(["", *side]), -1)
+    notation = reader.notation
+    return (
+        notation.shows(_OF_MATRICES)
+        or any("^{T}" in "".join(side) for side in notation.around)
+        or any(is_named_vector(reader, text) for text in filter(is_letter, notation.shown))
     )
 
 
@@ -50,7 +49,7 @@ def is_named_vector(reader: Reader, name: str) -> bool:
     """Whether its style, a declaration or a definition makes it a vector or a matrix."""
     if is_styled(name):
         return True
-    if (value := reader.notation.values.get(Symbol(name))) is not None:
+    if reader.notation.values and (value := reader.notation.values.get(Symbol(name))):
         return ex.contains(value, Grid, la.Marked, la.Times)
     return any(
         name in fact.free
@@ -64,9 +63,7 @@ def has_capital(node: Expr) -> bool:
     """Whether it is written out or holds a name such as A or 𝐱, but none of a random variable."""
     names = ex.variables(node)
     is_named = any(is_styled(name) or name[0].isupper() for name in names)
-    return ex.contains(node, Grid, la.Filled) or (
-        is_named and not any(n.is_abstract for n in ex.walk(node))
-    )
+    return ex.contains(node, Grid, la.Filled) or (is_named and not ex.has_abstract(node))
 
 
 @extension.operand(r"\begin")
@@ -217,9 +214,9 @@ def _inner(reader: Reader) -> Expr | None:
 @extension.infix("·", "×", "∧")
 def _times(reader: Reader, left: Expr, right: Expr) -> Expr | None:
     def may_be_vector(node: Expr) -> bool:
-        names = (la.key(part).removesuffix("(·)") for part in ex.walk(node))
+        names = {part.name for kind in (Symbol, ex.Call) for part in ex.find(kind, node)}
         return ex.contains(node, Grid, la.Times, la.Nabla) or any(
-            is_named_vector(reader, name) for name in names if name
+            is_named_vector(reader, name) for name in names
         )
 
     notation = reader.notation

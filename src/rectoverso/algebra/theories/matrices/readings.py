@@ -68,9 +68,9 @@ def _as_cross_products(goal: Goal, claim: Claim) -> Iterator[Goal]:
 
 @rereading()
 def _readings(goal: Goal, claim: Claim) -> Iterator[Goal]:
-    nodes = ex.walk(*goal.sides)
-    if not is_linear(goal, nodes):
+    if not is_linear(goal):
         return
+    nodes = ex.walk(*goal.sides)
     declared = declared_names(goal, claim)
     variables = {node.name for node in nodes if isinstance(node, ex.Derivative | la.Nabla)}
     # By a declared square matrix, the other layout cannot be told from a dropped transpose.
@@ -146,7 +146,7 @@ def _is_a_form(matrix: Expr, nodes: list[Expr]) -> bool:
         elif isinstance(node, ex.Derivative):
             is_form = node.name == matrix.name and la.Determinant(matrix) in nodes
         else:
-            is_form = isinstance(node, la.Inner | la.Times) and matrix in ex.walk(node)
+            is_form = isinstance(node, la.Inner | la.Times) and ex.occurs(matrix, node)
         if is_form:
             return True
     return False

@@ -22,17 +22,16 @@ _USUAL_MATRICES = frozenset("ABCDMNPQ")
 
 @rewriting(Stage.NOTATION)
 def _with_linear_notation(goal: Goal) -> Goal:
-    nodes = ex.walk(*goal.sides)
-    if not is_linear(goal, nodes):
+    if not is_linear(goal):
         spaces = [f for f in goal.conditions if isinstance(f, Member) and type(f.set) is Tuples]
         return goal.without(*spaces) if spaces else goal
     goal = with_normal_vectors(_with_ranks_as_sizes(goal))
     nodes = ex.walk(*goal.sides)
     names = {node.name for node in nodes if isinstance(node, Symbol)}
-    is_residual = la.Transpose(ex.E) in nodes or la.Norm(ex.E) in nodes
-    is_complex = any(isinstance(node, la.Adjoint | la.Inner) for node in nodes)
-    is_differentiated = any(isinstance(node, ex.Derivative) for node in nodes)
-    whole = {node.args[0] for node in nodes if isinstance(node, la.Marked | la.Norm)}
+    is_residual = any(ex.occurs(mark(ex.E), *goal.sides) for mark in (la.Transpose, la.Norm))
+    is_complex = goal.has(la.Adjoint, la.Inner)
+    is_differentiated = goal.has(ex.Derivative)
+    whole = {node.args[0] for node in nodes if isinstance(node, (la.Marked, la.Norm))}
     declared = {fact.element.name for fact in goal.conditions if isinstance(fact, Member)}
 
     axes = _axes(nodes, names - declared)
@@ -60,7 +59,7 @@ def _with_linear_notation(goal: Goal) -> Goal:
             )
         return node
 
-    goal = with_dependence(goal.map(lambda side: ex.rewrite(side, rule)))
+    goal = with_dependence(goal.rewrite(rule))
     return goal.assuming(la.LINEAR).doubting(*_doubts(nodes))
 
 
@@ -115,9 +114,9 @@ def _doubts(nodes: list[Expr]) -> Iterator[str]:
         yield "a letter before a column may be a map"
 
 
-def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
+def is_linear(goal: Goal) -> bool:
     """Sums and multiples are alike for numbers, so a bold letter alone needs no vectors."""
-    if any(isinstance(node, la.Linear | la.Gradient) for node in nodes):
+    if goal.has(la.Linear, la.Gradient):
         return True
     if any(map(is_of_vectors, (*goal.conditions, goal.pairs[0][0]))):
         return True
@@ -126,7 +125,7 @@ def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
     )
     declared = {node.name for names in said for node in names}
     outside = _outside_arguments(*goal.sides)
-    names = {node.name for node in outside if isinstance(node, Symbol | ex.Call)}
+    names = {node.name for node in outside if isinstance(node, (Symbol, ex.Call))}
     if names & declared:
         return True
     if styled := set(filter(is_styled, names)):
@@ -140,7 +139,8 @@ def is_linear(goal: Goal, nodes: list[Expr]) -> bool:
     capitals = names - {*"nkλI", "I_"}
     if not capitals or not capitals <= _USUAL_MATRICES - goal.declared:
         return False
-    if any(isinstance(node, ex.Div | ex.Function) or type(node) is ex.Call for node in nodes):
+    nodes = ex.walk(*goal.sides)
+    if goal.has(ex.Div, ex.Function) or ex.Call in map(type, nodes):
         return False
     inverted = [n.base for n in nodes if type(n) is ex.Power and n.exponent == Neg(ONE)]
     identities = set(filter(la.is_identity, nodes))
@@ -157,8 +157,8 @@ def _outside_arguments(*roots: Expr) -> list[Expr]:
     """The 𝐱 of f(𝐱) or of p(𝐱 | 𝐲) may as well be a number."""
     nodes = list(roots)
     for node in nodes:
-        is_closed = isinstance(node, ex.Call | Moment) and not isinstance(node, Expectation)
-        nodes += () if is_closed else node.args
+        if node.args and (not isinstance(node, (ex.Call, Moment)) or type(node) is Expectation):
+            nodes += node.args
     return nodes
 
 

@@ -78,7 +78,7 @@ class Inference:
             return True
         for unknown, other in ((second, first), (first, second)):
             if isinstance(unknown, Unknown):
-                if is_free := other != ONE and unknown not in ex.walk(other):
+                if is_free := other != ONE and not ex.occurs(unknown, other):
                     self._sizes[unknown] = other
                 return is_free
         if type(first) is not type(second) or not first.args or len(first.args) != len(second.args):

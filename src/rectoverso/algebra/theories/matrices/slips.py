@@ -92,7 +92,7 @@ class _Failure:
         # A long step, or one about an estimate, often rests on an equation from elsewhere.
         is_declared = left <= declared_names(self.goal, self.claim)
         longest = _MAX_STEP if self.claim.standing == "link" else _MAX_IDENTITY
-        is_particular = len(ex.walk(self.stated)) > longest or any(map(la.is_accented, left))
+        is_particular = self.stated.size > longest or any(map(la.is_accented, left))
         if is_particular and not is_declared:
             return None
         if left != right:
@@ -112,7 +112,7 @@ class _Failure:
         if self.stated.args[1] == ZERO and len(ex.terms(self.stated.args[0])) > 2:
             return len(self.left) < 4  # as Jacobi's identity is written, and Cayley and Hamilton's
         stray = self.left ^ self.right
-        if len(stray) > 2 or len(ex.walk(self.stated)) > _MAX_IDENTITY:
+        if len(stray) > 2 or self.stated.size > _MAX_IDENTITY:
             return False
         if any(map(ex.is_function, self.left | self.right)):
             return not stray and ex.contains(self.stated, ex.Binder, la.Nabla)

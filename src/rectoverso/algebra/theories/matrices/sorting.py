@@ -62,7 +62,7 @@ def _sorted(goal: Goal, inference: Inference, facts: Facts) -> Goal:
     found |= dict.fromkeys(conjugated - arrays.keys() - goal.declared, COMPLEX)
     for name, shape in arrays.items():
         goal = _with_array(goal, name, (named(shape[0]), named(shape[1])), facts)
-    is_random = any(node.is_abstract for node in nodes)
+    is_random = ex.has_abstract(*goal.sides, *goal.conditions)
     if arrays and (is_random or any(map(ex.is_function, goal.names))):
         goal = goal.unprovable("it holds in every model that was tried")  # sympy's would commute
     layouts = ("numerator" if by_rows else "denominator" for by_rows in inference.layouts)

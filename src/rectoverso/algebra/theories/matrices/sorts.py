@@ -13,7 +13,7 @@ from rectoverso.algebra.theories.matrices.values import Matrix, as_matrix, ident
 
 _MAX_SIZE = 16
 _TENTHS = [count / 10 for count in range(-29, 30) if count % 5]
-_OF_RANK = {la.Rank, la.Pseudoinverse}
+_OF_RANK = (la.Rank, la.Pseudoinverse)
 """What random matrices say little of, since they all have full rank."""
 
 
@@ -109,7 +109,7 @@ def _whole(draw: Draw, rows: int, columns: int) -> Matrix:
 
 
 def _any(draw: Draw, rows: int, columns: int) -> Matrix:
-    if not draw.region.is_generic and draw.kinds & _OF_RANK and min(rows, columns) > 1:
+    if not draw.region.is_generic and draw.goal.has(*_OF_RANK) and min(rows, columns) > 1:
         rank = draw.random.randrange(1, min(rows, columns))
         return as_matrix(_random(draw, rows, rank) * _random(draw, rank, columns))
     return _random(draw, rows, columns)

@@ -69,7 +69,7 @@ class _Network:
         for fact in facts:
             variable = fact.variable
             index = variable.args[0] if isinstance(variable, Item) else None
-            if index in _INDICES and index not in ex.walk(fact.law):
+            if index in _INDICES and not ex.occurs(index, fact.law):
                 variable = Symbol(ex.family(variable.name))
                 self.samples.add(variable.name)
             if not isinstance(variable, Symbol | Item) or tex(variable) in fact.law.free:
@@ -82,18 +82,18 @@ class _Network:
         def named(node: Expr) -> Expr:
             return Symbol(tex(node)) if isinstance(node, Item) and tex(node) in self.laws else node
 
-        self.goal = self.goal.map(lambda node: ex.rewrite(node, named))
+        self.goal = self.goal.rewrite(named)
         self.laws = {
             k: law.with_args(*(ex.rewrite(a, named) for a in law.args))
             for k, law in self.laws.items()
         }
         self.random = random_names(self.goal, frozenset(self.laws))
         goal = self.goal
-        if {ex.Primitive, Moment} <= ex.kinds(*goal.sides):
+        if goal.has(ex.Primitive) and goal.has(Moment):
             raise Declined("beside a distribution, an integral needs its bounds", "ambiguous")
         if isinstance(claimed := goal.pairs[0][0], Distributed):
             goal = self._posterior(claimed)
-        lowered = goal.map(lambda node: ex.rewrite(node, self._lowered))
+        lowered = goal.rewrite(self._lowered)
         goal = lowered._replace(
             doubts=self.goal.doubts, tacit=self.goal.tacit, caveats=goal.caveats + self.goal.caveats
         )
@@ -233,7 +233,7 @@ class _Network:
             elif name not in known or not self._ancestors([name]) <= set(known):
                 density = self._likelihood(name, fixed[name])
                 body = density if body == ONE else Mul(density, body)
-        return ex.bounded(ex.substitute(body, fixed))
+        return ex.substitute(body, fixed)
 
     def _likelihood(self, name: str, value: Expr) -> Expr:
         law = self.laws[name]
@@ -255,7 +255,7 @@ class _Network:
         """Whether a reader takes it to lie in the support, since the card says nothing else."""
         for integral in ex.find(ex.Integral, *self.goal.sides):
             ends = zip(integral.args[1:3], law.support(), strict=True)
-            is_wider = any(end != own and INFINITY in ex.walk(end) for end, own in ends)
+            is_wider = any(end != own and ex.occurs(INFINITY, end) for end, own in ends)
             if is_wider and integral.name in bound.free:
                 return False
         return bool(bound.free) and (

@@ -219,7 +219,7 @@ def _with_usual_letters(goal: Goal) -> Goal:
     calls = [f for f in ex.find(ex.Call, *goal.sides) if f.name == "Φ" and len(f.args) == 1]
     standard, x = Law("Normal", ex.ZERO, ex.ONE), ex.Symbol("x°")
     is_scaled = any(law.name == "Normal" for law in laws) and all(f.args[0].args for f in calls)
-    if (standard in laws or is_scaled) and ex.IMAGINARY not in ex.walk(*goal.sides):
+    if (standard in laws or is_scaled) and not ex.occurs(ex.IMAGINARY, *goal.sides):
         areas: dict[Expr, Expr] = {
             f: ex.Integral(x.name, standard.density(x), ex.Neg(ex.INFINITY), *f.args) for f in calls
         }

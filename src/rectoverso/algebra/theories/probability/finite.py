@@ -284,11 +284,11 @@ def _as_finite_sums(goal: Goal) -> Goal:
         inside = ex.all_of(*between(low, variable, high, "≤", "≤"))
         return Over(node.name, ex.Cases(node.body, inside, ZERO, TRUE))
 
-    rewritten = goal.map(lambda side: ex.rewrite(side, rule))
-    if {ex.Primitive, Moment} <= ex.kinds(*rewritten.sides):
+    rewritten = goal.rewrite(rule, ex.Binder)
+    if rewritten.has(ex.Primitive) and rewritten.has(Moment):
         raise Declined("an integral without bounds is no primitive beside a mean", "ambiguous")
-    if not any(ex.contains(side, Over, ArgMin) for side in rewritten.sides):
-        return with_usual_values(rewritten) if ex.find(Tail, *rewritten.sides) else goal
+    if not rewritten.has(Over, ArgMin):
+        return with_usual_values(rewritten) if rewritten.has(Tail) else goal
     return _on_points(_with_measures(_with_partitions(rewritten.assuming(*needs))))
 
 
@@ -299,7 +299,7 @@ def _with_measures(goal: Goal) -> Goal:
         isinstance(node, Moment) or (type(node) is Call and node.name in "pq")
         for node in ex.walk(*goal.sides)
     )
-    if measures and ex.find(ex.Limit, *goal.sides):
+    if measures and goal.has(ex.Limit):
         raise Declined("a limit of integrals against a measure is not understood")
     if len({ex.family(name) for name in measures}) > 1 and not is_counting:
         goal = goal.doubting("it may rest on how its measures are related")
@@ -310,7 +310,7 @@ def _with_measures(goal: Goal) -> Goal:
             return Over(_X.name, ex.Cases(rule(Weight(node.name, _X)), inside, ZERO, TRUE))
         return ex.ONE if is_counting and isinstance(node, Weight) else node
 
-    return goal.map(lambda side: ex.rewrite(side, rule)) if measures else goal
+    return goal.rewrite(rule) if measures else goal
 
 
 @extension.rereading()
@@ -339,13 +339,13 @@ def _with_partitions(goal: Goal) -> Goal:
         return node
 
     names = ", ".join(sorted(name + "i" for name in families))
-    return goal.map(lambda side: ex.rewrite(side, rule)).noting(f"the {names} as a partition")
+    return goal.rewrite(rule).noting(f"the {names} as a partition")
 
 
 def _on_points(goal: Goal) -> Goal:
     nodes = ex.walk(*goal.sides)
     events = {node.args[0].name for node in nodes if isinstance(node, Holds)}
-    random = random_names(goal) - events if ex.find(Moment, *goal.sides) else frozenset()
+    random = random_names(goal) - events if goal.has(Moment) else frozenset()
     sorts: dict[str, Sort] = dict.fromkeys(random, Point())
     points = {node.name for node in nodes if isinstance(node, Over | ArgMin)}
     for call in (node for node in nodes if type(node) in (Call, Weight)):

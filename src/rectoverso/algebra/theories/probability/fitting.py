@@ -6,15 +6,20 @@ from operator import mul
 
 Vector = list[float]
 _STEP = 1e-6
+_FIRST_STEPS = 4
+"""These are held short, or may overshoot."""
 
 
 def fitted(start: Vector, gaps: Callable[[Vector], Vector]) -> Vector | None:
     """A point near the start at which every gap vanishes, by Gauss and Newton's least steps."""
-    point = start
-    for _ in range(25):
+    point, previous = start, math.inf
+    for count in range(25):
         here = gaps(point)
-        if max(map(abs, here)) < 1e-13:
+        if (worst := max(map(abs, here))) < 1e-13:
             return point
+        if count > _FIRST_STEPS and worst > previous / 2:
+            return None  # at this pace, the steps that are left will not do
+        previous = worst
         moved = (gaps([*point[:at], x + _STEP, *point[at + 1 :]]) for at, x in enumerate(point))
         columns = [[(b - a) / _STEP for a, b in zip(here, there, strict=True)] for there in moved]
         step = _least_solution([list(row) for row in zip(*columns, strict=True)], here)

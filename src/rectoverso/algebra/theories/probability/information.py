@@ -9,7 +9,7 @@ from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Call, Div, Expr, Function, Mul, Neg, Symbol
 from rectoverso.algebra.syntax.functions import OPEN_BASE, logarithm
-from rectoverso.algebra.syntax.lexemes import is_letter, plain, spelled
+from rectoverso.algebra.syntax.lexemes import WORD, is_letter, plain, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import NAME, Reader
 from rectoverso.algebra.syntax.statements import is_name, split_conditional, split_list
@@ -27,6 +27,7 @@ from rectoverso.algebra.theories.probability.notation import (
 )
 
 _DEVIATIONS = ("σ", "SD", "sd")
+_NAMES = frozenset({"D", "K", "KL", "F", *_DEVIATIONS, "Corr", "corr", "Cor", "cor"})
 
 
 class Entropy(Moment):
@@ -90,13 +91,13 @@ def _as_means(goal: Goal) -> Goal:
         joint, known = (Chance("p", ex.ONE, Given(*more, *given.args)) for more in (variables, []))
         return expectation(logarithm(Div(known, joint), base))
 
-    return goal.map(lambda side: ex.rewrite(side, rule))
+    return goal.rewrite(rule)
 
 
 @extension.operand(NAME)
 def _by_name(reader: Reader) -> Expr | None:
-    word = plain(spelled([reader.take()])).strip()
-    if word not in ("D", "K", "KL", "F", *_DEVIATIONS, "Corr", "corr", "Cor", "cor"):
+    word = plain(reader.take()).strip(WORD + " ")
+    if word not in _NAMES:
         return None
     word += reader.take() if (word, reader.next) == ("K", "L") else ""
     below = spelled(reader.enclosed()) if reader.accept("_") else ""

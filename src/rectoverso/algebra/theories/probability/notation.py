@@ -141,9 +141,7 @@ def _with_usual_names(goal: Goal) -> Goal:
         goal = goal.doubting("F may be a distribution function")
     known = goal.declared | ex.free(*goal.conditions)
     is_plain = (
-        len(capitals) == 1
-        and not ex.find(ex.Item, *goal.sides)
-        and not any(c.is_law for c in goal.conditions)
+        len(capitals) == 1 and not goal.has(ex.Item) and not any(c.is_law for c in goal.conditions)
     )
     for x in map(Symbol, capitals & ex.free(*goal.sides) if is_plain else ()):
         usual = {"μ": expectation(x), "σ": ex.Function("sqrt", Variance("Var", x, Given()))}
@@ -179,13 +177,13 @@ def _as_expectations(goal: Goal) -> Goal:
     def rule(node: Expr) -> Expr:
         if isinstance(node, Given):  # what p_k(x) = ℙ(Y = k | X = x) comes to at X
             return node.map(lambda e: e.args[0] if type(e) is Compare and e.left == e.right else e)
-        if isinstance(node, Variance | Covariance):
+        if isinstance(node, (Variance, Covariance)):
             return covariance(node.args[0], node.args[-2], node.given)
         if type(node) is Probability:
             return expectation(ex.indicator(node.body), node.given)
         return node
 
-    return goal.map(lambda side: ex.rewrite(side, rule))
+    return goal.rewrite(rule)
 
 
 def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[str]:
@@ -206,7 +204,8 @@ def random_names(goal: Goal, known: frozenset[str] = frozenset()) -> frozenset[s
     # The A of 𝔼[Ax] = A 𝔼[x] is a fixed matrix, whatever its letter.
     outside = ex.free(*(ex.replace(side, dict.fromkeys(moments, ex.ZERO)) for side in goal.sides))
     averaged -= {name for name in outside & goal.sorts.keys() if goal.sorts[name].is_opaque}
-    averaged -= ex.free(*goal.sorts.values())  # the sizes of vectors
+    sizes = ex.free(*goal.sorts.values())
+    averaged, sure = averaged - sizes, sure - sizes
     sure |= {name for name in averaged if _looks_random(name)} - (outside & set("εϵ"))
     sure |= {"θ" for m in moments if "θ" in m.body.free and not m.body.free & sure} - _bound(goal)
     likely = {name for name in averaged if plain(name)[0] in "xyz"}

@@ -112,7 +112,7 @@ def _probability(reader: Reader) -> Expr | None:
 
 def _with_intersections(reader: Reader, texts: list[str]) -> list[str]:
     """AB is A ∩ B in a rule. Beside figures, it may be a blood group or two throws."""
-    if any(is_number(t) and t != "1" for side in reader.notation.around for t in side):
+    if any(is_number(text) and text != "1" for text in reader.notation.shown):
         return texts
     pairs = pairwise(["", *texts])
     return [t for a, b in pairs for t in ["∩"] * (a != b and {a, b} <= set("ABCDEF")) + [b]]

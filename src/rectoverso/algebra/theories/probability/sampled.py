@@ -25,18 +25,15 @@ from rectoverso.algebra.theories.samples import mean_of
 
 SIZE = 3
 _INDICES = ("i", "j", "k")
+_MEANS = {bar: mean for letter in "XYZ" for bar, mean in mean_of(letter).items()}
 
 
 @rewriting((Stage.NOTATION, Moment), first=True)
 def _with_a_small_sample(goal: Goal) -> Goal:
-    means = {bar: mean for letter in "XYZ" for bar, mean in mean_of(letter).items()}
-    if not any(
-        isinstance(node, Item) or node in means
-        for node in ex.walk(*ex.find(Moment, *goal.sides))
-        if isinstance(node, ex.Named)
-    ):
+    moments = ex.find(Moment, *goal.sides)
+    if not ex.find(Item, *moments) and _MEANS.keys().isdisjoint(ex.find(Symbol, *moments)):
         return goal
-    written = goal.map_sides(lambda side: ex.replace(side, means))
+    written = goal.map_sides(lambda side: ex.replace(side, _MEANS))
     sums = [
         node for node in ex.find(Sum, *written.sides) if (node.low, node.high) == (ONE, Symbol("n"))
     ]
@@ -45,7 +42,7 @@ def _with_a_small_sample(goal: Goal) -> Goal:
         return goal
     right = goal.pairs[0][1]
     has_figures = len(ex.find(ex.Number, right)) > len(ex.find(ex.Power, right))
-    is_linear = all(m.name == "𝔼" and m.body in means for m in ex.find(Moment, *goal.sides))
+    is_linear = all(m.name == "𝔼" and m.body in _MEANS for m in moments)
     if has_figures and not is_linear and "n" not in ex.free(*goal.sides):
         written = written.doubting("it may rest on the size of the sample")
     sample = [Item(min(families), ex.integer(k + 1)) for k in range(SIZE)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise, product
+from math import prod
 from typing import Any
 
 from rectoverso.algebra.extension import Stage, evaluation, rewriting
@@ -147,8 +148,9 @@ class _Tables:
         self.cells = list(product(*(range(len(own)) for own in self.values.values())))
         self.start: list[float] = []
         """The weights of each row, then the values that fitting may move."""
-        self._starts: dict[tuple[Any, ...], int] = {}
-        self.rows = [self._rows(variable) for variable in self.variables]
+        self._rows: dict[tuple[Any, ...], slice] = {}
+        self.places = list(zip(*map(self._places, self.variables), strict=True)) or [()]
+        """For each outcome, where the weight of each variable stands among the numbers."""
         self.moved: dict[str, int] = {}
         for variable in self.variables if self.is_fitted else ():
             if variable.args[0] == REAL and variable.name not in ex.free(*self.conditions):
@@ -167,35 +169,38 @@ class _Tables:
             values += islice((v for v in fresh if all(test(model | {name: v}) for test in own)), 1)
         return values
 
-    def _rows(self, variable: Variable) -> list[tuple[int, int]]:
-        """For each outcome, where its row starts among the numbers, and its place in that row."""
+    def _places(self, variable: Variable) -> list[int]:
         names, size = list(self.values), len(self.values[variable.name])
         parents = [names.index(parent.name) for parent in variable.args[1:]]
         keys = [(variable.model, *[cell[at] for at in parents]) for cell in self.cells]
-        starts = self._starts
-        for key in [key for key in dict.fromkeys(keys) if key not in starts]:
-            starts[key], whole = len(self.start), 13 if self.draw.region.is_generic else 2 * size
+        rows, whole = self._rows, 13 if self.draw.region.is_generic else 2 * size
+        for key in [key for key in dict.fromkeys(keys) if key not in rows]:
+            rows[key] = slice(len(self.start), len(self.start) + size)
             cuts = [0, *sorted(self.draw.random.sample(range(1, whole), size - 1)), whole]
             self.start += [float(high - low) for low, high in pairwise(cuts)]
         own = names.index(variable.name)
-        return [(starts[key], cell[own]) for key, cell in zip(keys, self.cells, strict=True)]
+        return [rows[key].start + cell[own] for key, cell in zip(keys, self.cells, strict=True)]
 
     def space(self, numbers: list[float]) -> Space:
         values = self.values | {
             n: numbers[at : at + len(self.values[n])] for n, at in self.moved.items()
         }
-        weights = [1.0] * len(self.cells)
-        for own, rows in zip(values.values(), self.rows, strict=True):
-            for position, (start, place) in enumerate(rows):
-                weights[position] *= numbers[start + place]
-                if self.is_fitted:  # squares stay positive, and rows no longer have one sum
-                    row = numbers[start : start + len(own)]
-                    weights[position] *= row[place] / sum([x * x for x in row])
+        shares = self._shares(numbers) if self.is_fitted else numbers
+        weights = [prod([shares[at] for at in places]) for places in self.places]
         outcomes = (dict(zip(values, row, strict=True)) for row in product(*values.values()))
         weighted = zip(weights, outcomes, strict=True)
-        return Space(
-            values, [(w, o) for w, o in weighted if all(t(self.draw.model | o) for t in self.tests)]
-        )
+        return Space(values, [(w, o) for w, o in weighted if not self.tests or self._allows(o)])
+
+    def _shares(self, numbers: list[float]) -> list[float]:
+        """Squares stay positive as the numbers move, and rows no longer have one sum."""
+        shares = [x * x for x in numbers]
+        for row in self._rows.values():
+            whole = sum(shares[row])
+            shares[row] = [share / whole for share in shares[row]]
+        return shares
+
+    def _allows(self, outcome: Model) -> bool:
+        return all(test(self.draw.model | outcome) for test in self.tests)
 
     def fit(self) -> list[float] | None:
         def gaps(numbers: list[float]) -> list[float]:
@@ -211,14 +216,12 @@ class _Tables:
 
 @rewriting((Stage.MODELS, Moment))
 def _on_a_finite_space(goal: Goal) -> Goal:
-    if not ex.find(Moment, *goal.sides):
+    if not goal.has(Moment):
         return goal
     moments, random = ex.find(Moment, *goal.sides, *goal.conditions), random_names(goal)
     goal = _checked(goal, moments, random)
 
-    def rule(node: Expr) -> Expr:
-        if not isinstance(node, Moment):
-            return node
+    def rule(node: Moment) -> Expr:
         body = ex.indicator(node.body) if isinstance(node, Density) else node.body
         event = ex.all_of(*(part for part in node.given.args if isinstance(part, CONDITIONS)))
         known = (part for part in node.given.args if not isinstance(part, CONDITIONS))
@@ -233,7 +236,7 @@ def _on_a_finite_space(goal: Goal) -> Goal:
     are_numbers = not any(sort.is_opaque for sort in sorts.values()) and len(random) < 4
     plain = [c for c in goal.conditions if c.free & random and not ex.contains(c, ex.Call)]
     means = [c for c in plain if c.name == "=" and ex.contains(c, Moment) and are_numbers]
-    means = [c for c in means if not ex.rewrite(c, rule).free & random]
+    means = [c for c in means if not ex.rewrite(c, rule, Moment).free & random]
     idle = [
         c
         for c in means
@@ -242,9 +245,10 @@ def _on_a_finite_space(goal: Goal) -> Goal:
     goal, means = goal.without(*idle), [c for c in means if c not in idle]
     pointwise = [c for c in plain if _is_pointwise(c)]
     stated = (*means, *(c for c in pointwise if c.name == "="))
-    goal = goal.without(*stated).noting(*map(tex, stated)).map(lambda node: ex.rewrite(node, rule))
+    goal = goal.without(*stated).noting(*map(tex, stated)).rewrite(rule, Moment)
     kind = FittedSpace if means else FiniteSpace
-    space = kind(*_network(sorts, facts, copies), *pointwise, *(ex.rewrite(c, rule) for c in means))
+    equations = (ex.rewrite(c, rule, Moment) for c in means)
+    space = kind(*_network(sorts, facts, copies), *pointwise, *equations)
     values: dict[str, Sort] = {name: ValueOf(SPACE, name=name) for name in random}
     for test in ex.find(Compare, *moments):
         variable, value = test.args
@@ -305,20 +309,22 @@ def _average(
     space: Compiled,
     *known: Compiled,
 ) -> Compiled:
-    cost = 4 + len(ex.walk(*node.args[1:])) + len(ex.walk(node.args[0])) // 2
+    cost = 4 + sum(arg.size for arg in node.args[1:]) + node.args[0].size // 2
+    are_equal, is_sure = evaluator.are_equal, node.args[1] == ex.TRUE
 
     def average(model: Model) -> Any:
         observed = [variable(model) for variable in known]
-        terms, weights = [], []
-        for weight, outcome in space(model).outcomes:
-            evaluator.spend(cost)
+        terms, weights, outcomes = [], [], space(model).outcomes
+        evaluator.spend(cost * len(outcomes))
+        for weight, outcome in outcomes:
             inner = model | outcome
-            pairs = zip(known, observed, strict=True)
-            if all(evaluator.are_equal(v(inner), seen) for v, seen in pairs) and event(inner):
+            if known and not all(map(are_equal, (variable(inner) for variable in known), observed)):
+                continue
+            if is_sure or event(inner):
                 terms.append(body(inner) * weight)
                 weights.append(weight)
         if isinstance(node, Share):
-            return sum(weights) / sum(weight for weight, _ in space(model).outcomes)
+            return sum(weights) / sum(weight for weight, _ in outcomes)
         if not weights:
             raise ZeroDivisionError  # as the definition of a conditional probability does
         return total(terms) / sum(weights)

@@ -150,7 +150,7 @@ def _solved(
     if not isinstance(answer, Solutions) or all(part.name != "=" for part in problem.args):
         require(len(unknowns) == 1 and "one" not in request.marks)
         return Check(f"all the solutions of {shown}", _same(unknowns[0], problem, domain, answer))
-    is_complex = "complex" in request.marks or IMAGINARY in ex.walk(problem, answer)
+    is_complex = "complex" in request.marks or ex.occurs(IMAGINARY, problem, answer)
     is_complex |= any(member.set.name == "C" for member in ex.find(Member, *ranges))
     # A story has its own reasons to drop a solution, and so has whoever isolates a letter.
     is_whole = listing.is_whole and "one" not in request.marks
@@ -234,6 +234,6 @@ def _eigenvalues(work: Work, texts: Texts, listing: Listing) -> Check:
         stated = Compare("=", polynomial, ex.mul(*factors))
         return Check("the eigenvalues, as the roots of the characteristic polynomial", stated)
     is_complex = "complex" in marks or work.question.domain == [r"\mathbb{C}"]
-    field = IMAGINARY if is_complex or IMAGINARY in ex.walk(matrix, answer) else ONE
+    field = IMAGINARY if is_complex or ex.occurs(IMAGINARY, matrix, answer) else ONE
     kind = SolveWholly if listing.is_whole and "one" not in marks else Solve
     return Check("the eigenvalues", kind("λ", Compare("=", polynomial, ZERO), field, answer))

@@ -35,7 +35,7 @@ def taylor(given: Operands) -> Check:
     if variable not in value.free and (steps := value.free & set("hu")):
         body = ex.substitute(given.expanded, {variable: ex.Add(centre, Symbol(min(steps)))})
         variable, centre = min(steps), ZERO
-    x, is_far = Symbol(variable), INFINITY in ex.walk(centre)
+    x, is_far = Symbol(variable), ex.occurs(INFINITY, centre)
     scale = ex.Div(ONE, x) if is_far else x if centre == ZERO else ex.sub(x, centre)
     if any(series.high == INFINITY for series in ex.find(ex.Sum, value)):
         work.assume(ex.compare(ex.Function("fabs", scale), "<", _NEAR))

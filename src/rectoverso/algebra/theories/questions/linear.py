@@ -130,7 +130,7 @@ def norm(given: Operands) -> Check:
 @calculation("dot", label=r".*·.*|\\langle.*")
 def _dot(given: Operands) -> Check:
     first, second = _vectors(given, 2)
-    require(ex.IMAGINARY not in ex.walk(*first, *second))  # either one may be conjugated
+    require(not ex.occurs(ex.IMAGINARY, *first, *second))  # either one may be conjugated
     return given.equals(ex.add(*map(ex.Mul, first, second)), "the dot product")
 
 

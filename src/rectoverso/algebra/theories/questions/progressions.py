@@ -64,7 +64,7 @@ def _term(work: Work, statements: list[Statement], name: Texts, answer: Answer) 
         if all(item != value for item, value in earlier.items()):
             count = ex.integer(n - shift(head.args[0]))
             value = ex.substitute(ex.replace(body, earlier), {index: count})
-            known.setdefault(at(head), ex.bounded(value))
+            known.setdefault(at(head), value)
     sign = "≈" if answer.sign == "≈" else "="
     stated = Compare(sign, require(known.get(wanted)), work.read(answer.texts))
     return Check(f"`{tex(wanted)}`, by the recurrence", stated)

@@ -40,7 +40,7 @@ class Equations:
     def __init__(
         self, pairs: Sequence[Expr], unknowns: Sequence[str], model: Parameters, is_complex: bool
     ) -> None:
-        has_i = ex.IMAGINARY in ex.walk(*pairs) or complex in (type(value) for _, value in model)
+        has_i = ex.occurs(ex.IMAGINARY, *pairs) or complex in (type(value) for _, value in model)
         if has_i and not is_complex:
             raise Unsettled
         self.unknowns, self.model, self.is_complex = unknowns, dict(model), is_complex
@@ -48,7 +48,7 @@ class Equations:
         self.sides = [tuple(map(self.evaluator.compile, pair.args)) for pair in pairs]
         self.poles = [self.evaluator.compile(node) for node in poles(*pairs)]
         self.radicands = [self.evaluator.compile(node) for node in radicands(*pairs)]
-        self.cost = len(ex.walk(*pairs))
+        self.cost = sum(pair.size for pair in pairs)
         exponents = (power.exponent for power in ex.find(ex.Power, *pairs))
         self.has_fractional_power = any(isinstance(e, ex.Div) and not e.free for e in exponents)
 

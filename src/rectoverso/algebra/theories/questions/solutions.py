@@ -152,7 +152,7 @@ def _slack(node: Expr) -> float:
 
 def may_be_in_degrees(problem: Expr, answer: Expr) -> bool:
     is_large = any(number.value >= 10 for number in ex.find(ex.Number, answer))
-    return is_large and ex.PI not in ex.walk(answer) and ex.applies(problem, "sin", "cos", "tan")
+    return is_large and not ex.occurs(ex.PI, answer) and ex.applies(problem, "sin", "cos", "tan")
 
 
 def _within(point: Point, root: Point, slack: float) -> bool:

@@ -133,7 +133,7 @@ def _of_complex(function: str, given: Operands) -> Check:
     body = given.expanded
     if function == "fabs" and isinstance(body, Grid):
         return linear.norm(given)
-    require(ex.IMAGINARY in ex.walk(body) or (not body.free and function != "conj"))
+    require(ex.occurs(ex.IMAGINARY, body) or (not body.free and function != "conj"))
     if function == "arg":  # π/3 [2π]
         texts = given.answer.texts
         angle = (with_modulus(texts, "=") or (texts,))[0]
@@ -161,7 +161,7 @@ calculation("lcm", label=r"\\(lcm|ppcm|kgv|mcm).*")(partial(_of_integers, "lcm")
 @calculation("square_root", label="[zδw](_.)?")
 def _square_root(given: Operands) -> Check:
     body, value = given.expanded, signs_chosen(given.value)[0]
-    if ex.IMAGINARY in ex.walk(body, value) or value != given.value:
+    if ex.occurs(ex.IMAGINARY, body, value) or value != given.value:
         return Check(f"a square root of `{tex(body)}`", ex.Compare("=", body, ex.Power(value, TWO)))
     return given.equals(Function("sqrt", body))
 
