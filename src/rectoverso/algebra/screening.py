@@ -23,10 +23,11 @@ _LOGICAL = re.compile(
     r"\\(?:neg|lnot|l?or|vee)\b.*\\(?:iff|L(?:ongl)?eftrightarrow)|\\(?:iff|L(?:ongl)?eftrightarrow).*\\(?:neg|lnot)"
 )
 _ASIDE = re.compile(
-    r"""\\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
+    r"""(?=[\\=acelorst]) (?:
+      \\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
     | \\(?:left|right|math\w\w|[,;!]) | (?<=V)ar | (?<=C)ov | (?<=P)r
     | (?<!\\)(?:sin|cos|tan|ln|log|exp)
-    | =(?=[^()[\]=]*[)\]])""",
+    | =(?=[^()[\]=]*[)\]]) )""",
     re.VERBOSE,
 )
 """Words, and the = of an event."""
@@ -87,8 +88,8 @@ def worth_reading(passages: Sequence[Passage], has_given: bool = False) -> set[t
     found = answers(passages)
     for index, passage in enumerate(passages):
         if passage.part in _ANSWERS:
+            is_asked = has_given or _fills_blank(passages[0], passage)
             for position, formula in enumerate(passage.formulas):
-                is_asked = has_given or _fills_blank(passages[0], passage)
                 if is_asked or _may_hold_a_slip(formula, passages, index):
                     found.add((index, position))
     return found
@@ -113,7 +114,7 @@ def _may_hold_a_slip(formula: str, passages: Sequence[Passage], index: int) -> b
                 return True
             if r"\nabla" not in first and _is_definition(name, others[0]):
                 sides = others
-        tokens = [_TOKEN.findall(side) for side in sides] if len(sides) > 1 else []
+        tokens = map(_TOKEN.findall, sides if len(sides) > 1 else ())
         if any(are_comparable(left, right, formula) for left, right in pairwise(tokens)):
             return True
     return False
@@ -139,10 +140,11 @@ def _is_defined(name: str, passages: Sequence[Passage], formula: str) -> bool:
 
 def _is_about_a_law(formula: str, question: Passage) -> bool:
     """𝔼[X] = λ² brings a letter that X ~ 𝒫(λ) accounts for."""
-    laws = (o for o in question.formulas if o is not formula and _HAS_A_LAW.search(o))
-    return len(formula) <= _SHORT_FORMULA and any(
-        name and name[1] in formula.partition("=")[0] for name in map(_FIRST_NAME.match, laws)
-    )
+    for other in question.formulas if len(formula) <= _SHORT_FORMULA else ():
+        name = other is not formula and _HAS_A_LAW.search(other) and _FIRST_NAME.match(other)
+        if name and name[1] in formula.partition("=")[0]:
+            return True
+    return False
 
 
 def _fills_blank(question: Passage, answer: Passage) -> bool:

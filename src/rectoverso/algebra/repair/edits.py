@@ -28,7 +28,7 @@ def node_edits(root: Expr) -> Iterator[Expr]:
         elif isinstance(root, ex.Compare) and isinstance(arg, Number):
             changes = chain(changes, [ZERO])
         if _takes_a_sign(root, position):
-            changes = chain([arg.term if isinstance(arg, Neg) else Neg(arg)], changes)
+            changes = chain([ex.negated(arg)], changes)
         is_unit_idle = isinstance(root, Mul) or (isinstance(root, ex.Power) and position == 1)
         for changed in (change for change in changes if not is_unit_idle or change != ONE):
             yield root.with_args(*root.args[:position], changed, *root.args[position + 1 :])

@@ -92,10 +92,10 @@ class Evaluator:
 
     def are_equal(self, left: Any, right: Any) -> bool:
         noise = self.arithmetic.noise
-        return all(
-            a == b or abs(a - b) < noise * max(min(abs(a), abs(b)), 1e-3)
-            for a, b in paired(left, right)
-        )
+        for a, b in paired(left, right):
+            if not (a == b or abs(a - b) < noise * max(min(abs(a), abs(b)), 1e-3)):
+                return False
+        return True
 
 
 def computed(kind: type[Expr]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -306,6 +306,10 @@ def mul(*parts: Expr) -> Expr:
     return Mul(*parts) if len(parts) > 1 else parts[0] if parts else ONE
 
 
+def negated(node: Expr) -> Expr:
+    return node.term if isinstance(node, Neg) else Neg(node)
+
+
 def sub(left: Expr, right: Expr) -> Expr:
     return Add(left, Neg(right))
 

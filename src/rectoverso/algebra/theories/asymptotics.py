@@ -21,7 +21,6 @@ from rectoverso.algebra.syntax.expressions import (
     Function,
     Limit,
     Named,
-    Neg,
     Symbol,
     child,
 )
@@ -197,7 +196,7 @@ def _approach_in(goal: Goal, scale: Expr) -> Approach:
         case Div(ex.Number(), _) if goal.sign == "=":
             point = INFINITY
         case Add([Symbol(), shift]) if goal.sign == "=" and name not in shift.free:
-            point = shift.term if isinstance(shift, Neg) else Neg(shift)
+            point = ex.negated(shift)
         case _:
             point = ZERO
     return Approach(Symbol(name), point, ZERO)

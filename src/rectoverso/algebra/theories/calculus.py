@@ -1,6 +1,6 @@
 """Primes and primitives, which only make sense for a relation as a whole."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import pairwise
 
 from rectoverso.algebra.claims.roles import Claim
@@ -79,12 +79,17 @@ def _with_primes(goal: Goal) -> Goal:
     def rule(node: Expr) -> Expr:
         if isinstance(node, Prime):
             return derivative(node.args[0], variable)
-        if isinstance(node, Symbol) and (name := node.name.rstrip("'")) in functions:
-            applied, order = Call(name, Symbol(variable)), node.name.count("'")
-            return derivative(applied, variable, ex.integer(order)) if order else applied
-        return node
+        return as_function(node, functions, variable)
 
     return goal.map_sides(lambda side: ex.rewrite(side, rule))
+
+
+def as_function(node: Expr, functions: Container[str], variable: str) -> Expr:
+    """u as u(x), and u″ as its second derivative."""
+    if not isinstance(node, Symbol) or (name := node.name.rstrip("'")) not in functions:
+        return node
+    applied, order = Call(name, Symbol(variable)), node.name.count("'")
+    return derivative(applied, variable, ex.integer(order)) if order else applied
 
 
 @rewriting((Stage.NOTATION, ex.Limit))

@@ -36,6 +36,9 @@ class Congruence(Expr):
     def shown(self) -> str:
         return "{} ≡ {} \\pmod{{{}}}".format(*map(tex, self.args))
 
+    def as_condition(self) -> Expr:
+        return IsInteger(ex.Div(ex.sub(*self.args[:2]), self.args[2]))
+
 
 def _is_mod(text: str) -> bool:
     return text in (r"\pmod", r"\mod", r"\bmod") or text.strip(WORD + " ") in ("mod", "modulo")
@@ -97,12 +100,8 @@ def _as_residues(goal: Goal) -> Goal:
         if modulus == _PRIME:
             goal = goal.assuming(ex.Or(*(Compare("=", modulus, ex.integer(p)) for p in _PRIMES)))
             goal = goal.unprovable("it holds for the first primes p")
-
-    def rule(fact: Expr) -> Expr:
-        is_fact = isinstance(fact, Congruence)
-        return IsInteger(ex.Div(ex.sub(*fact.args[:2]), fact.args[2])) if is_fact else fact
-
-    return goal._replace(conditions=tuple(map(rule, goal.conditions)))
+    facts = (f.as_condition() if isinstance(f, Congruence) else f for f in goal.conditions)
+    return goal._replace(conditions=tuple(facts))
 
 
 @extension.rereading()

@@ -287,5 +287,5 @@ def _factors(node: Expr) -> Iterator[Expr]:
 @extension.editing(la.Grid)
 def _other_entries(node: la.Grid) -> Iterator[Expr]:
     for at, entry in enumerate(node.args):
-        for other in (ZERO, ONE, entry.args[0] if isinstance(entry, Neg) else Neg(entry)):
+        for other in (ZERO, ONE, ex.negated(entry)):
             yield node.with_args(*node.args[:at], other, *node.args[at + 1 :])

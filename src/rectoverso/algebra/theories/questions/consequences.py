@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,6 +45,18 @@ class _Case(NamedTuple):
     @property
     def letters(self) -> set[str]:
         return letters(*(side for line in self.lines for side in line.statement.sides))
+
+
+class _Consequence:
+    """What such a claim states, whichever reader asks."""
+
+    def __init__(self, stated: Expr, branch: Expr | None) -> None:
+        self.stated = stated
+        self.branch = branch
+        """That the line is one case of the question, where it may be."""
+
+    def __call__(self, _: Reader) -> Expr:
+        return self.stated
 
 
 def with_consequences(scope: Scope, claims: list[Claim]) -> list[Claim]:
@@ -130,13 +141,9 @@ def _consequence(scope: Scope, premise: _Case, conclusion: _Case, origin: _Case)
         standing="asked",
         doubts=tuple(doubts),
         reading=f"{'the same as' if kind is Equivalent else 'a consequence of'} `{shown}`",
-        states=partial(_stated, kind(x.name, before, domain, after), branch),
+        states=_Consequence(kind(x.name, before, domain, after), branch),
         needs_verify=not is_alone or has_order,
     )
-
-
-def _stated(node: Expr, branch: Expr | None, _: Reader) -> Expr:
-    return node
 
 
 def _condition(reader: Reader, case: _Case) -> Expr:
@@ -155,9 +162,9 @@ def _is_identity(condition: Expr) -> bool:
 def _for_the_solution_meant(goal: Goal, claim: Claim) -> Iterator[Goal]:
     """From x² = 4, whoever looks for a length goes on to x = 2."""
     (node, truth), *_ = goal.pairs
-    if not (isinstance(claim.states, partial) and claim.states.func is _stated):
+    if not isinstance(claim.states, _Consequence):
         return
-    if branch := claim.states.args[1]:
+    if branch := claim.states.branch:
         yield goal._replace(pairs=((branch, truth),), tacit="as one case of the question")
     problem, domain, answer = node.args
     reading: Expr

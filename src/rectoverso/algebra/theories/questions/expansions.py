@@ -57,7 +57,7 @@ def _centre(value: Expr, variable: str) -> Expr | None:
     for node in ex.walk(*value.args):
         match node:
             case ex.Add([Symbol(name), shift]) if name == variable and name not in shift.free:
-                return shift.term if isinstance(shift, ex.Neg) else ex.Neg(shift)
+                return ex.negated(shift)
     return None
 
 

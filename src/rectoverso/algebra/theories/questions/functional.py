@@ -18,6 +18,7 @@ from rectoverso.algebra.syntax.lexemes import spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.sets import Member, read_set
 from rectoverso.algebra.syntax.statements import Sign, Statement, is_call
+from rectoverso.algebra.theories.calculus import as_function
 from rectoverso.algebra.theories.matrices.notation import Grid
 from rectoverso.algebra.theories.matrices.values import Matrix
 from rectoverso.algebra.theories.questions.answer import Answer, Offer, choose, unbraced
@@ -126,13 +127,7 @@ def _differential(work: Work, statements: list[Statement], letter: str, answer: 
     answered = answer.parameters or [name for name in usual if name in value.free]
     variable = [*asked, *answered, *usual][0]
     value = ex.substitute(value, dict.fromkeys(answered[:1], Symbol(variable)))
-
-    def rule(node: Expr) -> Expr:
-        if isinstance(node, Symbol) and node.name.rstrip("'") == letter:
-            applied, order = Call(letter, Symbol(variable)), node.name.count("'")
-            return ex.derivative(applied, variable, ex.integer(order)) if order else applied
-        return node
-
+    rule = partial(as_function, functions=[letter], variable=variable)
     equations = [ex.rewrite(equation, rule) for equation in equations]
     general = [equation for equation in equations if variable in equation.free]
     require(len(general) == 1)

@@ -7,7 +7,7 @@ that it misses costs a refutation at worst. What it reports has been put back in
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
 from typing import Any
 
@@ -59,8 +59,9 @@ class Equations:
     def values(self, point: Point) -> list[tuple[Any, Any]]:
         model = self.at(point)
         found = [(left(model), right(model)) for left, right in self.sides]
-        if any(isinstance(value, Value) for pair in found for value in pair):
-            raise Unsettled
+        for left, right in found:
+            if isinstance(left, Value) or isinstance(right, Value):
+                raise Unsettled
         return found
 
     def gaps(self, point: Point) -> list[Any]:
@@ -137,10 +138,11 @@ class Equations:
             shrink = min(1, (3 + 2 * scale) / length)
             for attempt in range(8):  # back into the domain
                 moved = tuple(x - shrink * s for x, s in zip(point, step, strict=True))
-                with suppress(*CANNOT_EVALUATE):
+                try:
                     point, gaps = moved, self.gaps(moved)
                     break
-                shrink /= 3 + attempt
+                except CANNOT_EVALUATE:
+                    shrink /= 3 + attempt
             else:
                 raise Undefined
             is_known = any(_distance(point, root) < 1e-3 for root in known)
@@ -157,6 +159,8 @@ class Equations:
             h = 1e-7 * max(abs(x), 1e-3)
             beside = self.gaps((*point[:at], x + h, *point[at + 1 :]))
             columns.append([(b - g) / h for b, g in zip(beside, gaps, strict=True)])
+        if len(gaps) == 1:
+            return [gaps[0] / columns[0][0]]
         rows = [list(row) for row in zip(*columns, gaps, strict=True)]
         for at in range(len(point)):
             rows[at:] = sorted(rows[at:], key=lambda row: -abs(row[at]))
@@ -187,7 +191,7 @@ class Equations:
 
 def _distance(first: Point, second: Point) -> float:
     """Relative, for large numbers."""
-    return float(max(abs(a - b) / max(1, abs(a)) for a, b in zip(first, second, strict=True)))
+    return float(max([abs(a - b) / max(1, abs(a)) for a, b in zip(first, second, strict=True)]))
 
 
 def _moved(point: Point, distance: float) -> Point:
@@ -242,6 +246,7 @@ class Condition:
         compared = ex.find(Compare, node)
         self.parts = {part: Equations([part], unknowns, model, is_complex) for part in compared}
         self.rest = Equations([], unknowns, model, is_complex)
+        self._compiled = cache(self.rest.evaluator.compile)
 
     def holds(self, point: Point, *, may_tie: bool = True) -> bool:
         """It does not where it has no value. Without `may_tie`, e⁻³⁰ is more than 0."""
@@ -257,7 +262,7 @@ class Condition:
         if isinstance(node, ex.Not):
             return not self._holds(node.args[0], point, may_tie)
         if not isinstance(node, Compare):
-            return bool(self.rest.evaluator.compile(node)(self.rest.at(point)))
+            return bool(self._compiled(node)(self.rest.at(point)))
         equation = self.parts[node]
         if (may_tie or node.name in "=≠") and equation.is_root(point):
             return node.name in "=≤≥"
@@ -275,7 +280,7 @@ class Condition:
         for part in dict.fromkeys((*self.parts, *edges)):
             ends = [side for side in part.args if self.unknowns[0] not in side.free]
             if ex.Symbol(self.unknowns[0]) in part.args and ends:
-                found.append(self.rest.evaluator.compile(ends[0])(dict(self.model)))
+                found.append(self._compiled(ends[0])(dict(self.model)))
             elif self.unknowns[0] in part.free:
                 found += [x for (x,) in roots((part,), self.unknowns, self.model, False)]
         return [x for x in found if isinstance(x, float | int) and math.isfinite(x)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr, PlusMinus, Symbol
-from rectoverso.algebra.syntax.lexemes import WORD, group_end, spelled
+from rectoverso.algebra.syntax.lexemes import group_end, spelled
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.sets import Member, membership, read_set
 from rectoverso.algebra.syntax.statements import (
@@ -15,7 +15,7 @@ from rectoverso.algebra.syntax.statements import (
     split_list,
     with_decimals,
 )
-from rectoverso.algebra.theories.congruences import Congruence
+from rectoverso.algebra.theories.congruences import Congruence, with_modulus
 from rectoverso.algebra.theories.questions.answer import unbraced
 from rectoverso.algebra.theories.questions.listing import GIVING, Listing, is_called
 from rectoverso.algebra.theories.questions.question import Texts, is_set, require
@@ -23,7 +23,6 @@ from rectoverso.algebra.theories.questions.solutions import Periodic, Rounded, S
 from rectoverso.algebra.theories.questions.task import Work
 
 _COUNTERS = frozenset("knm")
-_MODULO = (r"\pmod", r"\mod", r"\bmod", WORD + "mod", WORD + " mod ", WORD + "mod ")
 _INTEGERS = r"\mathbb{Z}"
 
 
@@ -55,7 +54,7 @@ def plain(node: Expr) -> Expr:
         if isinstance(part, ex.Item) and not ex.free(*part.args):
             return Symbol(tex(part))
         if isinstance(part, Congruence):
-            return ex.IsInteger(ex.Div(ex.sub(*part.args[:2]), part.args[2]))
+            return part.as_condition()
         return membership(*part.args) if isinstance(part, Member) else part
 
     return ex.rewrite(node, rule)
@@ -146,9 +145,5 @@ def _with_period(texts: Texts) -> Texts:
     """π/3 [2π], π/3 mod 2π and π/3 + 2πℤ, as π/3 + 2πk."""
     if _INTEGERS in texts:
         return ["k" if text == _INTEGERS else text for text in texts]
-    start = next((at for at, text in enumerate(texts) if at and text in ("[", *_MODULO)), 0)
-    if not start or (texts[start] == "[" and (texts[-1] != "]" or texts[start - 1] == r"\sqrt")):
-        return texts
-    is_enclosed = texts[start - 1] == "("
-    period = texts[start + 1 : -1 if is_enclosed or texts[start] == "[" else None]
-    return [*texts[: start - is_enclosed], "+", "k", "·", "(", *period, ")"]
+    value, period = with_modulus(texts, "≡") or (texts, [])
+    return [*value, "+", "k", "·", "(", *period, ")"] if period else texts
