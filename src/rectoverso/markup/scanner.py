@@ -4,8 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from rectoverso.core.clozes import MOST_PROBLEMS, OPENING, ClozeReader
-from rectoverso.core.clozes import Mark as Mark
+from rectoverso.core.clozes import MOST_PROBLEMS, OPENING, ClozeReader, Mark
 from rectoverso.core.diagnostic import TextDiagnostic
 
 

@@ -18,6 +18,7 @@ from rectoverso.tex.tokens import (
     TexError,
     Token,
     is_blank,
+    placed,
     split,
     texts_of,
     tokenize,
@@ -228,8 +229,7 @@ class _Mender:
             )
         else:
             place = tokens[0][1]
-            opening, closing = (tokenize(rf"\{side}{{gathered}}") for side in ("begin", "end"))
-            rows = [*((t, place) for t, _ in opening), *tokens, *((t, place) for t, _ in closing)]
+            rows = [*placed(r"\begin{gathered}", place), *tokens, *placed(r"\end{gathered}", place)]
             pieces = [text for text, _ in rows if text[0] != OPAQUE]
             # In rows, a stray & would be forgiven.
             if (r"\begin" in texts_of(tokens) or "&" not in pieces) and surely_fine(pieces):

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from rectoverso.core import limits
 from rectoverso.tex.commands import REGULAR, TEXT
-from rectoverso.tex.tokens import BIG_OPERATOR, OPAQUE, Stream, TexError, Token, is_blank, texts_of
+from rectoverso.tex.tokens import BIG_OPERATOR, OPAQUE, Stream, Token, is_blank, texts_of, too_deep
 
 Kind = Literal[
     "number",
@@ -137,8 +137,7 @@ class _Reader:
                 return [*self.factors, Factor("separator", [], lead=tuple(lead))]
             token = unread.pop()
             if self.depth + len(self.opened) > limits.FORMULA_DEPTH:
-                message = f"this is nested deeper than the limit of {limits.FORMULA_DEPTH} levels"
-                raise TexError("limit", message, token)
+                raise too_deep(token)
             factor = self.base(token)._replace(scripts=self.scripts(), lead=tuple(lead))
             if token[0] in _BRACKETS or _SIZE.fullmatch(token[0]):
                 factor = self.paired(factor, token[0])

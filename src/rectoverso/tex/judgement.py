@@ -8,7 +8,7 @@ from rectoverso.core.diagnostic import TextDiagnostic, did_you_mean
 from rectoverso.tex import commands
 from rectoverso.tex.mathjax import Rejection
 from rectoverso.tex.quick import surely_fine
-from rectoverso.tex.tokens import Token, is_blank, spaced, texts_of
+from rectoverso.tex.tokens import Token, is_blank, spaced, texts_of, too_deep
 
 Judge = Callable[[str], Rejection | None]
 
@@ -68,8 +68,7 @@ def _refusal(tex: str, tokens: list[Token]) -> TextDiagnostic | None:
     for token in tokens:
         depth += (token[0] in _CLOSER_OF) - (token[0] in _CLOSER_OF.values())
         if depth > limits.FORMULA_DEPTH:
-            message = f"this is nested deeper than the limit of {limits.FORMULA_DEPTH} levels"
-            return _problem("limit", message, token)
+            return too_deep(token).problem
     return None
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from rectoverso.tex import tidy
 from rectoverso.tex.factors import Factor, Kind, Script, name_of, names_in, nested, spelling
-from rectoverso.tex.tidy import Piece, placed
-from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, texts_of
+from rectoverso.tex.tidy import Piece
+from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, placed, texts_of
 
 Compute = Callable[[Token, list[Token], list[Token]], str]
 r"""Gives the TeX of a `\compute`, from the command, its option and its argument."""
@@ -88,7 +88,7 @@ class _Plugger(NamedTuple):
         if (tex := self.names.get(spelling(name_of(factor)))) is None:
             return None
         others = tuple(script for script in factor.scripts if script.sign[0] not in "_'")
-        return placed(tex, _first(factor)), others
+        return placed(tex, _first(factor)[1]), others
 
     def call(self, factor: Factor) -> list[Token]:
         command, argument = _first(factor), factor.parts[-1]
@@ -101,7 +101,7 @@ class _Plugger(NamedTuple):
         if factor.kind == "plug":
             return tokens
         option = [part for part in factor.parts[1:] if not isinstance(part, list)]
-        return placed(self.compute(command, option, tokens), command)
+        return placed(self.compute(command, option, tokens), command[1])
 
     def around(self, factor: Factor, previous: Kind) -> Piece:
         """A factor that is no value, though it may hold some."""

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rectoverso.tex.factors import OPERANDS, Factor, Kind, nested, read
-from rectoverso.tex.tokens import OPAQUE, Token, join, tokenize
+from rectoverso.tex.tokens import OPAQUE, Token, join, placed, tokenize
 
 _DECIMAL = re.compile(r"\d+(?:(?:\.|\{,\})\d+)?")
 _NUMERAL = re.compile(r"\d|\\[dt]?frac")
@@ -54,7 +54,7 @@ def sum_of(pieces: list[Piece], may_continue: bool = False) -> list[Token]:
     """`may_continue` says that a sign at the start may join it to a sum on the line above."""
     if not any(piece.value for piece in pieces) or (len(pieces) == 1 and not pieces[0].scripts):
         return as_typed(pieces)
-    origin = next(iter(as_typed(pieces)), (" ", 0))
+    _, place = next(iter(as_typed(pieces)), (" ", 0))
     # Among numbers alone, `5 - (-3)` is the working that the author is showing.
     is_algebra = any(piece.has_letter for piece in pieces)
     terms = _terms(pieces)
@@ -69,9 +69,9 @@ def sum_of(pieces: list[Piece], may_continue: bool = False) -> list[Token]:
         if factors and not tokens and not keeps_plus:
             factors = [factors[0]._replace(lead=()), *factors[1:]]
         if sign != "+" or tokens or keeps_plus:
-            tokens += *lead, (sign, origin[1])
+            tokens += *lead, (sign, place)
         tokens += _product(factors, is_added=sign == "+", is_first=not tokens)
-    return [*pieces[0].lead, *(_stripped(tokens) or placed("+0" if keeps_plus else "0", origin))]
+    return [*pieces[0].lead, *(_stripped(tokens) or placed("+0" if keeps_plus else "0", place))]
 
 
 def _terms(pieces: list[Piece]) -> list[_Term]:
@@ -180,7 +180,7 @@ def _product(factors: list[Piece], is_added: bool, is_first: bool) -> list[Token
         before = factors[index - 1]
         is_product = index and _is_operand(before) and _is_operand(factors[index])
         if is_product and needs_times and (value or before.value):
-            lead = tuple(placed(r" \times ", body[0]))
+            lead = tuple(placed(r" \times ", body[0][1]))
         tokens += *lead, *body, *scripts
     return tokens
 
@@ -217,13 +217,8 @@ def as_typed(pieces: list[Piece]) -> list[Token]:
 
 def bracketed(tokens: list[Token]) -> list[Token]:
     left, right = (r"\left(", r"\right)") if _TALL.search(join(tokens)) else ("(", ")")
-    origin = tokens[0] if tokens else (" ", 0)
-    return [*placed(left, origin), *tokens, *placed(right, origin)]
-
-
-def placed(tex: str, origin: Token) -> list[Token]:
-    """The tokens of a text that stands in for a token of the author's."""
-    return [(text, origin[1]) for text, _ in tokenize(tex)]
+    place = tokens[0][1] if tokens else 0
+    return [*placed(left, place), *tokens, *placed(right, place)]
 
 
 def _stripped(tokens: list[Token]) -> list[Token]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from string import ascii_letters
 
+from rectoverso.core import limits
 from rectoverso.core.diagnostic import TextDiagnostic
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
@@ -27,6 +28,11 @@ class TexError(Exception):
         self.problem = TextDiagnostic(code, message, token[1], len(token[0]), hint)
 
 
+def too_deep(token: Token) -> TexError:
+    message = f"this is nested deeper than the limit of {limits.FORMULA_DEPTH} levels"
+    return TexError("limit", message, token)
+
+
 def split(tex: str) -> list[str]:
     """Cut TeX into commands, comments, runs of blanks and single characters. Nothing is lost."""
     return _TOKEN.findall(tex)
@@ -35,6 +41,11 @@ def split(tex: str) -> list[str]:
 def tokenize(tex: str, origin: int = 0) -> list[Token]:
     texts = split(tex)
     return list(zip(texts, accumulate(map(len, texts), initial=origin), strict=False))
+
+
+def placed(tex: str, place: int) -> list[Token]:
+    """The tokens of a text that stands in for a token of the author's."""
+    return [(text, place) for text in split(tex)]
 
 
 def is_blank(text: str) -> bool:
