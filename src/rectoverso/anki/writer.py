@@ -13,11 +13,13 @@ import sys
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from rectoverso.anki import notetypes
 from rectoverso.anki.ledger import Ledger
 from rectoverso.anki.notetypes import NOTE_TYPES, NoteType
+from rectoverso.anki.record import Record
 from rectoverso.anki.searches import Description
 from rectoverso.core.model import Note
 from rectoverso.core.workers import meanwhile
@@ -32,7 +34,10 @@ if _backport is functools:
 _DEFAULT_DECK = 1
 # They serve syncing and reviews, not an import, and would be a fifth of the time of writing.
 _UNUSED_INDEXES = ("ix_notes_usn", "ix_notes_csum", "ix_cards_usn", "ix_cards_sched")
+_ROWS_A_STATEMENT = 64
 _ALREADY_COMPRESSED = (".avif", ".gif", ".jpeg", ".jpg", ".m4a", ".mp3", ".ogg", ".png", ".webp")
+
+_Row = tuple[int | str, ...]
 
 
 class Package(NamedTuple):
@@ -91,28 +96,33 @@ def _collection(package: Package) -> bytes:
         database.commit()
         # From here on it lies in one block of memory, which is then serialised without a copy.
         database.deserialize(database.serialize())
-        database.executemany(
-            "INSERT INTO notes VALUES (?,?,?,?,-1,?,?,'',0,0,'')", _note_rows(package)
-        )
-        database.executemany(
-            "INSERT INTO cards VALUES (?,?,?,?,?,-1,0,0,?,0,0,0,0,0,0,0,0,'')",
-            _card_rows(package, deck_ids),
-        )
+        records = [package.ledger.records[note.guid] for note in package.notes]
+        notes = map(_note_row, package.notes, records)
+        _insert(database, "notes", "(?,?,?,?,-1,?,?,'',0,0,'')", notes)
+        cards = _card_rows(package.notes, records, deck_ids)
+        _insert(database, "cards", "(?,?,?,?,?,-1,0,0,?,0,0,0,0,0,0,0,0,'')", cards)
         database.commit()
         return database.serialize()
 
 
-def _note_rows(package: Package) -> Iterator[tuple[Any, ...]]:
-    for note in package.notes:
-        content, record = note.content, package.ledger.records[note.guid]
-        fields = "\x1f".join(notetypes.fields(content, note.id, record.key))
-        tags = f" {' '.join(content.tags)} " if content.tags else ""
-        yield record.note_id, note.guid, notetypes.type_of(content).id, record.stamp, tags, fields
+def _insert(database: sqlite3.Connection, table: str, form: str, rows: Iterator[_Row]) -> None:
+    """Many rows a statement, which takes a third less time than `executemany`."""
+    while batch := list(islice(rows, _ROWS_A_STATEMENT)):
+        forms = ",".join([form] * len(batch))
+        database.execute(f"INSERT INTO {table} VALUES {forms}", [*chain(*batch)])
 
 
-def _card_rows(package: Package, deck_ids: Mapping[str, int]) -> Iterator[tuple[int, ...]]:
-    for position, note in enumerate(package.notes, 1):
-        record = package.ledger.records[note.guid]
+def _note_row(note: Note, record: Record) -> _Row:
+    content = note.content
+    fields = "\x1f".join(notetypes.fields(content, note.id, record.key))
+    tags = f" {' '.join(content.tags)} " if content.tags else ""
+    return record.note_id, note.guid, notetypes.type_of(content).id, record.stamp, tags, fields
+
+
+def _card_rows(
+    notes: Sequence[Note], records: Sequence[Record], deck_ids: Mapping[str, int]
+) -> Iterator[_Row]:
+    for position, (note, record) in enumerate(zip(notes, records, strict=True), 1):
         for ordinal, id in record.cards:
             yield id, record.note_id, deck_ids[note.deck], ordinal, record.stamp, position
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from rectoverso.cli.printing import show_diagnostics
 from rectoverso.core.diagnostic import InputError
+from rectoverso.core.workers import collect_rarely
 
 _INTERRUPTED = 130
 
@@ -32,10 +33,8 @@ def _run(argv: Sequence[str] | None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = _parser().parse_args(argv)
-    from rectoverso.core.workers import collect_rarely
-
     collect_rarely()
+    arguments = _parser().parse_args(argv)
     try:
         status: int = import_module(f"{__name__}.{arguments.module}").run(arguments)
         sys.stdout.flush()

@@ -25,6 +25,9 @@ def run(arguments: Namespace) -> int:
             locked=arguments.locked,
             progress=advance,
         )
+    # As part of a cycle it outlives this call, and the process ends without freeing note by note.
+    kept: list[object] = [report]
+    kept.append(kept)
     show(report, arguments.output)
     if not report.ok:
         return 1

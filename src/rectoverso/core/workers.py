@@ -227,12 +227,14 @@ def _apart_from_the_caller(method: str) -> Iterator[None]:
 
 def _serve(connection: Any) -> None:
     collect_rarely()
+    gc.freeze()  # to look at what a fork has inherited would copy it
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends this one
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     with suppress(EOFError, ConnectionError):
         while True:
             folder, call = connection.recv()
             connection.send(_answer(folder, call))
+            gc.collect(0)  # cheap now, when little is alive and the rest was only just used
 
 
 def _answer(folder: str, call: _Call) -> _Outcome:

@@ -130,7 +130,9 @@ def _results(
     jobs: Sequence[_Job], progress: Progress | None = None, chores: Chores | None = None
 ) -> dict[_Job, CompiledFile]:
     cached = {job: packed for job in jobs if (packed := _cached(job))}
-    due = [job for job in jobs if job not in cached]
+    efforts = {job: job.effort for job in jobs if job not in cached}
+    # The longest first, so that no worker is left alone with one at the end.
+    due = sorted(efforts, key=lambda job: -efforts[job])
     results: dict[_Job, CompiledFile] = {}
 
     def unpack_cached() -> None:
@@ -141,7 +143,7 @@ def _results(
         if chores:
             chores()
 
-    done, effort = 0, sum(job.effort for job in due)
+    done, effort = 0, sum(efforts.values())
     count = _worker_count(due, effort, sum(map(len, cached.values())) if chores else 0)
     if count > 1:
         import rectoverso.compile.compiler  # noqa: F401 (imported once here, and not by each fork)
@@ -151,7 +153,7 @@ def _results(
     for job, packed in finished:
         results[job] = unpack(packed)
         if progress:
-            progress(done := done + job.effort, effort)
+            progress(done := done + efforts[job], effort)
     unpack_cached()
     return results
 
