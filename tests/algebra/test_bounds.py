@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from algebra.textbook import findings, passage, table, verdict
 
-from rectoverso.algebra import examine, worth_reading
+from rectoverso.algebra import examine
 from rectoverso.algebra.proof import attempt
 from rectoverso.tex.tokens import split
 
@@ -94,7 +94,6 @@ def test_mangled_formulas_raise_and_print_nothing(capsys):
         tex = "".join(tokens)
         card = [passage("recto", "$x^2$"), passage("verso", f"${tex}$")]
         found = examine(card, [], strict=False, prove=False).findings
-        assert worth_reading(card) or not found
         assert all(finding.outcome == "refuted" for finding in found), tex
         assert all(0 <= finding.place.offset < len(tex) for finding in found)
     assert capsys.readouterr() == ("", "")

@@ -5,8 +5,9 @@ import random
 import pytest
 from algebra.textbook import findings, passage, verdict
 
-from rectoverso.algebra import BadGiven, examine, worth_reading
+from rectoverso.algebra import BadGiven, examine
 from rectoverso.algebra.claims.cues import ROLES, SORTS
+from rectoverso.algebra.screening import worth_reading
 
 WARNED = [
     ("Attention au signe", "$(a-b)^2 = a^2 + 2ab + b^2$"),

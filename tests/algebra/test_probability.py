@@ -37,3 +37,16 @@ def test_a_verdict_says_what_it_took(row, words):
 def test_the_hint_is_true(row, meant):
     (finding,) = on(row)
     assert finding.hint == f"did you mean `{meant}`?"
+
+
+def test_no_hint_takes_a_variable_out_of_its_mean():
+    claim = r"E[\mathbf{x}^T A \mathbf{x}] = \text{tr}(A) \text{tr}(\Sigma) + \mu^T A \mu"
+    given = r"E[\mathbf{x}] = \mu @ \text{Cov}(\mathbf{x}) = \Sigma @ A \in \R^{n \times n}"
+    (finding,) = on(f"{claim} @ {given}")
+    assert (finding.outcome, finding.hint) == ("refuted", "")
+
+
+def test_the_size_of_a_vector_is_not_random():
+    design = r"$X = \begin{bmatrix} 1_n & x \end{bmatrix} \in \R^{n \times 2}$"
+    found = on(design + r" : $E(Y^2) = E[\text{Var}(Y \mid X) + E(Y \mid X)^2]$")
+    assert found[-1].outcome in ("consistent", "unchecked")

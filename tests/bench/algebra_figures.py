@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from rectoverso.algebra import Passage, examine, worth_reading
+from rectoverso.algebra import Passage, examine
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from algebra.textbook import FROM_WORST, expanded, passage, table, verdict, with_typo
@@ -41,8 +41,6 @@ def versos(corpus):
 
 
 def default_check(passages):
-    if not worth_reading(passages):
-        return ()
     return examine(passages, (), strict=False, prove=False).findings
 
 

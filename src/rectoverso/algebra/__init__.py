@@ -8,10 +8,11 @@ of `theories`, which the phases know only through `extension`.
 
 from collections.abc import Sequence
 
-from rectoverso.algebra.findings import BadGiven, Examination, Finding, Passage, Recall
+from rectoverso.algebra.findings import BadGiven, Examination, Finding, Passage
 from rectoverso.algebra.screening import worth_reading
+from rectoverso.core.memo import Memo
 
-__all__ = ["BadGiven", "Examination", "Finding", "Passage", "examine", "worth_reading"]
+__all__ = ["BadGiven", "Examination", "Finding", "Passage", "examine"]
 
 
 def examine(
@@ -20,16 +21,28 @@ def examine(
     *,
     strict: bool,
     prove: bool,
-    recall: Recall = lambda _, compute: compute(),
+    memo: Memo | None = None,
 ) -> Examination:
     """Give the relations of one card their verdicts. Prints nothing, and ends within seconds.
 
     With `strict`, any relation that is claimed may be refuted; without it, only what is plainly
-    a slip. With neither that nor `prove`, only refutations are returned. Each proof goes through
-    `recall`, so that an edit of the words around it needs no sympy.
+    a slip. With neither that nor `prove`, only refutations are returned. The card goes through
+    the memo, and so does each proof, so that an edit of the words around it needs no sympy.
     """
-    from rectoverso.algebra.checker import Checker
+    lists_all = (strict or prove) and any(passage.formulas for passage in passages)
+    screened = set() if strict else worth_reading(passages, bool(given))
+    if not (lists_all or given or screened):
+        return Examination()
+    memo = memo or Memo()
 
-    return Checker(passages, given, recall, strict=strict).examine(
-        lists_all=prove or strict, proves=prove
-    )
+    def examination() -> Examination:
+        from rectoverso.algebra.checker import Checker
+
+        checker = Checker(passages, given, memo, strict=strict)
+        return checker.examine(screened, lists_all=lists_all, proves=prove)
+
+    return memo.recall((tuple(passages), tuple(given), strict, prove), examination, _is_lasting)
+
+
+def _is_lasting(examination: Examination) -> bool:
+    return all(finding.reason != "time" for finding in examination.findings)

@@ -1,7 +1,7 @@
 """Take each claim of a card through the phases, in their order."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -21,7 +21,6 @@ from rectoverso.algebra.findings import (
     Finding,
     Passage,
     Place,
-    Recall,
 )
 from rectoverso.algebra.proof.attempt import Proof, attempt
 from rectoverso.algebra.repair import BUDGETS, nearest
@@ -31,6 +30,7 @@ from rectoverso.algebra.resolve.resolver import draft, resolve
 from rectoverso.algebra.sampling.evidence import Evidence, gather
 from rectoverso.algebra.syntax.lexemes import group_end, plain
 from rectoverso.algebra.syntax.statements import Statement
+from rectoverso.core.memo import Memo
 
 MAX_TIMEOUTS = 4
 """After so many on one card, no more proofs are tried."""
@@ -39,9 +39,9 @@ _SIGN = re.compile(r"[=<>]|\\(?:[lg]eq?|[lg]t|neq?|[lg]eqslant|approx|propto|sim
 
 class Checker:
     def __init__(
-        self, passages: Sequence[Passage], given: Sequence[str], recall: Recall, *, strict: bool
+        self, passages: Sequence[Passage], given: Sequence[str], memo: Memo, *, strict: bool
     ) -> None:
-        self.recall, self.strict = recall, strict
+        self.memo, self.strict = memo, strict
         self.given = Context()
         self.bad_givens: list[BadGiven] = []
         statements = [s for index, line in enumerate(given) for s in self._assume(index, line)]
@@ -66,10 +66,11 @@ class Checker:
             self.bad_givens.append(BadGiven(index, offset, str(_declined(error))))
             self.given.mention(statement)
 
-    def examine(self, *, lists_all: bool, proves: bool) -> Examination:
+    def examine(
+        self, screened: Set[tuple[int, int]], *, lists_all: bool, proves: bool
+    ) -> Examination:
+        """`screened` holds the places of the formulas that the default check may accuse."""
         passages = self.scope.outline.passages
-        has_given = bool(self.scope.outline.given)
-        screened = set() if self.strict else screening.worth_reading(passages, has_given)
         read = range(len(passages)) if lists_all else {passage for passage, _ in screened}
         findings: list[Finding] = []
         try:
@@ -176,7 +177,9 @@ class Checker:
             return Inquiry(evidence)
         if self.timeouts < MAX_TIMEOUTS:
             with suppress(TimeoutError):  # the models are seeded, so they follow from the goal
-                return Inquiry(evidence, proof=self.recall(goal.key, partial(attempt, evidence)))
+                return Inquiry(
+                    evidence, proof=self.memo.recall(goal.key, partial(attempt, evidence))
+                )
         self.timeouts += 1
         return Inquiry(evidence, is_out_of_time=True)
 

@@ -1,7 +1,6 @@
 """What the checker is asked, and what it answers. Plain values, so that answers can be cached."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Part = Literal["recto", "verso", "cloze", "step", "hint", "bonus", "claim"]
 Role = Literal["claim", "definition", "hypothesis", "equation"]
@@ -32,8 +31,6 @@ Reason = Literal[
     "needs-verify",
     "internal-error",
 ]
-Recall = Callable[[Hashable, Callable[[], Any]], Any]
-"""Gives the answer to a question if it has one from before, and else computes it."""
 
 
 class Declined(Exception):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rectoverso import algebra
 from rectoverso.algebra import asking
-from rectoverso.algebra.findings import Examination, Finding, Part, Passage
+from rectoverso.algebra.findings import Finding, Part, Passage
 from rectoverso.compile.compiled import Verdict
 from rectoverso.compile.notes import RenderedCard
 from rectoverso.core.diagnostic import Diagnostic, Severity, error
@@ -32,18 +32,13 @@ class Verifier(NamedTuple):
         is_strict, proves = bool(policy), bool(policy) or self.proves_all
         texts = list(_with_parts(rendered, bool(card.cloze)))
         passages = _passages(texts, rendered.claim)
-        is_asked = demand or (proves and any(passage.formulas for passage in passages))
-        if not (is_asked or rendered.given or algebra.worth_reading(passages)):
-            return [], []
         given = rendered.given
-        statements = tuple(statement.formula.tex for statement in given)
-        examination: Examination = self.memo.recall(
-            (passages, statements, is_strict, proves),
-            lambda: algebra.examine(
-                passages, statements, strict=is_strict, prove=proves, recall=self.memo.recall
-            ),
-            is_lasting=lambda done: all(finding.reason != "time" for finding in done.findings),
+        statements = [statement.formula.tex for statement in given]
+        examination = algebra.examine(
+            passages, statements, strict=is_strict, prove=proves, memo=self.memo
         )
+        if not (demand or any(examination)):
+            return [], []
         findings = examination.findings
         verdicts = [_verdict(finding, texts, passages, rendered.claim) for finding in findings]
         # The last sign of a chain may fail both its link and the question.

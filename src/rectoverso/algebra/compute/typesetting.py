@@ -10,8 +10,8 @@ from sympy.printing.latex import LatexPrinter
 
 from rectoverso.algebra.compute import numerals
 from rectoverso.algebra.compute.setting import Style
+from rectoverso.algebra.proof import Term
 from rectoverso.algebra.proof.prover import unless_sympy_fails
-from rectoverso.algebra.proof.translator import Term
 from rectoverso.algebra.syntax.expressions import Expr, Sum, find, has_operator
 
 _PHI = sympy.Function("Phi")

@@ -11,8 +11,9 @@ from rectoverso.algebra.compute.setting import Antiderivative, Style, Unworkable
 from rectoverso.algebra.compute.typesetting import typeset
 from rectoverso.algebra.extension import translation
 from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.proof import Term
 from rectoverso.algebra.proof.prover import unless_sympy_fails
-from rectoverso.algebra.proof.translator import Term, Translator
+from rectoverso.algebra.proof.translator import Translator
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, NO_VALUE, Mismatch, entries
 from rectoverso.algebra.sampling.evaluator import Model

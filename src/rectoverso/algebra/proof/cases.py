@@ -5,11 +5,12 @@ symbol. That covers the case and perhaps more, so whatever is proved afterwards 
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 
-Expr = Any
+from rectoverso.algebra.proof import Term
+
 SWITCHING = (sympy.Abs, sympy.sign, sympy.Min, sympy.Max, sympy.Piecewise)
 _MAX_DEPTH = 6
 
@@ -17,13 +18,13 @@ _MAX_DEPTH = 6
 class Fact(NamedTuple):
     """`quantity` is positive, or if not `is_strict`, at least 0."""
 
-    quantity: Expr
+    quantity: Term
     is_strict: bool
 
 
-def _solved(quantity: Expr, value: Expr) -> dict[Expr, Expr] | None:
+def _solved(quantity: Term, value: Term) -> dict[Term, Term] | None:
     """Make the quantity equal to the value, giving up as little knowledge as possible."""
-    options: list[tuple[bool, int, dict[Expr, Expr]]] = []
+    options: list[tuple[bool, int, dict[Term, Term]]] = []
     for variable in sorted(quantity.free_symbols, key=sympy.default_sort_key):
         slope = quantity.diff(variable)
         if slope.is_number and slope.is_real and slope != 0 and not quantity.has(*SWITCHING):
@@ -36,12 +37,12 @@ def _solved(quantity: Expr, value: Expr) -> dict[Expr, Expr] | None:
     return min(options)[2] if options else None
 
 
-def _slack(quantity: Expr, is_strict: bool) -> Expr:
+def _slack(quantity: Term, is_strict: bool) -> Term:
     kind = {"positive": True} if is_strict else {"nonnegative": True}
     return sympy.Dummy("t", **kind, **({"integer": True} if quantity.is_integer else {}))
 
 
-def with_facts(expr: Expr, facts: list[Fact]) -> Expr:
+def with_facts(expr: Term, facts: list[Fact]) -> Term:
     """The expression in new variables, in which the facts hold by construction."""
     quantities = [fact.quantity for fact in facts]
     for index, fact in enumerate(facts):
@@ -57,7 +58,7 @@ def with_facts(expr: Expr, facts: list[Fact]) -> Expr:
     return expr
 
 
-def _below_bound(quantity: Expr, is_strict: bool) -> dict[Expr, Expr] | None:
+def _below_bound(quantity: Term, is_strict: bool) -> dict[Term, Term] | None:
     """0 < x < c is x = c/(1 + t)."""
     if len(quantity.free_symbols) != 1:
         return None
@@ -73,7 +74,7 @@ def _below_bound(quantity: Expr, is_strict: bool) -> dict[Expr, Expr] | None:
     return None
 
 
-def _switch(expr: Expr) -> Expr | None:
+def _switch(expr: Term) -> Term | None:
     """A quantity on whose sign the innermost |…|, min, max or case depends."""
     for part in sympy.postorder_traversal(expr):
         if isinstance(part, sympy.Abs | sympy.sign) and part.args[0].is_extended_real is not False:
@@ -86,15 +87,15 @@ def _switch(expr: Expr) -> Expr | None:
     return None
 
 
-def decided(expr: Expr, quantity: Expr, sign: int) -> Expr:
+def decided(expr: Term, quantity: Term, sign: int) -> Term:
     """Resolve each switch on this very quantity."""
 
-    def sign_of(other: Expr) -> int | None:
+    def sign_of(other: Term) -> int | None:
         if other == quantity or sympy.expand(other - quantity) == 0:
             return sign
         return -sign if sympy.expand(other + quantity) == 0 else None
 
-    def resolve(part: Expr) -> Expr:
+    def resolve(part: Term) -> Term:
         if isinstance(part, sympy.Abs | sympy.sign):
             if (known := sign_of(part.args[0])) is not None:
                 return known * part.args[0] if isinstance(part, sympy.Abs) else sympy.Integer(known)
@@ -112,7 +113,7 @@ def decided(expr: Expr, quantity: Expr, sign: int) -> Expr:
     return expr.replace(lambda part: isinstance(part, kinds), resolve)
 
 
-def in_every_case(expr: Expr, holds: Callable[[Expr], bool], depth: int = 0) -> bool:
+def in_every_case(expr: Term, holds: Callable[[Term], bool], depth: int = 0) -> bool:
     """Split into <, = and > at each switch. A case in which the expression is undefined is void."""
     quantity = _switch(expr)
     if quantity is not None:  # the sign of a product is best told factor by factor

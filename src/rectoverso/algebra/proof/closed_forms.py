@@ -6,13 +6,13 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.proof import Term
 
-Expr = Any
 _INDEX = sympy.Dummy("index", integer=True)
 """One index for all open sums, so that equal ones look equal."""
 
 
-def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
+def limit(body: Term, variable: Term, point: Term, side: Term) -> Term:
     if body.has(sympy.harmonic):
         body = body.rewrite(sympy.polygamma)
     if body.has(sympy.Sum, sympy.Product, sympy.Integral, AppliedUndef):
@@ -34,7 +34,7 @@ def limit(body: Expr, variable: Expr, point: Expr, side: Expr) -> Expr:
     return found
 
 
-def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+def integral(body: Term, variable: Term, low: Term, high: Term) -> Term:
     if body.has(AppliedUndef):
         return _by_linearity(sympy.Integral, body, variable, low, high)
     if body.is_polynomial(variable) and body.is_commutative and low.is_finite and high.is_finite:
@@ -51,7 +51,7 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     return whole.doit()
 
 
-def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, Expr] | None:
+def _euler_integral(body: Term, t: Term, low: Term, high: Term) -> tuple[Term, Term] | None:
     """The integrals that define B and Γ, with the condition of their convergence."""
     if low != 0 or high not in (1, sympy.oo):
         return None
@@ -75,7 +75,7 @@ def _euler_integral(body: Expr, t: Expr, low: Expr, high: Expr) -> tuple[Expr, E
     return constant * sympy.gamma(a) / rate**a, (a > 0) & (sympy.re(rate) > 0)
 
 
-def summation(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
+def summation(body: Term, index: Term, low: Term, high: Term) -> Term:
     if body.has(AppliedUndef) and not (high - low).is_Integer:
         return _by_linearity(sympy.Sum, body, index, low, high)
     whole = sympy.Sum(body, (index, low, high))
@@ -91,7 +91,7 @@ def summation(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     return whole.doit()
 
 
-def _common_ratio(term: Expr, index: Expr) -> Expr | None:
+def _common_ratio(term: Term, index: Term) -> Term | None:
     """The r of c·rᵏ, where r is a number or an exponential, and so surely not 0."""
     base, exponent = term.as_independent(index, as_Add=False)[1].as_base_exp()
     slope = exponent.diff(index)
@@ -99,7 +99,7 @@ def _common_ratio(term: Expr, index: Expr) -> Expr | None:
     return base**slope if is_geometric else None
 
 
-def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
+def product(body: Term, index: Term, low: Term, high: Term) -> Term:
     if not body.has(AppliedUndef) or (high - low).is_Integer:
         return sympy.Product(body, (index, low, high)).doit()
     factors = []
@@ -114,7 +114,7 @@ def product(body: Expr, index: Expr, low: Expr, high: Expr) -> Expr:
     return sympy.Mul(*factors)
 
 
-def _by_linearity(kind: Any, body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+def _by_linearity(kind: Any, body: Term, variable: Term, low: Term, high: Term) -> Term:
     """Split a sum or an integral of unknown functions into its simplest open ones."""
     terms = []
     for term in sympy.Add.make_args(sympy.expand(body)):

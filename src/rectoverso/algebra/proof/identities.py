@@ -1,7 +1,6 @@
 """Show that an expression is zero. The rewritings go from the cheapest to the dearest."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import sympy
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction, InverseHyperbolicFunction
@@ -9,9 +8,9 @@ from sympy.functions.elementary.trigonometric import (
     TrigonometricFunction,
 )
 
+from rectoverso.algebra.proof import Term
 from rectoverso.algebra.proof.induction import sum_by_induction
 
-Expr = Any
 _CIRCULAR = (TrigonometricFunction, HyperbolicFunction)
 _CONTINUOUS = (
     sympy.sin,
@@ -25,15 +24,15 @@ _CONTINUOUS = (
 _FACTORIALS = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.RisingFactorial)
 
 
-def _numerator(expr: Expr) -> Expr:
+def _numerator(expr: Term) -> Term:
     return sympy.expand(sympy.together(expr).as_numer_denom()[0])
 
 
-def vanishes_plainly(expr: Expr) -> bool:
+def vanishes_plainly(expr: Term) -> bool:
     return bool(expr == 0 or sympy.expand(expr) == 0 or _numerator(expr) == 0)
 
 
-def vanishes(expr: Expr) -> bool:
+def vanishes(expr: Term) -> bool:
     if expr.has(sympy.nan, sympy.zoo):
         return False
     if vanishes_plainly(expr) or sum_by_induction(expr, vanishes):
@@ -41,7 +40,7 @@ def vanishes(expr: Expr) -> bool:
     return any(map(vanishes_plainly, _rewritings(expr)))
 
 
-def _inside(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+def _inside(expr: Term, change: Callable[[Term], Term]) -> Term:
     """Change the arguments of roots, powers, logarithms and absolute values."""
     expr = expr.replace(
         lambda part: part.is_Pow and not part.exp.is_Integer,
@@ -53,7 +52,7 @@ def _inside(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     )
 
 
-def _rewritings(expr: Expr) -> Iterator[Expr]:
+def _rewritings(expr: Term) -> Iterator[Term]:
     if expr.has(*_FACTORIALS):
         gammas = expr.rewrite(sympy.gamma)
         yield sympy.expand_func(gammas.replace(sympy.gamma, lambda z: sympy.gamma(sympy.expand(z))))
@@ -83,7 +82,7 @@ def _rewritings(expr: Expr) -> Iterator[Expr]:
     yield sympy.simplify(_inside(expr, sympy.simplify))
 
 
-def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:
+def is_constant_zero(expr: Term, variable: Term, domain: Term) -> bool:
     """Zero derivative on an interval, and zero at one point: arcsin x + arccos x - π/2."""
     if not all(isinstance(part, _CONTINUOUS) for part in expr.atoms(sympy.Function)):
         return False
@@ -105,14 +104,14 @@ def is_constant_zero(expr: Expr, variable: Expr, domain: Expr) -> bool:
     )
 
 
-def _simple_points(interval: Expr) -> list[Expr]:
+def _simple_points(interval: Term) -> list[Term]:
     half = sympy.S.Half
     return [
         point for point in (0, 1, -1, half, -half, 2, -2, sympy.pi) if interval.contains(point)
     ][:2]
 
 
-def _on_interval(expr: Expr, variable: Expr, interval: Expr) -> Expr:
+def _on_interval(expr: Term, variable: Term, interval: Term) -> Term:
     """The expression in a positive parameter that runs over the inside of the interval."""
     t = sympy.Dummy("t", positive=True)
     low, high = interval.start, interval.end

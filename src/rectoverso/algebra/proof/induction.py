@@ -1,19 +1,18 @@
 """Proofs by induction on a symbol that runs over the integers from 0 or from 1."""
 
 from collections.abc import Callable
-from typing import Any
 
 import sympy
 
-Expr = Any
+from rectoverso.algebra.proof import Term
 
 
-def _counters(expr: Expr) -> list[tuple[Expr, int]]:
+def _counters(expr: Term) -> list[tuple[Term, int]]:
     counters = (x for x in sympy.ordered(expr.free_symbols) if x.is_integer and x.is_nonnegative)
     return [(n, 1 if n.is_positive else 0) for n in counters]
 
 
-def sum_by_induction(difference: Expr, vanishes: Callable[[Expr], bool]) -> bool:
+def sum_by_induction(difference: Term, vanishes: Callable[[Term], bool]) -> bool:
     """That a sum or a product which sympy left open has the closed form that the card gives."""
     open_sums = difference.atoms(sympy.Sum, sympy.Product)
     if len(open_sums) != 1:

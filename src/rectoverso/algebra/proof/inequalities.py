@@ -1,17 +1,16 @@
 """Show that an expression is positive, or at least not negative."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import sympy
 
+from rectoverso.algebra.proof import Term
 from rectoverso.algebra.proof.identities import vanishes_plainly
 
-Expr = Any
 _MAX_DERIVATIVES = 5
 
 
-def has_sign(expr: Expr, is_strict: bool, depth: int = 0) -> bool:
+def has_sign(expr: Term, is_strict: bool, depth: int = 0) -> bool:
     if any(form.is_positive if is_strict else form.is_nonnegative for form in _forms(expr)):
         return True
     if len(expr.free_symbols) != 1 or depth > _MAX_DERIVATIVES:
@@ -24,7 +23,7 @@ def has_sign(expr: Expr, is_strict: bool, depth: int = 0) -> bool:
     return _by_roots(expr, variable) or all(has_sign(h, is_strict, depth) for h in halves)
 
 
-def has_sign_at_extrema(expr: Expr, variable: Expr, domain: Expr, is_strict: bool) -> bool:
+def has_sign_at_extrema(expr: Term, variable: Term, domain: Term, is_strict: bool) -> bool:
     """A function that is smooth on an interval is least at an end or where its slope is zero."""
     if not all(isinstance(part, sympy.exp | sympy.log) for part in expr.atoms(sympy.Function)):
         return False
@@ -47,7 +46,7 @@ def has_sign_at_extrema(expr: Expr, variable: Expr, domain: Expr, is_strict: boo
     return all(value.is_extended_nonnegative for value in attained + ends)
 
 
-def _forms(expr: Expr) -> Iterator[Expr]:
+def _forms(expr: Term) -> Iterator[Term]:
     """Expressions whose being positive makes this one positive."""
     yield expr
     if vanishes_plainly(expr):
@@ -75,7 +74,7 @@ def _forms(expr: Expr) -> Iterator[Expr]:
         yield sympy.factor(sympy.expand(positive**2 - (expr - positive) ** 2))
 
 
-def _completed_squares(expr: Expr) -> Expr:
+def _completed_squares(expr: Term) -> Term:
     """A quadratic as a sum of squares with constant weights, and a remainder."""
     rest, squares = sympy.expand(expr), []
     for variable in sorted(expr.free_symbols, key=sympy.default_sort_key):
@@ -87,7 +86,7 @@ def _completed_squares(expr: Expr) -> Expr:
     return sympy.Add(*squares, rest)
 
 
-def _by_roots(expr: Expr, variable: Expr) -> bool:
+def _by_roots(expr: Term, variable: Term) -> bool:
     """A polynomial without a real root keeps the sign that it has at 0."""
     polynomial = expr.as_poly(variable)
     if polynomial is None or not polynomial.domain.is_Exact or not polynomial.domain.is_Numerical:
@@ -95,7 +94,7 @@ def _by_roots(expr: Expr, variable: Expr) -> bool:
     return bool(polynomial.count_roots() == 0 and polynomial.eval(0) > 0)
 
 
-def _grows_from_zero(expr: Expr, variable: Expr, is_strict: bool, depth: int) -> bool:
+def _grows_from_zero(expr: Term, variable: Term, is_strict: bool, depth: int) -> bool:
     """It starts at 0 or above and never falls: e^x ≥ 1 + x, or sin x ≤ x."""
     smooth = (sympy.exp, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh)
     t = sympy.Dummy("t", positive=True)

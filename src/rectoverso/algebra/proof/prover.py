@@ -10,10 +10,11 @@ from sympy.core.function import AppliedUndef
 
 import rectoverso.algebra.theories  # noqa: F401 (their rules, in a worker that was spawned)
 from rectoverso.algebra.findings import Declined
+from rectoverso.algebra.proof import Term
 from rectoverso.algebra.proof.cases import Fact, in_every_case, with_facts
 from rectoverso.algebra.proof.identities import is_constant_zero, vanishes, vanishes_plainly
 from rectoverso.algebra.proof.inequalities import has_sign, has_sign_at_extrema
-from rectoverso.algebra.proof.translator import RELATIONS, Term, Translator
+from rectoverso.algebra.proof.translator import RELATIONS, Translator
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.sampling.evaluator import Model
 from rectoverso.algebra.syntax.expressions import Compare, Or

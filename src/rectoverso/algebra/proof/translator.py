@@ -7,15 +7,12 @@ import sympy
 
 from rectoverso.algebra.extension import translation
 from rectoverso.algebra.findings import Declined
-from rectoverso.algebra.proof import closed_forms
+from rectoverso.algebra.proof import Term, closed_forms
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import COMPLEX, INTEGER, REAL
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr
 from rectoverso.algebra.syntax.functions import FUNCTIONS
-
-Term = Any
-"""A sympy object."""
 
 _CONSTANTS = {"e": sympy.E, "π": sympy.pi, "i": sympy.I, "∞": sympy.oo}
 RELATIONS = {"=": "==", "≠": "!=", "<": "<", "≤": "<=", ">": ">", "≥": ">="}

@@ -42,10 +42,10 @@ from rectoverso.algebra.syntax.statements import (
     with_decimals,
 )
 
-_NUMBER_SETS = {rf"\mathbb{{{name}}}": name for name in "NZQRC"} | dict(
+NUMBER_SETS = {rf"\mathbb{{{name}}}": name for name in "NZQRC"} | dict(
     zip("𝐍𝐙𝐐𝐑𝐂", "NZQRC", strict=True)
 )
-_NUMBER_SETS[r"\mathbb{K}"] = "R"  # it is ℝ or ℂ, and a proof says that it took ℝ
+NUMBER_SETS[r"\mathbb{K}"] = "R"  # it is ℝ or ℂ, and a proof says that it took ℝ
 _CONJUNCTIONS = (",", "∩", *(WORD + word for word in (" et ", " and ", "et", "and")))
 _DISJUNCTIONS = ("∪", *(WORD + word for word in (" ou ", " or ", "ou", "or")))
 COMPLEMENTS = ([*"^{c}"], [*"^{C}"], ["^", "{", r"\complement", "}"])
@@ -97,8 +97,8 @@ def read_set(reader: Reader, texts: list[str]) -> Expr:
     for sign in "∖∪∩":
         if len(parts := _split_sets(texts, sign)) > 1:
             return SetOperation(sign, *(read_set(reader, part) for part in parts))
-    if texts and texts[0] in _NUMBER_SETS:
-        return _number_set(reader, _NUMBER_SETS[texts[0]], texts[1:])
+    if texts and texts[0] in NUMBER_SETS:
+        return _number_set(reader, NUMBER_SETS[texts[0]], texts[1:])
     match texts:
         case ["∅"] | [r"\{", r"\}"]:
             return Listed()

@@ -14,6 +14,7 @@ from rectoverso.algebra.syntax.expressions import Add, Dots, Expr, Mul, Neg, Sym
 from rectoverso.algebra.theories.asymptotics import Remainder
 
 _COUNTS = "nNmkp"
+_VARIABLES = frozenset("xtzhu")
 _PLAIN = (ex.Number, ex.Constant, Symbol, Add, Neg, Mul, ex.Div, ex.Power, ex.Function, ex.Call)
 _INDEX = Symbol("ι")
 
@@ -23,13 +24,7 @@ def _filled_in(goal: Goal) -> Goal:
     goal = goal.rewrite(_as_series)
     match goal.pairs[0]:  # a power series that trails off is an expansion to its last term
         case left, Add([*terms, last, Dots() | Neg(Dots())]) if len(ex.variables(left, last)) == 1:
-            if (powers := ex.find(ex.Power, last)) and powers[0].base.name in (
-                "x",
-                "t",
-                "z",
-                "h",
-                "u",
-            ):
+            if (powers := ex.find(ex.Power, last)) and powers[0].base.name in _VARIABLES:
                 pair = left, Add(*terms, last, Remainder("o", powers[0]))
                 goal = goal._replace(pairs=(pair,)).unprovable("the terms that are shown are right")
     if any(

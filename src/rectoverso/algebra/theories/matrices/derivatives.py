@@ -177,7 +177,7 @@ def _with_variables(goal: Goal) -> Goal:
             goal = goal.doubting("it does not say what depends on x, y and z")
     else:
         names = list("xyz")
-        if ex.find(Derivative, *goal.sides):
+        if goal.has(Derivative):
             goal = goal.doubting("it does not say which variables ∇ is in")
         goal = _depending(goal, dict.fromkeys(inside - _CONSTANTS, _SPACE))
     is_laplacian = len(names) > 1 and not ex.contains(goal.pairs[0][1], Grid, Transpose)

@@ -8,7 +8,6 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import (
     ONE,
     ZERO,
-    Add,
     Compare,
     Expr,
     Mul,
@@ -23,19 +22,8 @@ from rectoverso.algebra.theories.matrices.shapes import Shape
 from rectoverso.algebra.theories.probability.notation import Independent, Moment
 
 _IN_A_SIZE = frozenset({Symbol, ex.Item, ex.Number, ex.Add, ex.Neg, ex.Mul, ex.Power})
-SQUARE = frozenset(
-    [
-        "square",
-        "invertible",
-        "symmetric",
-        "skew",
-        "definite",
-        "semidefinite",
-        "diagonal",
-        "idempotent",
-        "commuting",
-    ]
-)
+SQUARE = frozenset({"square", "invertible", "symmetric", "skew", "diagonal", "idempotent"})
+SQUARE |= {"definite", "semidefinite", "commuting"}
 _WORDS = SQUARE | {"matrix", "vector", "orthogonal", "unit", "particular", "positive", "arbitrary"}
 _IMPLIED = {
     "definite": {"semidefinite", "symmetric", "invertible", "positive"},
@@ -59,7 +47,7 @@ class Facts:
             if type(f) is la.Reading
         }
         self._declared = goal.declared
-        self._is_random = ex.contains(Add(*goal.sides), Moment)
+        self._is_random = goal.has(Moment)
         self.used = [fact for fact in goal.conditions if self._learns(fact)]
         """The conditions that all this replaces."""
         for name in filter(ex.is_function, goal.names):  # what is said of A holds of A(t)

@@ -13,7 +13,8 @@ from rectoverso.algebra.theories.matrices import notation as la
 from rectoverso.algebra.theories.matrices.sorts import Array, Index, Size
 
 if TYPE_CHECKING:
-    from rectoverso.algebra.proof.translator import Term, Translator
+    from rectoverso.algebra.proof import Term
+    from rectoverso.algebra.proof.translator import Translator
 
 _SYMMETRIC = ("symmetric", "definite", "semidefinite", "diagonal", "projector")
 _MAX_ENTRIES = 4

@@ -1,5 +1,6 @@
 """Means, probabilities and posteriors under given distributions, as sums and integrals."""
 
+from collections.abc import Collection, Iterable
 from itertools import combinations
 from typing import Any
 
@@ -179,7 +180,7 @@ class _Network:
                 )
         return fixed, others
 
-    def _ancestors(self, names: Any) -> set[str]:
+    def _ancestors(self, names: Iterable[str]) -> set[str]:
         found = set(names) & set(self.laws)
         for _ in self.laws:
             found |= ex.free(*(self.laws[name] for name in found)) & set(self.laws)
@@ -262,7 +263,7 @@ class _Network:
             not bound.free <= self.goal.declared or bound.name in self.laws
         )
 
-    def _assume_independence(self, names: Any) -> None:
+    def _assume_independence(self, names: Collection[str]) -> None:
         stated = [f.free for f in ex.find(Independent, *self.goal.conditions) if not f.args[2].args]
         if any(set(pair) not in stated for pair in combinations(names, 2)):
             listed = " and ".join(sorted(names))

@@ -274,11 +274,7 @@ def _as_finite_sums(goal: Goal) -> Goal:
         if is_whole:
             return Over(node.name, node.body)
         low, high = node.args[1:3]
-        if (
-            is_sum
-            and type(high) is Symbol
-            and high not in ex.walk(*(side for side in ex.find(Moment, *goal.sides)))
-        ):
+        if is_sum and type(high) is Symbol and not ex.occurs(high, *ex.find(Moment, *goal.sides)):
             high = ex.INFINITY  # the n of Σ₁ⁿ is the number of values
         needs.extend(ex.Not(ex.IsInteger(end)) for end in (low, high) if end.free and not is_sum)
         inside = ex.all_of(*between(low, variable, high, "≤", "≤"))

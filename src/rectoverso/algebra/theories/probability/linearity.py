@@ -1,6 +1,8 @@
 """𝔼 in sympy: linear, multiplicative over independent variables, and otherwise left standing."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from rectoverso.algebra.extension import translation
 from rectoverso.algebra.findings import Declined
@@ -9,7 +11,8 @@ from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.theories.probability.notation import SPACE
 from rectoverso.algebra.theories.probability.spaces import Average, Event, ValueOf, Variable
 
-Term = Any
+if TYPE_CHECKING:
+    from rectoverso.algebra.proof import Term
 
 
 @translation(ValueOf)

@@ -23,7 +23,7 @@ from rectoverso.algebra.theories.probability.notation import (
 )
 
 
-def _is_coarser(left: Expr, right: Expr) -> bool:
+def _have_same_events(left: Expr, right: Expr) -> bool:
     """Whether both products are of the same events, as those of a model and its factors are."""
     events = [
         Counter(e for p in ex.factors(side) for e in ex.conjuncts(p.args[0]))
@@ -51,7 +51,7 @@ def _with_measurable_variables(goal: Goal, _: Claim) -> Iterator[Goal]:
 
 @rereading()
 def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
-    if not ex.find(Moment, *goal.sides):
+    if not goal.has(Moment):
         return
     names = [Symbol(name) for name in sorted(random_names(goal))]
     named, pairs = " and ".join(name.name for name in names), list(combinations(names, 2))
@@ -94,7 +94,7 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     )
     if not is_told:
         yield from _given_a_parameter(goal, names)
-    is_factored = is_factorisation and _is_coarser(left, right)
+    is_factored = is_factorisation and _have_same_events(left, right)
     if pairs and not is_told and (not is_spelt_out or is_factored):
         independent = goal.assuming(*(Independent(a, b, Given()) for a, b in pairs))
         yield independent._replace(tacit=f"if {named} are independent")

@@ -9,6 +9,7 @@ from rectoverso.algebra.asking.vocabulary import IN_PROSE, Kinds
 from rectoverso.algebra.claims.outline import Outline, split
 from rectoverso.algebra.claims.roles import BLANKS, letters, subject
 from rectoverso.algebra.syntax.lexemes import is_letter, spelled
+from rectoverso.algebra.syntax.sets import NUMBER_SETS
 from rectoverso.algebra.syntax.statements import Statement, is_call, is_name, name_end, split_list
 from rectoverso.algebra.theories.congruences import ring_modulus
 
@@ -269,9 +270,7 @@ def is_set(side: Texts) -> bool:
         return False
     if side[0] in ("[", "("):
         return side[-1] in ("]", "[", ")") and _has_two_ends(side)
-    return side[0] in ("]", r"\{", "∅", r"\integers") or bool(
-        re.fullmatch(r"\\mathbb\{[NZQRC]\}|[𝐍𝐙𝐐𝐑𝐂]", side[0])
-    )
+    return side[0] in ("]", r"\{", "∅", r"\integers") or side[0] in NUMBER_SETS
 
 
 def _has_two_ends(side: Texts) -> bool:
