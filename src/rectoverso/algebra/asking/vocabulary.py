@@ -66,8 +66,9 @@ def vocabulary() -> Vocabulary:
                 phrases = _phrases(listed)
                 for phrase in phrases:
                     kinds[phrase] = kinds[phrase] | kind if phrase in kinds else kind
-                for group in (key, table, "all"):
-                    words[group].update(*phrases)
+                words[key].update(used := set[str]().union(*phrases))
+                words[table] |= used
+    words["all"] = set[str]().union(*words.values())
     longest = {phrase[0]: len(phrase) for phrase in sorted(kinds, key=len)}
     return Vocabulary(kinds, longest, frozenset(tasks), words)
 
@@ -75,10 +76,15 @@ def vocabulary() -> Vocabulary:
 def _phrases(listed: str) -> list[tuple[str, ...]]:
     found: list[tuple[str, ...]] = []
     for phrase in listed.translate(_SEPARATORS).split(","):
-        forms = [word.split("/") for word in phrase.split()]
-        found += product(*[[stem, *[stem + end for end in ends]] for stem, *ends in forms])
+        found += product(*map(_forms, phrase.split())) if "/" in phrase else [(*phrase.split(),)]
     # Capitals are often typed without their accent.
-    return found + [("e" + first[1:], *rest) for first, *rest in found if first[0] == "é"]
+    return found + [("e" + words[0][1:], *words[1:]) for words in found if words[0][0] == "é"]
+
+
+def _forms(word: str) -> list[str]:
+    """`dérive/r/z` stands for dérive, dériver and dérivez."""
+    stem, *endings = word.split("/")
+    return [stem + ending for ending in ("", *endings)]
 
 
 def words_of(text: str) -> list[str]:
