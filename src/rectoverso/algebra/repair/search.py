@@ -45,7 +45,7 @@ def nearest(
     assert evidence.failure
     if Tester(evidence.goal).is_fitted:  # each edit would need new models, which are dear
         return None
-    region, model, *_ = evidence.failure
+    region, model, *_, mismatch = evidence.failure
     # Where floats cannot see the failure, they cannot see it mended either.
     is_seen = Tester(evidence.goal).trial(region, model, quickly=True).result is Result.FAILS
     promising = {Result.HOLDS} if is_seen else {Result.HOLDS, Result.UNSETTLED}
@@ -59,8 +59,8 @@ def nearest(
             old = evidence.goal.sorts
             if any(n in old and old[n].is_opaque != s.is_opaque for n, s in goal.sorts.items()):
                 continue  # a matrix has become a number
-            if goal.doubts:
-                continue  # as when a variable has left its mean, and passes for a constant
+            if goal.doubts and not mismatch:  # a mismatch is found before any doubt is
+                continue  # the edit brought it, as when a variable leaves its mean
             if goal.sorts.items() <= evidence.goal.sorts.items() and goal.sign != "≈":
                 result = tester.trial(region, model, quickly=True).result
                 budget -= tester.steps
