@@ -4,9 +4,9 @@ import random
 import pytest
 from tex import command_table
 
-from rectoverso.tex import commands, mathjax, quick
+from rectoverso.tex import commands, drawing, judgement, mathjax, quick
 from rectoverso.tex.quick import surely_fine
-from rectoverso.tex.tokens import split
+from rectoverso.tex.tokens import join, split, tokenize
 
 TABLE = json.loads(command_table.TABLE.read_bytes())
 
@@ -102,6 +102,24 @@ def test_it_never_passes_what_mathjax_rejects():
     drawn = {formula(draw, draw.choice([1, 1, 2])) for _ in range(2500)}
     passed = sorted(tex for tex in drawn if surely_fine(split(tex)))
     assert len(passed) > 800
+    assert [tex for tex in passed if mathjax.judge(tex)] == []
+
+
+EXCUSABLE = [
+    *(r"\\", r"\\*", r"\eqref{a:b}", r"\text{a \foo b}"),
+    *("% c\n", "% ]\n", "\\\\\n% a^{2} & b \\\\\n"),
+]
+
+
+def test_nor_does_it_where_a_comment_a_line_break_or_a_reference_is_excused():
+    draw, passed = random.Random(0), []
+    for _ in range(2500):
+        texts = split(formula(draw, 1))
+        texts.insert(draw.randint(0, len(texts)), draw.choice(EXCUSABLE))
+        mended, asked = drawing.mend(tokenize("".join(texts)), {}), []
+        judgement.fault(mended.tokens, mended.excused, (), asked.append)
+        passed += [join(mended.tokens)] * (bool(mended.excused) and not asked)
+    assert len(passed) > 500
     assert [tex for tex in passed if mathjax.judge(tex)] == []
 
 

@@ -216,7 +216,9 @@ class _Mender:
 
     def with_line_breaks(self, tokens: list[Token]) -> list[Token]:
         breaks = _breaks_outside_rows(tokens)
-        self.excused |= {tokens[index] for index in breaks}
+        for index in breaks:
+            if texts_of(tokens[index + 1 : index + 2]) not in (["["], ["*"]):  # a length may follow
+                self.excused.add(tokens[index])
         while breaks and all(is_blank(text) for text, _ in tokens[breaks[-1] + 1 :]):
             breaks.pop()
         if not breaks:

@@ -7,7 +7,7 @@ from rectoverso.core import limits
 from rectoverso.core.diagnostic import TextDiagnostic, did_you_mean
 from rectoverso.tex import commands
 from rectoverso.tex.mathjax import Rejection
-from rectoverso.tex.quick import surely_fine
+from rectoverso.tex.quick import EXCUSED, surely_fine
 from rectoverso.tex.tokens import Token, is_blank, spaced, texts_of, too_deep
 
 Judge = Callable[[str], Rejection | None]
@@ -45,9 +45,7 @@ _INSTEAD = {
 def fault(
     tokens: list[Token], excused: frozenset[Token], macros: Iterable[str], judge: Judge
 ) -> TextDiagnostic | None:
-    if surely_fine(
-        [token[0] for token in tokens if token not in excused] if excused else texts_of(tokens)
-    ):
+    if surely_fine([EXCUSED if token in excused else token[0] for token in tokens]):
         return None
     tokens = spaced(tokens)
     tex = "".join(texts_of(tokens))

@@ -11,6 +11,8 @@ from rectoverso.tex.commands import DELIMITERS, ENVIRONMENTS, INFIX, REGULAR
 # MathJax expands macros in a buffer of 5,120 characters; the rest is room for what they add.
 _MOST_CHARACTERS = 3600
 _MOST_DEPTH = 30
+EXCUSED = "\ufde0"
+"""In place of a token that is harmless between others, though not as an argument or a script."""
 _END = ""
 _ENDINGS = frozenset((_END, "}", "&", "\\\\", r"\right", r"\middle", r"\end"))
 _SUB, _SUP = 1, 2
@@ -91,7 +93,7 @@ class _Reader:
                 scripts = self.primes(scripts)
             elif token in INFIX and not has_infix:
                 scripts, has_infix = _SUB | _SUP, True
-            else:
+            elif token != EXCUSED:
                 scripts = 0 if self.command(token) else _SUB | _SUP
 
     def group(self) -> None:
@@ -209,7 +211,7 @@ class _Reader:
         for token in reversed(self.unread):
             if token == "]":
                 break
-            self.expect(token not in (r"\left", r"\begin", _END) and token not in _TAKES_OPTION)
+            self.expect(token not in (r"\left", r"\begin", _END, EXCUSED, *_TAKES_OPTION))
             self.expect(token not in REGULAR or REGULAR[token].arguments != "d")
         brackets = self.unread.count("]")
         self.expect(self.sequence("]") == "]" and self.unread.count("]") == brackets - 1)
