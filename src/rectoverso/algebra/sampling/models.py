@@ -97,14 +97,14 @@ def models(goal: Goal) -> Iterator[tuple[Region, Model]]:
     if draw.is_inexact:
         regions = [Region.MEDIUM, Region.MIXED] * 2  # each is dear, and any may be the one meant
     seen: list[Model] = []
-    for region in regions if goal.sorts else regions[:1]:
+    for count, region in enumerate(regions if goal.sorts else regions[:1]):
+        if not seen and count == (1 if draw.is_inexact else len(_FIRST_ROUND)):
+            return  # the conditions are out of reach, and looking further is slow
         if not region.is_generic and goal.has(ex.Derivative):
             continue  # a difference quotient means nothing at a kink
         if region is Region.BEYOND and (draw.largest < 4 or goal.has(ex.Sum, ex.Integral)):
             continue
         model = draw.model_in(region)
-        if model is None and draw.is_inexact and not seen:
-            return
         if model is not None and model not in seen:
             seen.append(model)
             yield region, model
