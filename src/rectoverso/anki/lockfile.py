@@ -47,9 +47,7 @@ class Reader:
         if self._latest and self._latest[0] == text:
             return self._latest[1]
         lock = Lock({}, Ledger({}, {}, {}))
-        lines = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split(
-            "\n"
-        )
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         for number, line in enumerate(map(str.strip, lines), 1):
             if record := self._records.get(line):
                 add_record(lock.ledger.records, record)

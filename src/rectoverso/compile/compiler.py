@@ -107,9 +107,8 @@ class DeckCompiler:
         )
         question = card.question
         drafts = [_draft(card, question, contents[0])]
-        if drilled:
-            for step, content in zip(drilled, contents[1:], strict=False):
-                drafts.append(_draft(step, step.hint or step.step or question, content))
+        for step, content in zip(drilled, contents[1:], strict=False):
+            drafts.append(_draft(step, step.hint or step.step or question, content))
         return CompiledCard(
             tuple(drafts),
             card.cloze is not None,

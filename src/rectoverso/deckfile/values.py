@@ -65,8 +65,7 @@ class Values:
             self.fail("bad-value", "this value must stand on one line", node)
             return None
         # A no-break space after an id cannot be seen, and must not change a GUID.
-        is_padded = text and text.value != text.value.strip()
-        return text._replace(value=text.value.strip()) if text and is_padded else text
+        return text and text._replace(value=text.value.strip())
 
     def texts(self, node: Node, in_flow: bool) -> tuple[Text, ...]:
         if is_list(node):
