@@ -21,7 +21,7 @@ _MAY_BE_ODD_IN_WIDTH = re.compile("[^\0-\u02ff\u0391-\u03c9\u2010-\u2027]")
 
 def harmless(text: str) -> str:
     visible = _CONTROL.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)
-    return _WORKFLOW_COMMAND.sub("\\g<0> ", visible) if "::" in text or "##" in text else visible
+    return _WORKFLOW_COMMAND.sub("\\g<0> ", visible)
 
 
 def say(text: str) -> None:
