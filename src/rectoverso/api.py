@@ -156,8 +156,7 @@ def _build(
     assembly = compilation.assembly
     diagnostics = [*assembly.diagnostics, *(_unlocked(list(config), assembly) if locked else ())]
     if not assembly.notes and not has_errors(diagnostics):
-        message = "`exclude` holds back every card" if assembly.held_back else "there is no card"
-        diagnostics.append(error("no-decks", f"{message} here", files.span_of(found.paths[0])))
+        diagnostics.append(building.no_cards(compilation).diagnostic)
     if has_errors(diagnostics):
         return Report(diagnostics, assembly.notes, assembly.verdicts)
 

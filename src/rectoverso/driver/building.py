@@ -77,6 +77,13 @@ def prepare(found: project.Project, lines: lockfile.Reader) -> None:
         lines.read(files.read_bytes(found.root / project.LOCK, limits.UNPACKED_BYTES).decode())
 
 
+def no_cards(compilation: Compilation) -> InputError:
+    """For a project that leaves no note to publish."""
+    found, _, assembly = compilation
+    message = "`exclude` holds back every card" if assembly.held_back else "there is no card"
+    return InputError("no-decks", f"{message} here", files.span_of(found.paths[0]))
+
+
 def release_of(compilation: Compilation, history: History) -> Release:
     found, _, assembly = compilation
     elsewhere = None if found.is_whole else assembly.elsewhere

@@ -33,8 +33,7 @@ def write_site(
     if not report.ok:
         return report
     if not assembly.notes:
-        message = "`exclude` holds back every card" if assembly.held_back else "there is no card"
-        raise InputError("no-decks", f"{message} here", files.span_of(project.paths[0]))
+        raise building.no_cards(compilation)
 
     downloads: list[Download] = []
     stale: list[Path] = []
