@@ -5,15 +5,14 @@ from rectoverso import api
 from rectoverso.cli import addon, build
 from rectoverso.cli.printing import progress, say, show_diagnostics
 from rectoverso.core.diagnostic import error
+from rectoverso.driver.building import OUTPUT
 from rectoverso.workspace import desktop, files
-
-_OUTPUT = Path("build")
 
 
 def run(arguments: Namespace) -> int:
     with progress() as advance:
-        report = api.build(arguments.paths, _OUTPUT, progress=advance)
-    build.show(report, _OUTPUT)
+        report = api.build(arguments.paths, OUTPUT, progress=advance)
+    build.show(report, OUTPUT)
     if not report.ok:
         return 1
 
@@ -35,7 +34,7 @@ def _offer_addon(folder: Path) -> None:
         hint = "install Anki and open it once; if its data is elsewhere, set ANKI_BASE"
         problem = error("no-anki", "Anki was not found, so nothing was imported", place, hint)
     show_diagnostics([problem])
-    addon.write(_OUTPUT)
+    addon.write(OUTPUT)
 
 
 def _say_now(text: str) -> None:
