@@ -64,8 +64,7 @@ class SourceMap:
         """The rest of the line, from that place on."""
         file = self.file_at(place)
         start = place - file.origin
-        end = file.source.text.find("\n", start)
-        return file.source.span(start, end if end >= 0 else len(file.source.text))
+        return file.source.span(start, file.source.line_end(start))
 
     def project(self, path: Path, folder: Folder) -> Folder:
         """What a file may draw on: its repository, or the folder of a document that inputs it."""
