@@ -129,7 +129,8 @@ class Merge:
             return None
         earlier = self._records[known]
         is_same = found.digest == earlier.digest
-        if earlier.edition != record.EDITION:
+        is_old = earlier.edition != record.EDITION
+        if is_old:
             self._old_notes[earlier.key] = existing
             # Other text may be the readers' doing, and is no reason to bring a card back.
             is_same = is_same or not existing or DRAFT_TAG in candidate.card.tags
@@ -140,8 +141,7 @@ class Merge:
         if is_same:
             self._records[known] = found._replace(reread=earlier.reread)
         elif existing and not self._agrees(candidate, found, existing):
-            if earlier.edition == record.EDITION or self._was_edited(candidate, existing):
-                is_old = earlier.edition != record.EDITION
+            if not is_old or self._was_edited(candidate, existing):
                 self._records[known] = found._replace(digest=earlier.digest) if is_old else earlier
                 self._report_change(candidate, existing, was_imported=bool(earlier.file))
                 return None
