@@ -92,6 +92,11 @@ def written(factors: list[Factor]) -> str:
     return "".join(pieces)
 
 
+def frame_of(parts: list[Token | list[Factor]]) -> str:
+    """The text of some parts without the formulas among them: `()` for `(x + 1)`."""
+    return "".join(part[0] for part in parts if not isinstance(part, list))
+
+
 def spelling(tex: str) -> str:
     r"""A name without braces or blanks, so that `\bar x_1` is also `\bar{x}_{1}`."""
     return re.sub(r"[{}\s]", "", tex)
@@ -173,7 +178,7 @@ class _Reader:
         parts: list[Token | list[Factor]] = [first]
         while more := _MORE_DIGITS.match("".join(text[0] for text, _ in unread[:-5:-1])):
             parts += [unread.pop() for _ in more[0]]
-        return Factor("other" if "," in _text(parts).replace("{,}", "") else "number", parts)
+        return Factor("other" if "," in frame_of(parts).replace("{,}", "") else "number", parts)
 
     def command(self, token: Token) -> Factor:
         text, stream = token[0], self.stream
@@ -186,7 +191,7 @@ class _Reader:
             return Factor("other", [token, stream.take()])
         if text in (r"\begin", r"\end"):
             name = self.verbatim(token)
-            has_columns = text == r"\begin" and re.search("array|at}", _text(name))
+            has_columns = text == r"\begin" and re.search("array|at}", frame_of(name))
             return Factor("other", [token, *name, *(self.verbatim(token) if has_columns else ())])
         if text in (r"\mathopen", r"\mathclose"):
             return Factor("separator", [token, *self.verbatim(token)])
@@ -234,7 +239,7 @@ class _Reader:
     def words(self, command: Token) -> Factor:
         r"""Upright letters are a unit or words, unless they are applied, as in `\text{Var}(X)`."""
         inside = self.verbatim(command)
-        written = _text(inside)[1:-1]
+        written = frame_of(inside)[1:-1]
         kind: Kind = "symbol"
         if command[0] in TEXT and written != written.strip():
             kind = "separator"
@@ -290,7 +295,7 @@ class _Reader:
 
     def paired(self, bracket: Factor, first: str) -> Factor:
         """A bracket that has no partner, as in `]0, 1]` or `P(A | B)`, only separates."""
-        sign = first if first in _BRACKETS else _text(bracket.parts[-1:])
+        sign = first if first in _BRACKETS else frame_of(bracket.parts[-1:])
         is_bar = _CLOSERS.get(sign) == sign
         follows_operand = bool(self.factors) and self.factors[-1].kind in OPERANDS
         if not is_bar or (follows_operand and self.opened and self.opened[-1][0] == sign):
@@ -314,7 +319,3 @@ class _Reader:
 
 def _braced(command: Token, inside: list[Factor]) -> list[Token | list[Factor]]:
     return [("{", command[1]), inside, ("}", command[1])]
-
-
-def _text(parts: list[Token | list[Factor]]) -> str:
-    return "".join(part[0] for part in parts if not isinstance(part, list))

@@ -10,7 +10,16 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rectoverso.tex import tidy
-from rectoverso.tex.factors import Factor, Kind, Script, name_of, names_in, nested, spelling
+from rectoverso.tex.factors import (
+    Factor,
+    Kind,
+    Script,
+    frame_of,
+    name_of,
+    names_in,
+    nested,
+    spelling,
+)
 from rectoverso.tex.tidy import Piece
 from rectoverso.tex.tokens import OPAQUE, TexError, Token, is_blank, join, placed, texts_of
 
@@ -106,10 +115,10 @@ class _Plugger(NamedTuple):
     def around(self, factor: Factor, previous: Kind) -> Piece:
         """A factor that is no value, though it may hold some."""
         kind, parts, scripts, lead = factor
-        frame = "".join(part[0] for part in parts if not isinstance(part, list))
+        frame = frame_of(parts)
+        is_matrix = bool(_MATRIX.search(frame))
         tokens: list[Token] = []
         for part in parts:
-            is_matrix = bool(_MATRIX.search(frame))
             tokens += self.formula(part, is_matrix) if isinstance(part, list) else [part]
         value = None
         if kind == "braces" and self.holds_value(factor._replace(scripts=())):
