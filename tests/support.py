@@ -2,6 +2,7 @@
 
 import html
 import re
+import subprocess
 import textwrap
 import time
 from pathlib import Path
@@ -72,6 +73,16 @@ def card(**texts):
     """A card whose texts stand in `|` blocks, where YAML alters nothing."""
     blocks = (f"{key}: |\n{textwrap.indent(text, '    ')}\n" for key, text in texts.items())
     return "- " + "  ".join(blocks)
+
+
+def deck(*ids, name="D"):
+    cards = "".join(f"- {{id: {id}, recto: q{id}, verso: r{id}}}\n" for id in ids)
+    return f"deck: '{name}'\ncards:\n{cards}"
+
+
+def git(*arguments, folder=None):
+    who = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+    return subprocess.run(["git", *who, *arguments], cwd=folder, capture_output=True)
 
 
 class Learner:

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
 import time
 import zipfile
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import deck, git
 
 import rectoverso
 from rectoverso.anki import lockfile
@@ -16,11 +16,6 @@ from rectoverso.anki.ledger import merge
 
 LOCK = "cards/rectoverso.lock"
 START = 1_700_000_000
-
-
-def deck(*ids, name="D"):
-    cards = "".join(f"- {{id: {id}, recto: q{id}, verso: r{id}}}\n" for id in ids)
-    return f"deck: '{name}'\ncards:\n{cards}"
 
 
 def records(path=LOCK):
@@ -39,11 +34,6 @@ def built(report):
 def manifest(package):
     with zipfile.ZipFile(package) as archive:
         return json.loads(archive.read("rectoverso.json"))
-
-
-def git(*arguments):
-    who = ("-c", "user.name=test", "-c", "user.email=test@example.org")
-    return subprocess.run(["git", *who, *arguments], capture_output=True).returncode
 
 
 @pytest.fixture(autouse=True)
@@ -200,7 +190,7 @@ def test_two_authors_merge_neighbouring_lines_and_the_same_one(author, at, has_a
     def commit():
         author.build()
         shutil.rmtree("build")
-        assert git("add", "-A") == git("commit", "-m", "edit") == 0
+        assert git("add", "-A").returncode == git("commit", "-m", "edit").returncode == 0
 
     git("init", "--initial-branch=main")
     commit()
@@ -212,7 +202,7 @@ def test_two_authors_merge_neighbouring_lines_and_the_same_one(author, at, has_a
     at(20)
     author.write(deck("a", "bb").replace("ra", "new"))
     commit()
-    assert (git("merge", "--no-edit", "theirs") == 0) == has_attributes
+    assert (git("merge", "--no-edit", "theirs").returncode == 0) == has_attributes
     at(30)
     merged = author.build(locked=True)
     assert not (merged.changes.edited or merged.is_lock_behind)

@@ -4,17 +4,12 @@ import shutil
 import zipfile
 
 import pytest
-from support import visible
+from support import deck, visible
 
 import rectoverso
 from rectoverso.anki.reader import MANIFEST
 from rectoverso.anki.record import Record
 from rectoverso.anki.searches import searches_for
-
-
-def deck(*ids, name="D"):
-    cards = "".join(f"- {{id: {id}, recto: q{id}, verso: r{id}}}\n" for id in ids)
-    return f"deck: '{name}'\ncards:\n{cards}"
 
 
 def stamps(report):

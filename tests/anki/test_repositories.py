@@ -21,7 +21,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from support import Learner
+from support import Learner, git
 
 import rectoverso
 
@@ -115,8 +115,7 @@ class Repository(RuleBasedStateMachine):
         shutil.rmtree(self.folder)
 
     def git(self, *arguments):
-        who = ("-c", "user.name=test", "-c", "user.email=test@example.org")
-        return subprocess.run(["git", *who, *arguments], cwd=self.work, capture_output=True)
+        return git(*arguments, folder=self.work)
 
     def commit(self):
         self.git("add", "--all")
