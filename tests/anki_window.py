@@ -103,9 +103,6 @@ class AnkiWindow:
             mw.reset()
         """)
 
-    def screenshot(self, path, widget="mw"):
-        self.run(f"{widget}.grab().save({str(path)!r})")
-
     def _listen(self):
         answers = self._answers
         for line in self._process.stdout:
