@@ -4,7 +4,7 @@ import pytest
 
 import rectoverso.algebra.theories  # noqa: F401
 from rectoverso.algebra.findings import Declined
-from rectoverso.algebra.syntax.lexemes import lex
+from rectoverso.algebra.syntax.lexer import lex
 from rectoverso.algebra.syntax.printing import tex as show
 from rectoverso.algebra.syntax.reader import Notation, Reader
 from rectoverso.algebra.syntax.statements import split_statements

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rectoverso.algebra import extension
 from rectoverso.algebra.findings import Declined
-from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number, lex
+from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number
+from rectoverso.algebra.syntax.lexer import lex
 from rectoverso.algebra.syntax.spellings import ACCENTS
 
 ORDERS = frozenset("<>≤≥")

@@ -14,7 +14,8 @@ from rectoverso.algebra.sampling.arithmetic import EXACT, as_real
 from rectoverso.algebra.sampling.evaluator import Evaluator, computed
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import PI, ZERO, Compare, Expr, IsInteger, Symbol
-from rectoverso.algebra.syntax.lexemes import WORD, lex, spelled
+from rectoverso.algebra.syntax.lexemes import WORD, spelled
+from rectoverso.algebra.syntax.lexer import lex
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Reader
 from rectoverso.algebra.syntax.statements import Link

@@ -12,7 +12,8 @@ from rectoverso.algebra.findings import Declined
 from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import Expr, IsInteger, Named, child
-from rectoverso.algebra.syntax.lexemes import lex, plain, spelled
+from rectoverso.algebra.syntax.lexemes import plain, spelled
+from rectoverso.algebra.syntax.lexer import lex
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.reader import Notation, Reader
 from rectoverso.algebra.syntax.sets import Member, between, membership, read_condition

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from rectoverso.algebra.syntax import expressions as ex
-from rectoverso.algebra.syntax.lexemes import lex, spelled
+from rectoverso.algebra.syntax.lexemes import spelled
+from rectoverso.algebra.syntax.lexer import lex
 from rectoverso.algebra.theories.logic import Equivalence, proposition
 from rectoverso.algebra.theories.questions.calculations import Operands
 from rectoverso.algebra.theories.questions.question import Texts, is_set, require
