@@ -23,7 +23,7 @@ _LOGICAL = re.compile(
     r"\\(?:neg|lnot|l?or|vee)\b.*\\(?:iff|L(?:ongl)?eftrightarrow)|\\(?:iff|L(?:ongl)?eftrightarrow).*\\(?:neg|lnot)"
 )
 _ASIDE = re.compile(
-    r"""(?=[\\=acelorst]) (?:
+    r"""(?=[\\=acelorst]) (?:  # the first character of each branch, to pass over the others quickly
       \\(?:begin|end|label|tag|eqref|text\w*|operatorname|mathrm(?=\{\w\w))\*?\{(?!Var|Cov|Pr)[^{}]*\}
     | \\(?:left|right|math\w\w|[,;!]) | (?<=V)ar | (?<=C)ov | (?<=P)r
     | (?<!\\)(?:sin|cos|tan|ln|log|exp)

@@ -22,9 +22,8 @@ from rectoverso.tex.tokens import is_blank, split
 MAX_TOKENS = 10_000
 
 # Authors forget the backslash, and s·i·n would make a right formula wrong.
-_BARE_OPERATOR = re.compile(
-    r"(?<![\\A-Za-z])(?:arc)?(?:(?:sin|cos|tan)h?|ln|log|exp|min|max|det|lim|[Vv]ar|[Cc]ov)"
-)
+_BARE_WORDS = "sinh?|cosh?|tanh?|ln|log|exp|min|max|det|lim|Var|var|Cov|cov"
+_BARE_OPERATOR = re.compile(rf"(?<![\\A-Za-z])(?:arc)?(?:{_BARE_WORDS})")
 _DEFINING = re.compile(r"d[eé]f|Delta|triangle")
 _NEGATIONS = {"=": "≠", "∈": "∉"} | dict.fromkeys("<>≤≥", "≟")
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
@@ -372,7 +371,7 @@ _SPECIAL = {
         ((r"\xrightarrow",), _Lexer.long_arrow),
         ((r"\unchecked",), _Lexer.mark),
         (INVISIBLE, _Lexer.skip),
-        ("acdelmstvCV", _Lexer.letter),
+        ({word[0] for word in ("arc", *_BARE_WORDS.split("|"))}, _Lexer.letter),
     )
     for text in texts
 }
