@@ -12,6 +12,7 @@ from rectoverso.algebra.syntax import spellings
 
 WORD = '"'
 DIGITS = frozenset("0123456789")
+SIGNS = frozenset("+-±∓")
 
 
 def is_number(text: str) -> bool:

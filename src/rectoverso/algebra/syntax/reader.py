@@ -37,7 +37,7 @@ from rectoverso.algebra.syntax.expressions import (
     substitute,
     variables,
 )
-from rectoverso.algebra.syntax.lexemes import WORD, group_end, is_letter, is_number
+from rectoverso.algebra.syntax.lexemes import SIGNS, WORD, group_end, is_letter, is_number
 from rectoverso.algebra.syntax.statements import COMPARISONS, Link, split_list, with_decimals
 
 T = TypeVar("T")
@@ -52,9 +52,8 @@ _FENCES = {
     r"\lfloor": (r"\rfloor", "floor"),
     r"\lceil": (r"\rceil", "ceil"),
 }
-_SIGNS = frozenset("+-±∓")
 _CLOSERS = (r"\}", r"\rvert", r"\rVert", r"\rfloor", r"\rceil", r"\rangle")
-_ENDS_PRODUCT = COMPARISONS | _SIGNS | {"", *"∧∨)]},;", r"\mid", *_CLOSERS}
+_ENDS_PRODUCT = COMPARISONS | SIGNS | {"", *"∧∨)]},;", r"\mid", *_CLOSERS}
 _DEGREE_AWARE = frozenset({r"\sin", r"\cos", r"\tan"})
 _ORDER_AWARE = frozenset({"𝟙", "|", r"\lvert", r"\min", r"\max", "𝔼"})
 
@@ -192,7 +191,7 @@ class Reader:
 
     def sum(self) -> Expr:
         terms = [self.signed(self.extremum)]
-        while self.texts[self.at] in _SIGNS:
+        while self.texts[self.at] in SIGNS:
             if isinstance(terms[-1], Sum) and is_number(self.texts[self.at + 1]):
                 self.doubt("the number after the sum may be meant to be inside it")
             terms.append(self.signed(self.extremum))
@@ -200,7 +199,7 @@ class Reader:
 
     def signed(self, operand: Callable[[], Expr]) -> Expr:
         sign = self.texts[self.at]
-        if sign not in _SIGNS:
+        if sign not in SIGNS:
             return operand()
         self.at += 1
         term = self.signed(operand)

@@ -2,6 +2,7 @@
 
 from rectoverso.algebra.syntax import expressions as ex
 from rectoverso.algebra.syntax.expressions import INFINITY, ONE, ZERO, Compare, Expr, Symbol
+from rectoverso.algebra.syntax.lexemes import SIGNS
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.algebra.syntax.statements import split_at
 from rectoverso.algebra.theories.asymptotics import Approach, Remainder
@@ -10,7 +11,6 @@ from rectoverso.algebra.theories.questions.calculus import approach
 from rectoverso.algebra.theories.questions.question import Texts, require
 from rectoverso.algebra.theories.questions.task import Check, Work
 
-_SIGNS = frozenset("+-±∓")
 _LABEL = r"[TPLfy](_.)?(\(.\))?"
 _NEAR = ex.Number("0.3")
 """The power series that people learn converge within this distance."""
@@ -18,7 +18,7 @@ _NEAR = ex.Number("0.3")
 
 def is_cut_short(texts: Texts) -> bool:
     """Whether it ends with dots or a remainder."""
-    last = split_at(texts, _SIGNS)[-1][1:]
+    last = split_at(texts, SIGNS)[-1][1:]
     return last == ["…"] or (last[:1] in (["o"], ["O"], ["𝓞"]) and len(last) > 3)
 
 
@@ -26,7 +26,7 @@ def is_cut_short(texts: Texts) -> bool:
 def taylor(given: Operands) -> Check:
     work, body, variable = given.work, given.body, given.variable
     require(not isinstance(body, Symbol | ex.Call))
-    terms = split_at(given.answer.texts, _SIGNS)
+    terms = split_at(given.answer.texts, SIGNS)
     shown = next((at for at, term in enumerate(terms) if _is_tail(term[1:])), len(terms))
     value = work.read([text for term in terms[:shown] for text in term] or ["0"])
     centre, side = approach(given, variable, ["0"])
