@@ -15,7 +15,7 @@ from rectoverso.algebra.resolve.goal import Goal
 from rectoverso.algebra.resolve.sorts import INTEGER, REAL
 from rectoverso.algebra.sampling.arithmetic import CANNOT_EVALUATE, Unsettled
 from rectoverso.algebra.sampling.trials import Tester, holds
-from rectoverso.algebra.syntax.expressions import ZERO, Binder, Expr, free, walk
+from rectoverso.algebra.syntax.expressions import ZERO, Binder, Expr, free, occurs
 from rectoverso.algebra.syntax.functions import OPEN_BASE
 from rectoverso.algebra.syntax.printing import tex
 from rectoverso.tex import factors
@@ -108,7 +108,7 @@ def _definition(name: str, value: str, known: frozenset[str]) -> tuple[list[Expr
 
 
 def goal_of(node: Expr, context: Context) -> Goal:
-    if OPEN_BASE in walk(context.expand(node)):
+    if occurs(OPEN_BASE, context.expand(node)):
         raise Unworkable(r"\log does not say its base", r"write \ln or \log_{10}")
     return goal_for(node, context)
 

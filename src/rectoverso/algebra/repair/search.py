@@ -43,11 +43,12 @@ def nearest(
     if is_posed:  # only the answer may be mended, and not the question
         edits = (edit for edit in edits if edit.args[:-1] == stated.args[:-1])
     assert evidence.failure
-    if Tester(evidence.goal).is_fitted:  # each edit would need new models, which are dear
+    as_stated = Tester(evidence.goal)
+    if as_stated.is_fitted:  # each edit would need new models, which are dear
         return None
     region, model, *_, mismatch = evidence.failure
     # Where floats cannot see the failure, they cannot see it mended either.
-    is_seen = Tester(evidence.goal).trial(region, model, quickly=True).result is Result.FAILS
+    is_seen = as_stated.trial(region, model, quickly=True).result is Result.FAILS
     promising = {Result.HOLDS} if is_seen else {Result.HOLDS, Result.UNSETTLED}
     fallback = None
     for edited in edits:
@@ -79,6 +80,6 @@ def nearest(
 
 def _clumsiness(relation: Expr) -> tuple[bool, int, int]:
     """A good hint does not repeat the left side, and adds few symbols."""
-    repeats = bool(relation.args[0].args) and relation.args[0] in ex.walk(relation.args[-1])
+    repeats = bool(relation.args[0].args) and ex.occurs(relation.args[0], relation.args[-1])
     leaves = [node for node in ex.walk(relation) if not node.args]
     return repeats, sum(type(leaf) is ex.Symbol for leaf in leaves), len(leaves)

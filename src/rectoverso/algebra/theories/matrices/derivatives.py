@@ -212,7 +212,7 @@ def with_dependence(goal: Goal) -> Goal:
         raise Declined("it does not say how its variables depend on each other", "unstated")
     if variables and any("'" in name for name in goal.names):
         goal = goal.doubting("a prime beside ∂ or ∇ does not say which variable is meant")
-    if any(Symbol(name) in ex.walk(*goal.sides) for name in variables):
+    if any(ex.occurs(Symbol(name), *goal.sides) for name in variables):
         goal = _depending(goal, {name: (Symbol(min(of)),) for name, of in variables.items()})
     for node in ex.find(Derivative, *goal.sides) if derivatives else ():
         if node.name not in node.body.free and not ex.contains(node.body, Grid):

@@ -103,7 +103,7 @@ def _with_tacit_hypotheses(goal: Goal, _: Claim) -> Iterator[Goal]:
     if (
         pairs
         and not (meets or is_independent)
-        and all(Holds(name) in ex.walk(*goal.sides) for name in names)
+        and all(ex.occurs(Holds(name), *goal.sides) for name in names)
     ):
         disjoint = goal.assuming(*(ex.Not(ex.And(Holds(a), Holds(b))) for a, b in pairs))
         yield disjoint._replace(tacit=f"if {named} are disjoint")
