@@ -1,4 +1,5 @@
 import os
+import sys
 from multiprocessing import get_all_start_methods
 
 import pytest
@@ -59,6 +60,15 @@ def test_another_version_of_the_program_starts_afresh(author, folder, monkeypatc
     store.store("name", "value")
     assert store.load("name") == "value"
     monkeypatch.setattr(cache, "_program", lambda: b"another")
+    assert cache.Cache(author.folder).load("name") is None
+
+
+def test_plots_do_not_outlast_the_library_that_drew_them(author, folder, monkeypatch):
+    monkeypatch.setattr(cache, "_program", cache._program.__wrapped__)  # as in a new process
+    cache.Cache(author.folder).store("name", "value")
+    author.write("", "upgraded/matplotlib/__init__.py")
+    monkeypatch.delitem(sys.modules, "matplotlib", raising=False)
+    monkeypatch.syspath_prepend(author.folder / "upgraded")
     assert cache.Cache(author.folder).load("name") is None
 
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import platformdirs
 
-_LIBRARIES = ("markdown_it", "mathjax", "mpmath", "pygments", "sympy", "yaml")
+_LIBRARIES = ("markdown_it", "mathjax", "matplotlib", "mpmath", "pygments", "sympy", "yaml")
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
 _SEAL_SIZE = 32
 
