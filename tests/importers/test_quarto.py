@@ -1,5 +1,7 @@
 import pytest
 
+from rectoverso.core import limits
+
 
 def pairs(found):
     return [(card["recto"], card.get("verso")) for card in found.cards]
@@ -130,3 +132,15 @@ def test_a_value_that_code_computes_gives_no_card(importing):
 def test_bars_in_a_formula_do_not_end_a_cell(importing):
     found = importing("# T\n\n| Law | Density |\n|-|-|\n| Laplace | $e^{-|x|}$ |\n", "a.qmd")
     assert pairs(found) == [("*T*\n\nLaw: **Laplace**\n\nDensity?", "$e^{-|x|}$")]
+
+
+def test_an_index_that_cannot_be_read_keeps_no_other_chapter_out(author, importing):
+    author.write("book_filename: b\n", "book/_bookdown.yml")
+    with author.write(b"", "book/index.Rmd").open("wb") as index:
+        index.truncate(limits.FILE_BYTES + 1)
+    author.write("# Rings\n\n**Ring**: a set with two laws.\n", "book/01.Rmd")
+    found = importing(source="book")
+    assert [verso for _, verso in pairs(found)] == ["a set with two laws."]
+    assert [d.span.file for d in found.report.diagnostics if d.severity == "error"] == [
+        "book/index.Rmd"
+    ]

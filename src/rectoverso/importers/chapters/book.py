@@ -38,7 +38,8 @@ class Book:
             with collector.catching("warning"):
                 settings |= read_settings(read_text(path))
         if self._is_pandoc and folder.holds(index := folder.path / "index.Rmd"):
-            settings = Document(index, folder, collector).settings | settings
+            with collector.catching("warning"):
+                settings = Document(index, folder, collector).settings | settings
         self._settings = settings
         sphinx = mapping(settings, "sphinx", "config")
         titles = (string(settings, *path, "title") for path in ((), ("book",), ("project",)))
