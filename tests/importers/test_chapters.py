@@ -317,3 +317,25 @@ def test_a_statement_may_be_tied_to_its_number(importing, written, blank):
     (card,) = importing(written.replace("_", blank).format(claim)).cards
     assert card["recto"].endswith("Théorème : **Rolle**")
     assert card["verso"] == claim
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        r"$\newcommand{\E}{\mathbb{E}}$",
+        r"$\def\x{x}$ $\newcommand{\E}{\mathbb{E}}$",
+        r"\newcommand{\E}{\mathbb{E}}",
+    ],
+)
+def test_a_paragraph_may_open_with_definitions(importing, opening):
+    chapter = "# Means\n\n{}\nThe **mean** of $X$ is the number $\\E[X]$.\n"
+    found = importing(chapter.format(opening))
+    assert [verso for _, verso in pairs(found)] == [r"The **mean** of $X$ is the number $\E[X]$."]
+    assert found.decks[0].macros.value.strip() == r"\newcommand{\E}{\mathbb{E}}"
+
+
+@pytest.mark.parametrize("formula", ["$%s$", "$$\n%s\n$$"])
+def test_a_formula_may_open_with_definitions(importing, formula):
+    stated = formula % r"\newcommand{\E}{\mathbb{E}} \E[1] = 1"
+    found = importing(f"# Means\n\n:::{{prf:theorem}} Constants\n{stated}\n:::\n")
+    assert [verso.strip("$") for _, verso in pairs(found)] == [r"\E[1] = 1"]

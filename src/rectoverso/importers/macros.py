@@ -18,6 +18,7 @@ Definitions = dict[str, str]
 
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)")
 _DEFINER = re.compile(rf"(?:{'|'.join(map(re.escape, sorted(DEFINERS)))})(?![a-zA-Z])")
+_UNSEEN = re.compile(r"(?:\s|\$|\\[()\[\]]|<[^<>]*+>|%.*)++")
 _IN_A_SCRIPT = re.compile(
     r"""(?i:macros)["']?\s*+:\s*+(\{(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[^{}"'])*+\})"""
 )
@@ -47,9 +48,21 @@ def in_settings(declared: Mapping[str, Any]) -> Definitions:
     return found
 
 
-def are_all_of(text: str) -> bool:
-    """Whether a paragraph or a formula is there to define macros, and shows nothing."""
-    return bool(_DEFINER.match(re.sub(r"^(?:\s|\$|\\[(\[]|<[^<>]*+>)*+", "", text)))
+def after_definitions(text: str) -> str:
+    """What a paragraph or a formula shows, without the definitions that it opens with."""
+    first = start = _past_unseen(text, 0)
+    if not _DEFINER.match(text, first):
+        return text
+    end = first
+    for name, written in split_definitions(text):
+        if name and text.startswith(written, start):
+            end = start + len(written)
+            start = _past_unseen(text, end)
+    if start == len(text):
+        return ""
+    opener = "".join(re.findall(r"\$|\\[(\[]", text[:first]))
+    closer, rest = opener.replace("(", ")").replace("[", "]"), text[end:].lstrip()
+    return rest.removeprefix(closer).lstrip() if rest.startswith(closer) else opener + rest
 
 
 def needed(texts: Iterable[str], definitions: Definitions) -> str:
@@ -81,6 +94,11 @@ def split_definitions(tex: str) -> Iterator[tuple[str, str]]:
         if not is_blank(token[0]):
             end = stream.unread[-1][1] if stream.unread else None
             yield next(iter(defined), ""), tex[token[1] : end]
+
+
+def _past_unseen(text: str, start: int) -> int:
+    unseen = _UNSEEN.match(text, start)
+    return unseen.end() if unseen else start
 
 
 def _in_tex(tex: str) -> Iterator[tuple[str, str]]:

@@ -54,6 +54,8 @@ def _without_definitions(blocks: tuple[Block, ...], found: macros.Definitions) -
         is_text = block.kind in ("maths", "paragraph")
         if is_text or block.kind == "cell":
             found |= macros.in_text(block.text)
-        if not (is_text and macros.are_all_of(block.text)):
-            kept.append(block._replace(children=_without_definitions(block.children, found)))
+        shown = macros.after_definitions(block.text) if is_text else block.text
+        if shown or not block.text:
+            children = _without_definitions(block.children, found)
+            kept.append(block._replace(text=shown, children=children))
     return tuple(kept)
