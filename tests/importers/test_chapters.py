@@ -339,3 +339,26 @@ def test_a_formula_may_open_with_definitions(importing, formula):
     stated = formula % r"\newcommand{\E}{\mathbb{E}} \E[1] = 1"
     found = importing(f"# Means\n\n:::{{prf:theorem}} Constants\n{stated}\n:::\n")
     assert [verso.strip("$") for _, verso in pairs(found)] == [r"\E[1] = 1"]
+
+
+def test_the_parts_of_a_proof_keep_their_numbers_when_its_list_resumes(importing):
+    found = importing(r"""
+        # Sums
+
+        :::{prf:theorem} Two sums
+        If $a = 1$ and $b = 2$, then both are positive.
+        :::
+
+        :::{prf:proof}
+        1. We compute $a$, which is one.
+
+        That settles the first.
+
+        2. We compute $b$, which is two.
+        :::
+        """)
+    assert [step for _, step in found.cards[-1]["steps"]] == [
+        "**1.** We compute $a$, which is one.",
+        "That settles the first.",
+        "**2.** We compute $b$, which is two.",
+    ]

@@ -32,6 +32,11 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
         yield from walk(block.children)
 
 
+def item_number(items: Block, index: int) -> int | None:
+    """None in a list of bullets. A list that resumes after a paragraph does not start at 1."""
+    return None if items.name == "-" else index + int(items.name[:-1])
+
+
 def formula(tex: str, line: int, label: str = "") -> Block:
     """A display, without what numbers it. Its children are the rows that have labels."""
     own = _TEX_LABEL.search(tex)

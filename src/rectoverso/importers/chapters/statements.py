@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rectoverso.core.model import Card, Step
 from rectoverso.importers.chapters import kinds, sentences
-from rectoverso.importers.chapters.blocks import Block, walk
+from rectoverso.importers.chapters.blocks import Block, item_number, walk
 from rectoverso.importers.chapters.chains import read_chain
 from rectoverso.importers.chapters.kinds import ANSWERS, COMMENTS
 from rectoverso.importers.chapters.openings import opening
@@ -220,8 +220,8 @@ def _steps(blocks: Sequence[Block], writer: Writer) -> Iterator[Step]:
     hint = None
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.kind == "list":
-            for number, item in enumerate(block.children, 1):
-                yield from _numbered(_steps(item.children, writer), block, number)
+            for index, item in enumerate(block.children):
+                yield from _numbered(_steps(item.children, writer), item_number(block, index))
             continue
         markdown = _END_OF_PROOF.sub("", writer.markdown([block]))
         chain = (
@@ -241,10 +241,10 @@ def _steps(blocks: Sequence[Block], writer: Writer) -> Iterator[Step]:
         hint = None
 
 
-def _numbered(steps: Iterator[Step], items: Block, number: int) -> Iterator[Step]:
+def _numbered(steps: Iterator[Step], number: int | None) -> Iterator[Step]:
     """The parts of a proof answer those of its statement by their numbers."""
     for index, step in enumerate(steps):
-        if index or items.name == "-":
+        if index or number is None:
             yield step
         elif step.hint:
             yield step._replace(hint=text(f"**{number}.** {step.hint.value}"))

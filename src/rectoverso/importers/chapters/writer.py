@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from rectoverso.importers import prose, tidy
 from rectoverso.importers.chapters import sentences
-from rectoverso.importers.chapters.blocks import Block
+from rectoverso.importers.chapters.blocks import Block, item_number
 from rectoverso.importers.chapters.chains import display
 from rectoverso.importers.chapters.references import UNKNOWN, References, Target, kind_word, starred
 from rectoverso.importers.language import Phrasing
@@ -69,6 +69,7 @@ class Writer:
         return "\n\n".join(filter(None, (title, self.markdown(block.children))))
 
     def _item(self, items: Block, index: int) -> str:
-        bullet = "- " if items.name == "-" else f"{index + int(items.name[:-1])}. "
+        number = item_number(items, index)
+        bullet = "- " if number is None else f"{number}. "
         content = self.markdown(items.children[index].children)
         return bullet + textwrap.indent(content, " " * len(bullet)).lstrip()
