@@ -85,7 +85,7 @@ check("(x+1)^2 = x^2+x+1")
 def test_mangled_formulas_raise_and_print_nothing(capsys):
     generator = random.Random(0)
     formulas = [split(identity.tex) for identity in table("identities.txt")]
-    for _ in range(800):
+    for _ in range(1500):
         tokens = list(generator.choice(formulas))
         for _ in range(generator.randint(1, 3)):
             start = generator.randrange(len(tokens) + 1)

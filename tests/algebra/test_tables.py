@@ -1,6 +1,6 @@
 """Textbook identities are proved, and refuted once a typo has made them false.
 
-The slower tests take every third line; tests/bench/algebra_figures.py takes them all.
+The test of proofs takes every third line; tests/bench/algebra_figures.py takes them all.
 """
 
 import pytest
@@ -23,9 +23,9 @@ def test_most_identities_are_proved():
 
 
 def test_false_typos_are_refuted_and_never_proved():
-    outcomes = [verdict(*typo).outcome for typo in TYPOS[::3] if typo.tex not in NOT_FALSE]
+    outcomes = [verdict(*typo).outcome for typo in TYPOS if typo.tex not in NOT_FALSE]
     assert "proved" not in outcomes
-    assert outcomes.count("refuted") >= 0.97 * len(outcomes)
+    assert outcomes.count("refuted") >= 0.98 * len(outcomes)
 
 
 @pytest.mark.parametrize("typo", [typo for typo in TYPOS if typo.tex in NOT_FALSE], ids=str)
