@@ -200,11 +200,7 @@ def test_an_unknown_function_is_not_a_constant_factor():
         (r"\frac{16}{58} \approx 0{,}276", (), "to the digits shown: the value is 0.275862069"),
         (r"\frac13 = 0.33", (), "the two sides are equal once rounded"),
         (r"7 \times 8 = 54", (), "the left side is 56 and the right side is 54"),
-        (
-            r"10^{80} + 1 = 10^{80}",
-            (),
-            "the left side is 1.00000e+80 and the right side is 1.00000e+80",
-        ),
+        (r"10^{80} + 1 = 10^{80}", (), "the two sides differ by 1"),
         ("x^2 > 0 \\cdot x", (), "with x = 0, the left side is 0 and the right side is 0"),
         ("x^2 = 2x", ("x = 3",), "the left side is 9 and the right side is 6"),
     ],

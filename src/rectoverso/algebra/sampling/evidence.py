@@ -1,6 +1,7 @@
 """What a goal's models say of it."""
 
 import math
+from fractions import Fraction
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -71,7 +72,7 @@ class Evidence(NamedTuple):
     def counterexample(self, *, is_answer: bool) -> str:
         assert self.failure
         sentence = self.goal.compared or (_ANSWER if is_answer else _SIDES)
-        sides = self.failure.mismatch or sentence.format(*_apart(*self.failure.sides))
+        sides = self.failure.mismatch or _compared(sentence, *self.failure.sides)
         values = describe(self.failure.model)
         return f"with {values}, {sides}" if values else sides
 
@@ -187,13 +188,15 @@ def describe(model: Model) -> str:
     return ", ".join(starmap(shown, model.items()))
 
 
-def _apart(left: Any, right: Any) -> tuple[str, str]:
-    """Both values, with as many digits as it takes to tell them apart."""
+def _compared(sentence: str, left: Any, right: Any) -> str:
+    """The sentence with both values, with as many digits as it takes to tell them apart."""
     if not isinstance(left, Value | bool) and not isinstance(right, Value | bool):
         small, large = sorted((abs(left), abs(right)))
         if large < 1e10 and small < large * 1e-20:
             left, right = (0, right) if abs(left) == small else (left, 0)
     for digits in (6, 12, 24, 60):
         if (shown := (show(left, digits), show(right, digits)))[0] != shown[1]:
-            return shown
-    return show(left), show(right)
+            return sentence.format(*shown)
+    if isinstance(left, int | Fraction) and isinstance(right, int | Fraction) and left != right:
+        return f"the two sides differ by {show(abs(left - right))}"
+    return sentence.format(show(left), show(right))
